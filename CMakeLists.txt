@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(lakesim VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Simulator for the metadata caches of data-lake query engines")
+
+option(LAKESIM_TESTS "Build the tests" OFF)
+option(LAKESIM_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# Each layer includes only the layers above it.
+lakesim_layer(base PUBLIC fmt::fmt absl::strings Boost::headers Threads::Threads)
+lakesim_layer(io PUBLIC lakesim_base PRIVATE LibArchive::LibArchive ${LAKESIM_YAML_TARGET})
+lakesim_layer(policies PUBLIC lakesim_io)
+lakesim_layer(workloads PUBLIC lakesim_policies absl::flat_hash_map absl::flat_hash_set)
+lakesim_layer(sim PUBLIC lakesim_workloads)
+lakesim_layer(experiment PUBLIC lakesim_sim)
+lakesim_layer(analysis PUBLIC lakesim_experiment)
+lakesim_layer(report PUBLIC lakesim_analysis)
+lakesim_layer(cli PUBLIC lakesim_report Boost::program_options)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.cpp)
+  add_executable(lakesim cli/main.cpp)
+  target_link_libraries(lakesim PRIVATE lakesim_cli)
+  lakesim_warnings(lakesim)
+endif()
+
+if(LAKESIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

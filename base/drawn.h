@@ -1,0 +1,77 @@
+// A quantity that is drawn afresh each time: a constant, `{uniform: [a, b]}`,
+// `{exponential: mean}`, `{lognormal: {median:, p99:}}` or `{choice: [..]}`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/keys.h"
+#include "base/random.h"
+#include "base/units.h"
+
+namespace lakesim {
+
+// T is Duration, Bytes or std::int64_t. Draws stop at kLongest or kLargest.
+template <class T>
+class Drawn {
+ public:
+  enum class Kind : std::uint8_t { constant, uniform, exponential, lognormal, choice };
+
+  Drawn() : Drawn(T{}) {}
+  explicit Drawn(T constant) : Drawn(Kind::constant, {constant}) {}
+
+  // `values` are the parameters in the order that a scenario gives them.
+  Drawn(Kind kind, std::vector<T> values);
+
+  // A constant takes nothing from `random`.
+  T draw(Random& random) const {
+    return kind_ == Kind::constant ? values_.front() : draw_varying(random);
+  }
+
+  // The value that this share of draws lies at or below. Requires 0 < share < 1.
+  T quantile(double share) const;
+  T mean() const;
+
+  Kind kind() const { return kind_; }
+  const std::vector<T>& values() const { return values_; }
+  bool is_constant() const { return kind_ == Kind::constant; }
+  bool operator==(const Drawn&) const = default;
+
+ private:
+  T draw_varying(Random& random) const;
+  T lognormal_at(double deviations) const;
+
+  Kind kind_;
+  std::vector<T> values_;
+  double sigma_ = 0;  // Of a lognormal's logarithm.
+};
+
+// The keys that name a distribution, for a setting that takes them beside keys of its own.
+template <class T>
+struct DrawnKeys {
+  struct Lognormal {
+    T median{};
+    T p99{};
+    void declare(Keys& keys);
+  };
+
+  std::vector<T> uniform;
+  std::optional<T> exponential;
+  std::optional<Lognormal> lognormal;
+  std::vector<T> choice;
+
+  void declare(Keys& keys);
+
+  // Throws InputError unless exactly one key was given, with possible values.
+  Drawn<T> distribution() const;
+};
+
+template <class T>
+struct Codec<Drawn<T>> {
+  static void read(const Setting& from, Drawn<T>& value, const Limits& limits);
+  static Setting write(const Drawn<T>& value);
+  static Shape shape();
+};
+
+}  // namespace lakesim

@@ -1,0 +1,47 @@
+// The one error that users see: something in a scenario, flag or log cannot be used.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace lakesim {
+
+// Where a piece of input came from. `file` may also name a flag; `line` is 0 when there is none.
+struct Place {
+  std::string file;
+  long line = 0;
+};
+
+// Ends the program with exit status 2 and `what()` as its only message.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(const std::string& cause);
+  InputError(const Place& place, const std::string& cause);
+
+  // Whether the message already names a place, so that callers further out need not add theirs.
+  bool located() const { return located_; }
+
+ private:
+  bool located_ = false;
+};
+
+// Runs `action`, giving any InputError without a place this one, and `context` before its cause.
+template <class Action>
+decltype(auto) at_place(const Place& place, std::string_view context, Action&& action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    if (error.located()) {
+      throw;
+    }
+    throw InputError(place, std::string(context) + (context.empty() ? "" : ": ") + error.what());
+  }
+}
+
+// "unknown KIND 'word'; did you mean 'x'?", followed by the valid names when they are few.
+std::string unknown_name(std::string_view kind, std::string_view word,
+                         std::span<const std::string> valid);
+
+}  // namespace lakesim

@@ -1,0 +1,15 @@
+# Every library comes from the system's packages.
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(absl REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(LibArchive REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+if(TARGET yaml-cpp::yaml-cpp)
+  set(LAKESIM_YAML_TARGET yaml-cpp::yaml-cpp)
+else()
+  set(LAKESIM_YAML_TARGET yaml-cpp)
+endif()

@@ -1,0 +1,115 @@
+#include "io/csv.h"
+
+#include <absl/strings/str_replace.h>
+#include <boost/spirit/home/x3.hpp>
+
+#include <algorithm>
+
+namespace lakesim {
+namespace {
+
+namespace x3 = boost::spirit::x3;
+
+bool starts_formula(std::string_view text) {
+  const auto first = text.find_first_not_of("' ");
+  return first != std::string_view::npos &&
+         std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+}
+
+}  // namespace
+
+CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
+    : input_(&input),
+      delimiter_(delimiter),
+      quoting_(quoting),
+      place_(input.place()),
+      next_line_(place_.line + 1) {}
+
+bool CsvReader::next() {
+  bool any_quoted = false;
+  const auto keep = [this](auto& context) {
+    const auto& match = x3::_attr(context);
+    std::string_view field(match.begin(), match.end());
+    while (field.ends_with(' ')) {
+      field.remove_suffix(1);
+    }
+    fields_.push_back(field);
+  };
+  const auto mark = [&](auto& /*context*/) { any_quoted = true; };
+  const auto opening = x3::eps(quoting_) >> x3::lit('"');
+  const auto quoted = opening >> *(~x3::char_('"') | x3::lit("\"\"")) >> -x3::lit('"')[mark];
+  const auto bare = *(x3::char_ - x3::lit(delimiter_) - x3::lit('\n') - x3::lit('\r'));
+  const auto field = *x3::lit(' ') >> x3::raw[(quoted >> *x3::lit(' ')) | bare][keep];
+  const auto record = (field % x3::lit(delimiter_)) >> (x3::eol | x3::eoi);
+
+  for (bool more = true;;) {
+    const std::string_view window = input_->window();
+    const char* at = window.data();
+    const char* const end = at + window.size();
+    fields_.clear();
+    any_quoted = false;
+    const bool parsed = x3::parse(at, end, record);
+    if (parsed && at == end && more) {  // The record may go on past the window.
+      more = input_->extend();
+      continue;
+    }
+    if (window.empty()) {
+      return false;
+    }
+    place_.line = next_line_++;
+    const bool left_open = at == end && quoting_ && fields_.back().starts_with('"') &&
+                           std::ranges::count(fields_.back(), '"') % 2 == 1;
+    if (!parsed || left_open) {
+      input_->consume(std::min(window.find('\n'), window.size() - 1) + 1);
+      throw InputError(place_, left_open ? "a double quote is opened and never closed"
+                                         : "text follows the closing double quote of a field");
+    }
+    input_->consume(at - window.data());
+    if (any_quoted) {
+      unquote_fields();
+    }
+    if (std::ranges::any_of(fields_, [](std::string_view each) { return !each.empty(); })) {
+      return true;
+    }
+  }
+}
+
+void CsvReader::unquote_fields() {
+  unquoted_.clear();
+  unquoted_.reserve(fields_.back().data() + fields_.back().size() - fields_.front().data());
+  for (std::string_view& field : fields_) {
+    if (!field.starts_with('"')) {
+      continue;
+    }
+    field = field.substr(1, field.size() - 2);
+    next_line_ += std::ranges::count(field, '\n');
+    if (field.find('"') != std::string_view::npos) {
+      const std::size_t start = unquoted_.size();
+      unquoted_ += absl::StrReplaceAll({field.data(), field.size()}, {{"\"\"", "\""}});
+      field = std::string_view(unquoted_).substr(start);
+    }
+  }
+}
+
+std::string csv_record(std::span<const std::string> fields) {
+  std::string record;
+  for (const std::string& field : fields) {
+    if (&field != fields.data()) {
+      record += ',';
+    }
+    const bool plain = field.find_first_of(",;\t\"\r\n") == std::string::npos &&
+                       !field.starts_with(' ') && !field.ends_with(' ');
+    record += plain ? field : '"' + absl::StrReplaceAll(field, {{"\"", "\"\""}}) + '"';
+  }
+  return record + '\n';
+}
+
+std::string spreadsheet_text(std::string_view text) {
+  return (starts_formula(text) ? "'" : "") + std::string(text);
+}
+
+std::string_view from_spreadsheet_text(std::string_view cell) {
+  return cell.starts_with('\'') && starts_formula(cell) ? cell.substr(1) : cell;
+}
+
+}  // namespace lakesim

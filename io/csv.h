@@ -1,0 +1,52 @@
+// CSV in and out, as RFC 4180 defines it.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "io/input.h"
+
+namespace lakesim {
+
+// Streams the records of a file. Lines may end in LF, CRLF or CR. Blank lines are passed over,
+// and spaces around a field are dropped.
+class CsvReader {
+ public:
+  // `input` must outlive the reader. Without `quoting`, a double quote is an ordinary character,
+  // as in tab-separated exports of databases.
+  explicit CsvReader(Input& input, char delimiter = ',', bool quoting = true);
+
+  // Moves to the next record; false at the end. On a malformed record it throws InputError, having
+  // passed over that record's first line, so that the caller may go on.
+  bool next();
+
+  // Valid until the next call of `next`.
+  std::span<const std::string_view> fields() const { return fields_; }
+
+  // Where the current record begins.
+  const Place& place() const { return place_; }
+
+ private:
+  void unquote_fields();
+
+  Input* input_;
+  char delimiter_;
+  bool quoting_;
+  std::vector<std::string_view> fields_;
+  std::string unquoted_;
+  Place place_;
+  long next_line_;
+};
+
+// One record with its line ending.
+std::string csv_record(std::span<const std::string> fields);
+
+// A user's text, kept from running as a formula when a spreadsheet opens it; and the way back.
+std::string spreadsheet_text(std::string_view text);
+std::string_view from_spreadsheet_text(std::string_view cell);
+
+}  // namespace lakesim

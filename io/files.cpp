@@ -1,0 +1,72 @@
+#include "io/files.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace lakesim {
+namespace {
+
+[[noreturn]] void cannot_write(const std::filesystem::path& path, std::error_code cause) {
+  throw InputError(Place{printable(path.string())}, "cannot be written: " + cause.message());
+}
+
+void make_parent_folders(const std::filesystem::path& path) {
+  std::error_code error;
+  if (path.has_parent_path() && !std::filesystem::create_directories(path.parent_path(), error) &&
+      error) {
+    cannot_write(path.parent_path(), error);
+  }
+}
+
+}  // namespace
+
+void write_file(const std::filesystem::path& path, std::string_view content) {
+  make_parent_folders(path);
+  std::error_code error;
+  // Renaming over a device or a link, such as /dev/stdout, would replace it.
+  const auto status = std::filesystem::symlink_status(path, error);
+  const bool in_place = exists(status) && !is_regular_file(status);
+  const std::filesystem::path draft =
+      in_place ? path.string() : fmt::format("{}.{}.draft", path.string(), getpid());
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  error = file ? std::error_code() : std::error_code(errno, std::generic_category());
+  if (!error && !in_place) {
+    std::filesystem::rename(draft, path, error);
+  }
+  if (error) {
+    if (std::error_code ignored; !in_place) {
+      std::filesystem::remove(draft, ignored);
+    }
+    cannot_write(path, error);
+  }
+}
+
+TemporaryFolder::TemporaryFolder()
+    : TemporaryFolder(std::filesystem::temp_directory_path() / "lakesim-") {}
+
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& prefix) {
+  make_parent_folders(prefix);
+  std::string name = prefix.string() + "XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    cannot_write(prefix.parent_path(), {errno, std::generic_category()});
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace lakesim

@@ -1,0 +1,90 @@
+// A cache: one budget over opaque keys, with an eviction policy and per-entry freshness. It holds
+// no values. The lake model and key-trace replay both use it, through one virtual call per batch.
+//
+// Every call that takes `now` first frees the entries that have expired by then, unless they are
+// purged lazily. Times never go back.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/units.h"
+#include "policies/capacity.h"
+#include "policies/freshness.h"
+
+namespace lakesim {
+
+// Dense, from 0. The caller gives them out.
+using KeyId = std::uint32_t;
+
+// What a look-up finds: how the key last left, or that it is there.
+enum class Found : std::uint8_t {
+  cold,
+  evicted,
+  expired,
+  invalidated,
+  hit,
+  hit_refresh_due,  // Stored more than its `refresh_after` ago.
+};
+
+struct Departure {
+  KeyId key;
+  Bytes weight;
+  Time at;  // For an expiry, the true moment, which may be before the call that noticed it.
+};
+
+class Cache {
+ public:
+  virtual ~Cache() = default;
+
+  // Makes every key below `count` usable. Amortised constant time for each.
+  virtual void grow_to(std::size_t count) = 0;
+
+  // Looks up each key in turn. An entry whose age (since its store, or since its last hit if it
+  // expires after access) has reached `max_age` is expired for this reader, and leaves.
+  virtual void probe(std::span<const KeyId> keys, Time now, Duration max_age,
+                     std::span<Found> found) = 0;
+
+  // Stores an entry and evicts until the cache fits. An entry that is there already takes the new
+  // weight and lifetime and keeps its standing; that is no use of it. One that is heavier than the
+  // capacity departs at once as evicted, and evicts nothing else.
+  //
+  // Each call is one arrival, matched by exactly one later Departure: a replaced entry departs
+  // although its key stays, and an entry that is not kept departs before the call returns.
+  virtual void store(KeyId key, Bytes weight, const Lifetime& lifetime, Time now) = 0;
+
+  // Removes the entry, if there is one.
+  virtual void invalidate(KeyId key, Time now) = 0;
+
+  // Removes the entry and all that is remembered of the key: it is cold, and its id may be reused.
+  virtual void forget(KeyId key, Time now) = 0;
+
+  virtual void advance_to(Time now) = 0;
+
+  // Whether the key holds memory, as of the last call. A lazily expired entry does.
+  virtual bool holds(KeyId key) const = 0;
+
+  // The entries that have left, in time order. The caller clears it.
+  std::vector<Departure>& departures() { return departures_; }
+
+ protected:
+  std::vector<Departure> departures_;
+};
+
+struct EvictionPolicy {
+  std::string name;
+  std::string help;
+  bool needs_future = false;  // Then it runs on key traces only.
+
+  // Requires a capacity that is not a share of keys.
+  std::function<std::unique_ptr<Cache>(const Capacity&)> make_cache;
+};
+
+// The built-in eviction policies. A program may add its own to the list.
+std::vector<EvictionPolicy> built_in_evictions();
+
+}  // namespace lakesim

@@ -1,0 +1,28 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(Catch)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(test_support PUBLIC lakesim_io Catch2::Catch2 rapidcheck)
+target_compile_definitions(test_support PUBLIC LAKESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests spend their time in the layers, so optimising them only slows the build.
+target_compile_options(test_support PUBLIC -O0)
+
+# One program for each folder, linked to the layer of that name.
+foreach(layer IN ITEMS base io policies workloads sim experiment analysis report cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(${layer}_tests ${sources})
+    target_link_libraries(${layer}_tests PRIVATE lakesim_${layer} test_support)
+    lakesim_warnings(${layer}_tests)
+    catch_discover_tests(${layer}_tests TEST_PREFIX "${layer}: "
+      PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+  endif()
+endforeach()
+
+if(TARGET cli_tests)
+  add_dependencies(cli_tests lakesim)
+  target_compile_definitions(cli_tests PRIVATE LAKESIM_PROGRAM="$<TARGET_FILE:lakesim>")
+endif()

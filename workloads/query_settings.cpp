@@ -1,0 +1,42 @@
+#include "workloads/query_settings.h"
+
+namespace lakesim {
+
+template <>
+SecondsOrDuration parse<SecondsOrDuration>(std::string_view text) {
+  const bool bare = !text.empty() && text.find_first_not_of("0123456789.") == std::string::npos;
+  return {parse<Duration>(std::string(text) + (bare ? "s" : ""))};
+}
+
+std::string spell(SecondsOrDuration ttl) { return spell(ttl.value); }
+
+void QuerySettings::ForTier::declare(Keys& keys) {
+  keys.add("enabled", enabled, "`false` makes these queries bypass the tier.");
+  keys.add("ttl", ttl,
+           "In place of the policy's TTL. The policy's `ttl_from` says how it applies.");
+}
+
+void QuerySettings::declare(Keys& keys) {
+  for (const Tier tier : all_of<Tier>()) {
+    keys.add(name_of(tier), tiers[tier], "The settings for this tier.");
+  }
+  declare_bytehouse_names(keys, false);
+}
+
+void QuerySettings::declare_bytehouse_names(Keys& keys, bool written) {
+  for (const Tier tier : all_of<Tier>()) {
+    keys.add(kByteHouseNames[tier].enable, tiers[tier].enabled,
+             "ByteHouse's name for the tier's `enabled`.")
+        .written_if(written);
+    keys.add(kByteHouseNames[tier].ttl, tiers[tier].ttl, "ByteHouse's name for the tier's `ttl`.")
+        .written_if(written);
+  }
+}
+
+const QuerySettings& QuerySettings::bypass() {
+  static constexpr ForTier kOff{.enabled = false};
+  static constexpr QuerySettings kBypass{.tiers = {{kOff, kOff, kOff, kOff}}};
+  return kBypass;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,53 @@
+// A group of alike tables, as a scenario describes it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/drawn.h"
+#include "base/keys.h"
+
+namespace lakesim {
+
+enum class FileFormat : std::uint8_t { csv, json, csv_gzip, csv_multiline, parquet, orc };
+constexpr std::array<std::string_view, 6> names_of(FileFormat /*any*/) {
+  return {"csv", "json", "csv_gzip", "csv_multiline", "parquet", "orc"};
+}
+
+inline constexpr std::int64_t kMostTables = 10'000'000;
+inline constexpr std::int64_t kMostPartitions = 1'000'000;  // Of one table, at time 0.
+inline constexpr std::int64_t kMostFiles = 1'000'000;       // Of one partition, at time 0.
+
+// How rows lie in a file.
+struct FileLayout {
+  FileFormat format = FileFormat::parquet;
+  Bytes header_size;
+  Bytes block_size{128 << 20};
+};
+
+// What a table holds at time 0.
+struct TableShape {
+  std::int64_t partitions = 0;
+  std::int64_t files_per_partition = 1;
+  FileLayout layout;
+  Drawn<Bytes> file_size{Bytes{128'000'000}};
+  Bytes row_size{100};
+};
+
+struct TableGroup {
+  std::string name;
+  Place place;
+  std::optional<std::int64_t> count;
+  std::vector<std::string> match;
+  TableShape shape;
+  Duration fresh_within{};
+
+  void declare(Keys& keys);
+  void check() const;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,120 @@
+#include "workloads/write_style.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace lakesim {
+namespace {
+
+struct WrittenSizeKeys {
+  DrawnKeys<Bytes> drawn;
+  std::optional<Share> grow;
+
+  void declare(Keys& keys) {
+    drawn.declare(keys);
+    keys.add("grow", grow, "Each file is larger by this share than the one that it follows.",
+             Limits::between(0, 100));
+  }
+};
+
+bool is_among(Action action, std::initializer_list<Action> actions) {
+  return std::ranges::find(actions, action) != actions.end();
+}
+
+}  // namespace
+
+void Codec<WrittenSize>::read(const Setting& from, WrittenSize& value, const Limits& limits) {
+  value = {};
+  if (from.kind == Setting::Kind::map) {
+    WrittenSizeKeys keys;
+    Codec<WrittenSizeKeys>::read(from, keys, limits);
+    if (keys.grow && from.children.size() == 1) {
+      value.grow = *keys.grow;
+      return;
+    }
+    if (keys.grow) {
+      throw InputError("give grow or a distribution, not both");
+    }
+  }
+  Codec<Drawn<Bytes>>::read(from, value.drawn.emplace(), limits);
+}
+
+Setting Codec<WrittenSize>::write(const WrittenSize& value) {
+  return value.drawn ? write_setting(*value.drawn)
+                     : write_setting(WrittenSizeKeys{.grow = value.grow});
+}
+
+Shape Codec<WrittenSize>::shape() {
+  Shape shape = Codec<WrittenSizeKeys>::shape();
+  shape.type = "drawn size, or {grow: share}";
+  shape.takes_text = true;
+  return shape;
+}
+
+void Intermediate::declare(Keys& keys) {
+  keys.add("rows", rows, "The share of each file's rows that the first output holds.",
+           Limits::fraction());
+  keys.add("lasts", lasts, "How long after the first output the full one appears.").required();
+}
+
+void WriteStyle::declare(Keys& keys) {
+  keys.add("action", action, "What the write does.").required();
+  keys.add("select", select,
+           "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
+  keys.add("file_size", file_size,
+           "The size of each file written. The default is a new draw from the group's.");
+  keys.add("row_size", row_size, "The row width of the files written; by default the group's.",
+           Limits::between(1, 1 << 30));
+  keys.add("retention", retention,
+           "Deletes what the write displaced this much later: the previous newest partition, the "
+           "old location or the old snapshot.",
+           Limits::or_never());
+  keys.add("takes", takes,
+           "How long the write runs. An upload, multipart or not, is invisible until it ends.");
+  keys.add("commit", commit,
+           "Whether the files appear together at the end, or one by one while the write runs.");
+  keys.add("intermediate", intermediate,
+           "The write first leaves a partial output, which the full one replaces in place.");
+  keys.add("own", own,
+           "The engine itself makes these writes, so one node knows of each. See `invalidate_on`.");
+}
+
+void WriteStyle::check() const {
+  using enum Action;
+  const auto require = [&](bool given, std::string_view key, bool applies) {
+    if (given && !applies) {
+      throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
+    }
+  };
+  const bool writes_files = !is_among(action, {alter_schema, drop_partition});
+  const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
+  require(select.has_value(), "select", !is_among(action, {alter_schema, add_partition}));
+  require(file_size.has_value(), "file_size", writes_files);
+  require(row_size.has_value(), "row_size", writes_files);
+  require(retention != kNever, "retention",
+          is_among(action, {add_partition, move_partition, commit_snapshot}));
+  require(commit != Commit::atomic, "commit: file_by_file", visible_early);
+  require(intermediate.has_value(), "intermediate", visible_early);
+  if (commit == Commit::file_by_file && takes == Drawn<Duration>()) {
+    throw InputError("commit: file_by_file needs `takes`, the time over which the files appear");
+  }
+}
+
+const Selection& WriteStyle::selection() const {
+  static const Selection kNewest{.latest = Drawn<std::int64_t>(1)};
+  static const Selection kOldest{.oldest = Drawn<std::int64_t>(1)};
+  if (select) {
+    return *select;
+  }
+  return action == Action::drop_partition ? kOldest : kNewest;
+}
+
+bool WriteStyle::disturbs_readers() const {
+  using enum Action;
+  return is_among(action, {drop_partition, overwrite_in_place, replace_files}) ||
+         retention != kNever || commit != Commit::atomic || intermediate;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,77 @@
+// What a write does to a table, and how.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/drawn.h"
+#include "base/keys.h"
+#include "workloads/selection.h"
+
+namespace lakesim {
+
+enum class Action : std::uint8_t {
+  alter_schema,
+  add_partition,
+  drop_partition,
+  append_file,
+  overwrite_in_place,
+  replace_files,
+  move_partition,
+  commit_snapshot,
+};
+constexpr std::array<std::string_view, 8> names_of(Action /*any*/) {
+  return {"alter_schema",       "add_partition", "drop_partition", "append_file",
+          "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot"};
+}
+
+enum class Commit : std::uint8_t { atomic, file_by_file };
+constexpr std::array<std::string_view, 2> names_of(Commit /*any*/) {
+  return {"atomic", "file_by_file"};
+}
+
+// The size of each file written: a draw, or the size of the file that it follows, grown.
+struct WrittenSize {
+  std::optional<Drawn<Bytes>> drawn;
+  Share grow;  // When nothing is drawn.
+};
+
+template <>
+struct Codec<WrittenSize> {
+  static void read(const Setting& from, WrittenSize& value, const Limits& limits);
+  static Setting write(const WrittenSize& value);
+  static Shape shape();
+};
+
+// A first, partial output that the full one later replaces under the same keys.
+struct Intermediate {
+  Share rows{0.5};
+  Drawn<Duration> lasts;
+
+  void declare(Keys& keys);
+};
+
+struct WriteStyle {
+  Action action = Action::overwrite_in_place;
+  std::optional<Selection> select;
+  std::optional<WrittenSize> file_size;
+  std::optional<Drawn<Bytes>> row_size;
+  Duration retention = kNever;
+  Drawn<Duration> takes;
+  Commit commit = Commit::atomic;
+  std::optional<Intermediate> intermediate;
+  bool own = false;
+
+  void declare(Keys& keys);
+  void check() const;
+
+  // `select`, or the action's default.
+  const Selection& selection() const;
+
+  // Whether it can delete or change an object that a query has listed, or be caught half done.
+  bool disturbs_readers() const;
+};
+
+}  // namespace lakesim
