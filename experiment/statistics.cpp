@@ -1,0 +1,79 @@
+#include "experiment/statistics.h"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+namespace lakesim {
+namespace {
+
+constexpr double kTail = 0.025;
+
+// The default works in long double, which is many times slower.
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+double gamma_quantile(double mean, double variance, double share) {
+  return mean <= 0 ? 0
+                   : boost::math::gamma_p_inv(mean * mean / variance, share, InDoubles()) *
+                         variance / mean;
+}
+
+}  // namespace
+
+Interval batch_interval(double value, std::span<const double> residuals) {
+  const auto batches = static_cast<double>(residuals.size());
+  const double squares =
+      std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0);
+  const boost::math::students_t_distribution<double, InDoubles> student(batches - 1);
+  const double reach = quantile(student, 1 - kTail) * std::sqrt(squares * batches / (batches - 1));
+  return {value - reach, value + reach};
+}
+
+Interval count_interval(double count) {
+  return {gamma_quantile(count, count, kTail), gamma_quantile(count + 1, count + 1, 1 - kTail)};
+}
+
+Interval cluster_interval(double wrong, double all, const Clusters& clusters) {
+  // When writes keep to a schedule, their number does not vary; only what each one causes does.
+  const double fixed_part =
+      clusters.writes > 0 ? wrong * wrong * clusters.scheduled_writes / std::pow(clusters.writes, 2)
+                          : 0;
+  const double variance = std::max(clusters.sum_of_squares - fixed_part, wrong);
+
+  // The upper end allows for one incident that did not happen. With none seen it may spoil all
+  // that a write can; the more are seen, the more it is taken to be like them.
+  const double unseen = std::max({1.0, wrong > 0 ? clusters.sum_of_squares / wrong : 0,
+                                  clusters.exposure / all / std::pow(1 + clusters.incidents, 2)});
+  return {gamma_quantile(wrong, variance, kTail),
+          gamma_quantile(wrong + unseen, variance + unseen * unseen, 1 - kTail)};
+}
+
+Interval unpaired_difference(double first, Interval of_first, double second, Interval of_second) {
+  return {first - second - std::hypot(first - of_first.low, of_second.high - second),
+          first - second + std::hypot(of_first.high - first, second - of_second.low)};
+}
+
+std::optional<Difference> paired_difference(const Estimate& estimate, const Estimate& baseline) {
+  if (!estimate.interval || !baseline.interval) {
+    return std::nullopt;
+  }
+  const double value = *estimate.value - *baseline.value;
+  // A few incidents say little about their own spread, and pairing would hide that.
+  const bool both_thin = (estimate.has_too_few_incidents() || *estimate.value == 0) &&
+                         (baseline.has_too_few_incidents() || *baseline.value == 0);
+  if (both_thin || estimate.residuals.size() != baseline.residuals.size() ||
+      estimate.residuals.size() < 2) {
+    return Difference{.value = value,
+                      .interval = unpaired_difference(*estimate.value, *estimate.interval,
+                                                      *baseline.value, *baseline.interval)};
+  }
+  std::vector<double> residuals(estimate.residuals.size());
+  std::ranges::transform(estimate.residuals, baseline.residuals, residuals.begin(), std::minus<>());
+  return Difference{.value = value, .interval = batch_interval(value, residuals)};
+}
+
+}  // namespace lakesim
