@@ -12,6 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "base/enum_array.h"
+#include "base/gauge.h"
+#include "base/random.h"
 #include "base/units.h"
 #include "policies/capacity.h"
 #include "policies/freshness.h"
@@ -35,6 +38,32 @@ struct Departure {
   KeyId key;
   Bytes weight;
   Time at;  // For an expiry, the true moment, which may be before the call that noticed it.
+};
+
+// A stretch of a key trace. The spans run side by side.
+struct Requests {
+  static constexpr std::int64_t kNoNextUse = std::int64_t{1} << 62;
+
+  std::span<const KeyId> keys;
+  std::span<const Time> times;
+  std::span<const Bytes> sizes;
+
+  // Where in the trace each key is next asked for. Empty unless a policy needs the future.
+  std::span<const std::int64_t> next_uses;
+
+  Requests part(std::size_t first, std::size_t count) const {
+    return {keys.subspan(first, count), times.subspan(first, count), sizes.subspan(first, count),
+            next_uses.empty() ? next_uses : next_uses.subspan(first, count)};
+  }
+};
+
+// What serving requests adds up to.
+struct Usage {
+  EnumArray<Found, std::int64_t, static_cast<std::size_t>(Found::hit_refresh_due) + 1> found{};
+  Gauge entries;
+  Gauge bytes;
+  std::int64_t peak_entries = 0;  // After evictions.
+  std::int64_t peak_bytes = 0;
 };
 
 class Cache {
@@ -64,6 +93,12 @@ class Cache {
   virtual void forget(KeyId key, Time now) = 0;
 
   virtual void advance_to(Time now) = 0;
+
+  // Replays requests whose loads take no time: probes each key, and stores it after a miss or when
+  // a refresh is due. Then advances to `until`. Arrivals and departures go to `usage`, not to
+  // `departures()`.
+  virtual void serve(const Requests& requests, Time until, const Freshness& freshness,
+                     Random& jitter, Usage& usage) = 0;
 
   // Whether the key holds memory, as of the last call. A lazily expired entry does.
   virtual bool holds(KeyId key) const = 0;

@@ -1,0 +1,261 @@
+// The one implementation of Cache, as a template over the eviction policy.
+//
+// Invariant: a key is held if and only if the eviction policy has it, and `used_` is the sum of the
+// costs of the held keys. Between calls it is at most the capacity.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "policies/cache.h"
+#include "policies/eviction.h"
+#include "policies/expiry_queue.h"
+
+namespace lakesim {
+
+template <Eviction Policy>
+class BasicCache final : public Cache {
+ public:
+  explicit BasicCache(const Capacity& capacity)
+      : capacity_(capacity.unit == Capacity::Unit::unlimited ? std::numeric_limits<Cost>::max()
+                                                             : capacity.amount),
+        by_bytes_(capacity.unit == Capacity::Unit::bytes),
+        policy_(make_policy(capacity_)) {}
+
+  void grow_to(std::size_t count) override {
+    if (count > states_.size()) {
+      states_.resize(count);
+      entries_.resize(count);
+      policy_.grow_to(count);
+    }
+  }
+
+  void probe(std::span<const KeyId> keys, Time now, Duration max_age,
+             std::span<Found> found) override {
+    advance_to(now);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (max_age != kNever && holds(keys[i]) && now - entries_[keys[i]].since >= max_age) {
+        remove(keys[i], Found::expired, now, log());
+      }
+      found[i] = look_up(keys[i], now, log());
+    }
+  }
+
+  void store(KeyId key, Bytes weight, const Lifetime& lifetime, Time now) override {
+    advance_to(now);
+    put(key, weight, lifetime, now, log());
+  }
+
+  void invalidate(KeyId key, Time now) override {
+    advance_to(now);
+    if (holds(key)) {
+      remove(key, Found::invalidated, now, log());
+    }
+  }
+
+  void forget(KeyId key, Time now) override {
+    invalidate(key, now);
+    states_[key] = {};
+    policy_.forget(key);
+  }
+
+  void advance_to(Time now) override { expire(now, log()); }
+
+  bool holds(KeyId key) const override { return states_[key].found() == Found::hit; }
+
+  void serve(const Requests& requests, Time until, const Freshness& freshness, Random& jitter,
+             Usage& usage) override {
+    const auto departed = [&usage](const Departure& departure) {
+      usage.entries.add(-1, departure.at);
+      usage.bytes.add(-departure.weight.count, departure.at);
+    };
+    for (std::size_t i = 0; i < requests.keys.size(); ++i) {
+      const KeyId key = requests.keys[i];
+      const Time now = requests.times[i];
+      if constexpr (Policy::kNeedsFuture) {
+        policy_.foresee(key, requests.next_uses[i]);
+      }
+      expire(now, departed);
+      const Found found = look_up(key, now, departed);
+      ++usage.found[found];
+      if (found != Found::hit) {
+        usage.entries.add(1, now);
+        usage.bytes.add(requests.sizes[i].count, now);
+        put(key, requests.sizes[i], freshness.lifetime({}, jitter), now, departed);
+        usage.peak_entries = std::max(usage.peak_entries, usage.entries.level());
+        usage.peak_bytes = std::max(usage.peak_bytes, usage.bytes.level());
+      }
+    }
+    expire(until, departed);
+  }
+
+ private:
+  // One byte for each key, which is all that the common hit reads.
+  struct State {
+    static constexpr std::uint8_t kFoundBits = 7;
+    static constexpr std::uint8_t kQueued = 8;    // It is in `expiries_`.
+    static constexpr std::uint8_t kWatched = 16;  // A hit must consult `watches_`.
+
+    // An enum, as the compiler must assume that a store through a plain byte changes anything.
+    enum class Bits : std::uint8_t {} bits{};
+
+    State() = default;
+    explicit State(Found found, unsigned flags = 0)
+        : bits(static_cast<Bits>(static_cast<unsigned>(found) | flags)) {}
+    Found found() const { return static_cast<Found>(static_cast<unsigned>(bits) & kFoundBits); }
+    bool has(unsigned flag) const { return (static_cast<unsigned>(bits) & flag) != 0; }
+  };
+
+  struct Entry {
+    Bytes weight;
+    Time since{};  // Its store, or its last hit if it expires after access.
+  };
+
+  struct Watch {
+    Duration ttl{};
+    Time refresh_at{};
+    Expire expire = Expire::after_write;
+  };
+
+  static Policy make_policy(Cost capacity) {
+    if constexpr (std::constructible_from<Policy, Cost>) {
+      return Policy(capacity);
+    } else {
+      return Policy();
+    }
+  }
+
+  // The functions below tell their `departed` of each entry that leaves.
+  auto log() {
+    return [this](const Departure& departure) { departures_.push_back(departure); };
+  }
+
+  Cost cost_of(Bytes weight) const { return by_bytes_ ? weight.count : 1; }
+
+  void expire(Time now, auto departed) {
+    if (expiries_.may_be_due(now)) {
+      while (const auto expiry = expiries_.due(now)) {
+        remove(expiry->key, Found::expired, expiry->at, departed);
+      }
+    }
+  }
+
+  Found look_up(KeyId key, Time now, auto departed) {
+    const State state = states_[key];
+    if (state.found() != Found::hit) {
+      return state.found();
+    }
+    if (state.has(State::kWatched)) {
+      return look_up_watched(key, now, departed);
+    }
+    policy_.hit(key);
+    return Found::hit;
+  }
+
+  Found look_up_watched(KeyId key, Time now, auto departed) {
+    const Watch& watch = watches_[key];
+    if (now - entries_[key].since >= watch.ttl) {
+      remove(key, Found::expired, now, departed);
+      return Found::expired;
+    }
+    if (watch.expire == Expire::after_access) {
+      entries_[key].since = now;
+      if (states_[key].has(State::kQueued)) {
+        expiries_.cancel(key);
+        expiries_.add(key, watch.ttl, now);
+      }
+    }
+    policy_.hit(key);
+    return now > watch.refresh_at ? Found::hit_refresh_due : Found::hit;
+  }
+
+  void put(KeyId key, Bytes weight, const Lifetime& lifetime, Time now, auto departed) {
+    const Cost cost = cost_of(weight);
+    const bool fits = capacity_ > 0 && cost <= capacity_ && policy_.accepts(key, cost);
+    if (!fits || (lifetime.ttl == Duration::zero() && lifetime.purge == Purge::eager)) {
+      if (holds(key)) {
+        remove(key, Found::evicted, now, departed);
+      }
+      states_[key] = State(fits ? Found::expired : Found::evicted);
+      departed({key, weight, now});
+      return;
+    }
+    if (holds(key)) {
+      release(key, Found::invalidated, now, departed);
+      policy_.resize(key, cost);
+    } else {
+      policy_.announce(key, cost);
+      while (!Policy::kInsertsFirst && used_ + cost > capacity_) {
+        release(policy_.victim(), Found::evicted, now, departed);
+      }
+      policy_.insert(key, cost);
+    }
+    used_ += cost;
+    entries_[key] = {weight, now};
+    states_[key] = State(Found::hit, start_timers(key, lifetime, now));
+    while (used_ > capacity_ || policy_.overflows()) {
+      release(policy_.victim(), Found::evicted, now, departed);
+    }
+  }
+
+  // Returns the entry's flags.
+  unsigned start_timers(KeyId key, const Lifetime& lifetime, Time now) {
+    unsigned flags = 0;
+    if (lifetime.ttl != kNever && lifetime.purge == Purge::eager) {
+      expiries_.add(key, lifetime.ttl, now);
+      flags |= State::kQueued;
+    }
+    if (lifetime.refresh_after != kNever || lifetime.expire == Expire::after_access ||
+        (lifetime.ttl != kNever && lifetime.purge == Purge::lazy)) {
+      watches_.resize(states_.size());
+      watches_[key] = {lifetime.ttl, now + lifetime.refresh_after, lifetime.expire};
+      flags |= State::kWatched;
+    }
+    return flags;
+  }
+
+  void remove(KeyId key, Found reason, Time at, auto departed) {
+    policy_.erase(key);
+    release(key, reason, at, departed);
+  }
+
+  // The cache's side of a departure; the policy's is done.
+  void release(KeyId key, Found reason, Time at, auto departed) {
+    if (states_[key].has(State::kQueued)) {
+      expiries_.cancel(key);
+    }
+    states_[key] = State(reason);
+    used_ -= cost_of(entries_[key].weight);
+    departed({key, entries_[key].weight, at});
+  }
+
+  Cost capacity_;
+  bool by_bytes_;
+  Cost used_ = 0;
+  Policy policy_;
+  std::vector<State> states_;
+  std::vector<Entry> entries_;
+  std::vector<Watch> watches_;  // Empty until an entry needs one.
+  ExpiryQueue expiries_;
+};
+
+// A cache that never evicts, and so keeps no order.
+std::unique_ptr<Cache> make_unlimited_cache();
+
+// The registry entry for an eviction policy.
+template <Eviction Policy>
+EvictionPolicy eviction_policy(std::string name, std::string help) {
+  return {std::move(name), std::move(help), Policy::kNeedsFuture,
+          [](const Capacity& capacity) -> std::unique_ptr<Cache> {
+            if (capacity.unit == Capacity::Unit::unlimited) {
+              return make_unlimited_cache();
+            }
+            return std::make_unique<BasicCache<Policy>>(capacity);
+          }};
+}
+
+}  // namespace lakesim

@@ -1,0 +1,70 @@
+// The entries of a cache that are due to expire, soonest first.
+//
+// Entries with one TTL expire in the order that they were added, so each of the first few TTLs
+// gets a lane, a list with constant-time operations. Others, as jitter makes, go to a heap.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "policies/key_lists.h"
+
+namespace lakesim {
+
+class ExpiryQueue {
+ public:
+  struct Expiry {
+    Time at;
+    KeyId key;
+    auto operator<=>(const Expiry&) const = default;
+  };
+
+  // Requires that the key is not queued, and that `now` never goes back.
+  void add(KeyId key, Duration ttl, Time now);
+
+  // Requires that the key is queued.
+  void cancel(KeyId key) {
+    if (timers_[key].lane == kHeap) {
+      --live_in_heap_;
+    } else {
+      timers_.remove(key);
+    }
+    timers_[key].lane = kNowhere;
+  }
+
+  // False means that nothing has expired.
+  bool may_be_due(Time now) const { return now >= none_before_; }
+
+  // The soonest expiry, if it is at or before `now`. It stays queued until it is cancelled.
+  std::optional<Expiry> due(Time now);
+
+  // The records in the heap, cancelled ones too. At most a constant times the keys.
+  std::size_t heap_size() const { return heap_.size(); }
+
+ private:
+  static constexpr std::uint8_t kLanes = 6;
+  static constexpr std::uint8_t kHeap = kLanes;
+  static constexpr std::uint8_t kNowhere = kLanes + 1;
+
+  struct Timer {
+    Time at{};
+    std::uint8_t lane = kNowhere;
+  };
+
+  std::uint8_t lane_for(Duration ttl);
+  void add_to_heap(const Expiry& expiry);
+  bool is_cancelled(const Expiry& expiry) const;
+
+  KeyLists<Timer, kLanes> timers_;
+  std::array<Duration, kLanes> lane_ttls_{};
+  std::uint8_t lanes_used_ = 0;
+  std::vector<Expiry> heap_;  // Cancelled records stay until they surface or outnumber the rest.
+  std::size_t live_in_heap_ = 0;
+  Time none_before_ = Time::max();
+};
+
+}  // namespace lakesim
