@@ -10,6 +10,7 @@
 #include "sim/outcome.h"
 #include "sim/reading/file_version.h"
 #include "sim/reading/reader_settings.h"
+#include "sim/reading/row_tally.h"
 #include "sim/reading/scan_plan.h"
 
 namespace lakesim {
@@ -53,5 +54,9 @@ struct FileRead {
 
 FileRead read_file(const ReaderSettings& reader, const FileLayout& layout, const ScanPlan& plan,
                    const FileToRead& file);
+
+// The same, leaving in `tally`, which must be empty, the rows that came from each version.
+FileRead read_file(const ReaderSettings& reader, const FileLayout& layout, const ScanPlan& plan,
+                   const FileToRead& file, RowTally& tally);
 
 }  // namespace lakesim

@@ -1,14 +1,60 @@
 // How an engine reads the files that it has listed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "base/keys.h"
 
 namespace lakesim {
 
-struct ReaderSettings {
+enum class ReaderPreset : std::uint8_t { spark, listed_length, etag_checked };
+constexpr std::array<std::string_view, 3> names_of(ReaderPreset /*any*/) {
+  return {"spark", "listed_length", "etag_checked"};
+}
+
+enum class ChangeDetection : std::uint8_t { none, etag, version_id };
+constexpr std::array<std::string_view, 3> names_of(ChangeDetection /*any*/) {
+  return {"none", "etag", "version_id"};
+}
+
+enum class PinnedAt : std::uint8_t { open, listing };
+constexpr std::array<std::string_view, 2> names_of(PinnedAt /*any*/) { return {"open", "listing"}; }
+
+enum class ReadLimit : std::uint8_t { end_of_file, opened_length, listed_length };
+constexpr std::array<std::string_view, 3> names_of(ReadLimit /*any*/) {
+  return {"end_of_file", "opened_length", "listed_length"};
+}
+
+enum class ParserMode : std::uint8_t { permissive, dropmalformed, failfast };
+constexpr std::array<std::string_view, 3> names_of(ParserMode /*any*/) {
+  return {"permissive", "dropmalformed", "failfast"};
+}
+
+inline constexpr std::int64_t kMostTaskSlots = 1'000'000;
+
+// What a preset sets. The defaults are Spark's over S3A.
+struct ReaderBehaviour {
+  ChangeDetection change_detection = ChangeDetection::etag;
+  PinnedAt pinned_at = PinnedAt::open;
+  ReadLimit read_limit = ReadLimit::opened_length;
+  std::int64_t attempts = 4;
+  ParserMode parser_mode = ParserMode::permissive;
+  bool ignore_missing_files = false;
+  bool ignore_corrupt_files = false;
+
+  // Whether every request carries this, taken from the listing.
+  bool pins_listed(ChangeDetection what) const {
+    return pinned_at == PinnedAt::listing && change_detection == what;
+  }
+};
+
+struct ReaderSettings : ReaderBehaviour {
+  ReaderPreset preset = ReaderPreset::spark;
+  Rate get_interruptions;  // Of one open GET.
+
   // Split planning.
   std::int64_t parallelism = 8;
   std::optional<std::int64_t> task_slots;
@@ -25,6 +71,9 @@ struct ReaderSettings {
   bool recheck_length = false;
 
   void declare(Keys& keys);
+
+  // Replaces the behaviour, and keeps the rest.
+  void apply(ReaderPreset chosen);
 
   // Whether `staging_copy` or `recheck_length` costs a request for each file.
   bool asks_for_each_file() const { return staging_copy || recheck_length; }

@@ -16,6 +16,28 @@ struct ScanSize {
   Bytes largest_file;
 };
 
+// The bytes of a file, as listed, that fall to one task or to several in a row: [begin, end).
+struct Split {
+  Bytes begin;
+  Bytes end;
+};
+
+// How a listed length is cut. A length of zero has no splits.
+class Splits {
+ public:
+  Splits(FileFormat format, Bytes listed, Bytes split_size);
+
+  std::int64_t count() const { return (listed_.count + each_.count - 1) / each_.count; }
+
+  // Splits [first, end) as one.
+  Split joined(std::int64_t first, std::int64_t end) const;
+  Split operator[](std::int64_t index) const { return joined(index, index + 1); }
+
+ private:
+  Bytes listed_;
+  Bytes each_;
+};
+
 // The files of a scan lie end to end, each followed by the open cost. That line is cut into tasks
 // of one split each, which run in waves as wide as the task slots, each at the same throughput.
 class ScanPlan {
@@ -29,11 +51,18 @@ class ScanPlan {
   // From the start of the scan until the byte at `position` on that line is reached.
   Duration time_to(double position) const;
 
+  // From the start of the scan until a task opens the `length` bytes at `position`. As `time_to`,
+  // but early enough to end with its wave: bytes that fill a split have a task to themselves.
+  Duration time_to_open(double position, Bytes length) const;
+
+  std::int64_t slots() const { return slots_; }
+  Throughput throughput() const { return throughput_; }
+
   // No task opens or reads a file later than this after the start. Zero at unlimited throughput.
   Duration length() const { return length_; }
 
  private:
-  Bytes split_size_;
+  Bytes split_size_{1};
   std::int64_t slots_ = 1;
   Throughput throughput_;
   Duration length_{};

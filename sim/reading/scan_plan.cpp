@@ -1,0 +1,47 @@
+#include "sim/reading/scan_plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/reading/row_geometry.h"
+
+namespace lakesim {
+
+Splits::Splits(FileFormat format, Bytes listed, Bytes split_size)
+    : listed_(listed), each_(is_splittable(format) ? split_size : std::max(listed, Bytes{1})) {}
+
+Split Splits::joined(std::int64_t first, std::int64_t end) const {
+  return {{first * each_.count}, std::min(listed_, Bytes{end * each_.count})};
+}
+
+ScanPlan::ScanPlan(const ReaderSettings& reader, FileFormat format, const ScanSize& size,
+                   Throughput throughput)
+    : slots_(reader.task_slots.value_or(reader.parallelism)), throughput_(throughput) {
+  const auto open_cost = static_cast<double>(reader.open_cost.count);
+  const double line = size.bytes + static_cast<double>(size.files) * open_cost;
+  const double share = std::floor(line / static_cast<double>(reader.parallelism));
+  const double split = std::max(
+      1.0, std::min(static_cast<double>(reader.max_split_size.count), std::max(open_cost, share)));
+  split_size_ = {static_cast<std::int64_t>(split)};
+
+  // The last file's open cost follows its last byte, so nothing is read there.
+  const double used = std::max(0.0, line - open_cost);
+  const double waves = std::ceil(used / (split * static_cast<double>(slots_)));
+  const double overrun = is_splittable(format)
+                             ? 0
+                             : std::max(0.0, static_cast<double>(size.largest_file.count) - split);
+  length_ = from_seconds(std::min(used, waves * split + overrun) / throughput.bytes_per_second);
+}
+
+Duration ScanPlan::time_to(double position) const { return time_to_open(position, Bytes{}); }
+
+Duration ScanPlan::time_to_open(double position, Bytes length) const {
+  const auto split = static_cast<double>(split_size_.count);
+  const double task = std::floor(position / split);
+  const double wave = std::floor(task / static_cast<double>(slots_));
+  const double into_task =
+      std::max(0.0, std::min(position - task * split, split - static_cast<double>(length.count)));
+  return std::min(length_, from_seconds((wave * split + into_task) / throughput_.bytes_per_second));
+}
+
+}  // namespace lakesim
