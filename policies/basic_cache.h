@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "policies/cache.h"
 #include "policies/eviction.h"
+#include "policies/eviction/lru.h"
 #include "policies/expiry_queue.h"
 
 namespace lakesim {
@@ -69,31 +71,44 @@ class BasicCache final : public Cache {
 
   void serve(const Requests& requests, Time until, const Freshness& freshness, Random& jitter,
              Usage& usage) override {
-    const auto departed = [&usage](const Departure& departure) {
-      usage.entries.add(-1, departure.at);
-      usage.bytes.add(-departure.weight.count, departure.at);
+    const auto expired = [&usage](const Departure& departure) {
+      usage.change(-1, -departure.weight.count, departure.at);
     };
-    for (std::size_t i = 0; i < requests.keys.size(); ++i) {
-      const KeyId key = requests.keys[i];
+    const std::optional<Lifetime> lifetime = freshness.fixed_lifetime();
+    const std::span<const KeyId> keys = requests.keys;
+    std::int64_t hits = 0;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      const KeyId soon = keys[std::min(i + kLookAhead, keys.size() - 1)];
+      __builtin_prefetch(&states_[soon]);
+      policy_.prefetch(soon);
+
       const Time now = requests.times[i];
       if constexpr (Policy::kNeedsFuture) {
-        policy_.foresee(key, requests.next_uses[i]);
+        policy_.foresee(keys[i], requests.next_uses[i]);
       }
-      expire(now, departed);
-      const Found found = look_up(key, now, departed);
+      expire(now, expired);
+      const Found found = look_up(keys[i], now, expired);
+      if (found == Found::hit) {
+        ++hits;
+        continue;
+      }
       ++usage.found[found];
-      if (found != Found::hit) {
-        usage.entries.add(1, now);
-        usage.bytes.add(requests.sizes[i].count, now);
-        put(key, requests.sizes[i], freshness.lifetime({}, jitter), now, departed);
-        usage.peak_entries = std::max(usage.peak_entries, usage.entries.level());
-        usage.peak_bytes = std::max(usage.peak_bytes, usage.bytes.level());
-      }
+      std::int64_t entries = 1;
+      std::int64_t bytes = requests.sizes[i].count;
+      put(keys[i], requests.sizes[i], lifetime ? *lifetime : freshness.lifetime({}, jitter), now,
+          [&](const Departure& departure) {
+            --entries;
+            bytes -= departure.weight.count;
+          });
+      usage.change(entries, bytes, now);
     }
-    expire(until, departed);
+    usage.found[Found::hit] += hits;
+    expire(until, expired);
   }
 
  private:
+  static constexpr std::size_t kLookAhead = 16;  // Requests, to hide the time that memory takes.
+
   // One byte for each key, which is all that the common hit reads.
   struct State {
     static constexpr std::uint8_t kFoundBits = 7;
@@ -255,7 +270,8 @@ EvictionPolicy eviction_policy(std::string name, std::string help) {
               return make_unlimited_cache();
             }
             return std::make_unique<BasicCache<Policy>>(capacity);
-          }};
+          },
+          std::same_as<Policy, Lru>};
 }
 
 }  // namespace lakesim

@@ -5,6 +5,7 @@
 // purged lazily. Times never go back.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -64,6 +65,17 @@ struct Usage {
   Gauge bytes;
   std::int64_t peak_entries = 0;  // After evictions.
   std::int64_t peak_bytes = 0;
+
+  void change(std::int64_t more_entries, std::int64_t more_bytes, Time at) {
+    if (more_entries != 0) {
+      entries.add(more_entries, at);
+      peak_entries = std::max(peak_entries, entries.level());
+    }
+    if (more_bytes != 0) {
+      bytes.add(more_bytes, at);
+      peak_bytes = std::max(peak_bytes, bytes.level());
+    }
+  }
 };
 
 class Cache {
@@ -117,6 +129,8 @@ struct EvictionPolicy {
 
   // Requires a capacity that is not a share of keys.
   std::function<std::unique_ptr<Cache>(const Capacity&)> make_cache;
+
+  bool is_exact_lru = false;  // Then one pass over a key trace can serve many capacities.
 };
 
 // The built-in eviction policies. A program may add its own to the list.

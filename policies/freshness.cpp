@@ -45,4 +45,11 @@ Lifetime Freshness::lifetime(const ChangeHistory& history, Random& random) const
   return {life, refresh_after, expire, purge};
 }
 
+std::optional<Lifetime> Freshness::fixed_lifetime() const {
+  if (adaptive_ttl || (ttl_jitter.fraction > 0 && ttl != kNever)) {
+    return std::nullopt;
+  }
+  return Lifetime{ttl, refresh_after, expire, purge};
+}
+
 }  // namespace lakesim

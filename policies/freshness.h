@@ -62,6 +62,9 @@ struct Freshness {
 
   // Its TTL never exceeds `ttl`. Draws from `random` only if there is jitter.
   Lifetime lifetime(const ChangeHistory& history, Random& random) const;
+
+  // The lifetime of every entry, if all get the same.
+  std::optional<Lifetime> fixed_lifetime() const;
 };
 
 }  // namespace lakesim

@@ -2,7 +2,16 @@
 #include <stdexcept>
 
 #include "policies/basic_cache.h"
+#include "policies/eviction/arc.h"
+#include "policies/eviction/belady.h"
+#include "policies/eviction/clock.h"
+#include "policies/eviction/fifo.h"
+#include "policies/eviction/guava.h"
+#include "policies/eviction/lfu.h"
 #include "policies/eviction/lru.h"
+#include "policies/eviction/s3fifo.h"
+#include "policies/eviction/sieve.h"
+#include "policies/eviction/wtinylfu.h"
 
 namespace lakesim {
 namespace {
@@ -24,6 +33,15 @@ std::unique_ptr<Cache> make_unlimited_cache() {
 std::vector<EvictionPolicy> built_in_evictions() {
   return {
       eviction_policy<Lru>("lru", "Evicts the least recently used entry."),
+      eviction_policy<Fifo>("fifo", "Evicts the entry that was stored first."),
+      eviction_policy<Clock>("clock", "FIFO, with a second chance for an entry that had a hit."),
+      eviction_policy<Lfu>("lfu", "Evicts the entry with the fewest hits since it was stored."),
+      eviction_policy<Arc>("arc", "Adapts its split between entries used once and more often."),
+      eviction_policy<Sieve>("sieve", "Sifts out new entries that get no hit; old ones stay put."),
+      eviction_policy<S3Fifo>("s3fifo", "Tries new entries in a small queue before the main one."),
+      eviction_policy<WTinyLfu>("wtinylfu", "Caffeine's: admits by recent frequency of use."),
+      eviction_policy<Guava>("guava", "Guava's: four LRUs that each have a quarter of the room."),
+      eviction_policy<Belady>("belady", "The bound: evicts what is needed last. Key traces only."),
   };
 }
 

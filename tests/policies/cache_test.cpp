@@ -1,5 +1,7 @@
 #include "policies/cache.h"
 
+#include "policies/basic_cache.h"
+#include "tests/policies/driven_cache.h"
 #include "tests/support/testing.h"
 
 namespace lakesim {
@@ -7,21 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-struct SmallLru {
-  explicit SmallLru(std::string_view capacity)
-      : cache(built_in_evictions().front().make_cache(parse<Capacity>(capacity))) {
-    cache->grow_to(10);
-  }
-  Found probe(KeyId key, Time now, Duration max_age = kNever) const {
-    Found found{};
-    cache->probe({&key, 1}, now, max_age, {&found, 1});
-    return found;
-  }
-  std::unique_ptr<Cache> cache;
-};
-
 TEST_CASE("a miss says how the key last left") {
-  const SmallLru lru("2");
+  const DrivenCache lru("lru", "2");
   lru.cache->store(0, {1}, {}, 0s);
   lru.cache->store(1, {1}, {}, 0s);
   CHECK(lru.probe(0, 0s) == Found::hit);
@@ -36,7 +25,7 @@ TEST_CASE("a miss says how the key last left") {
 }
 
 TEST_CASE("an eager expiry departs at its true time, a lazy one when it is looked up") {
-  const SmallLru lru("unlimited");
+  const DrivenCache lru("lru", "unlimited");
   lru.cache->store(0, {1}, {.ttl = 5s}, 1s);
   lru.cache->store(1, {1}, {.ttl = 2s, .purge = Purge::lazy}, 1s);
   CHECK(lru.probe(1, 60s) == Found::expired);
@@ -46,7 +35,7 @@ TEST_CASE("an eager expiry departs at its true time, a lazy one when it is looke
 }
 
 TEST_CASE("an entry heavier than the capacity is not kept and evicts nothing") {
-  const SmallLru lru("100B");
+  const DrivenCache lru("lru", "100B");
   lru.cache->store(0, {100}, {}, 0s);
   lru.cache->store(1, {101}, {}, 0s);
   CHECK(lru.probe(0, 0s) == Found::hit);
@@ -54,11 +43,68 @@ TEST_CASE("an entry heavier than the capacity is not kept and evicts nothing") {
 }
 
 TEST_CASE("a reader's own maximum age expires an entry") {
-  const SmallLru lru("2");
+  const DrivenCache lru("lru", "2");
   lru.cache->store(0, {1}, {}, 0s);
   CHECK(lru.probe(0, 9s, 10s) == Found::hit);
   CHECK(lru.probe(0, 10s, 10s) == Found::expired);
   CHECK_FALSE(lru.cache->holds(0));
+}
+
+TEST_CASE("a replaced entry departs, takes the new weight and keeps its standing") {
+  const DrivenCache lru("lru", "100B");
+  lru.cache->store(0, {10}, {}, 0s);
+  lru.cache->store(1, {50}, {}, 0s);
+  lru.cache->store(0, {20}, {}, 0s);
+  CHECK(lru.cache->departures().size() == 1);
+  lru.cache->store(2, {40}, {}, 0s);
+  CHECK_FALSE(lru.cache->holds(0));
+  CHECK(lru.cache->holds(1));
+}
+
+TEST_CASE("an entry with a TTL of zero is not kept and evicts nothing") {
+  const DrivenCache lru("lru", "1");
+  lru.cache->store(0, {1}, {}, 0s);
+  lru.cache->store(1, {1}, {.ttl = 0s}, 0s);
+  CHECK(lru.probe(0, 0s) == Found::hit);
+  CHECK(lru.probe(1, 0s) == Found::expired);
+}
+
+TEST_CASE("the expiry queue does not grow with the number of cancellations") {
+  ExpiryQueue queue;
+  for (int round = 0; round < 10'000; ++round) {
+    queue.add(0, 1h + Duration(round % 50), 0s);
+    queue.cancel(0);
+  }
+  CHECK(queue.heap_size() < 100);
+  CHECK_FALSE(queue.due(2h));
+}
+
+// The example in docs/eviction.md.
+class MostRecentlyUsed : public EvictionDefaults {
+ public:
+  void grow_to(std::size_t count) { order_.grow_to(count); }
+  void insert(KeyId key, Cost /*cost*/) { order_.push_back(key); }
+  void hit(KeyId key) { order_.move_to_back(key); }
+  void erase(KeyId key) { order_.remove(key); }
+  KeyId victim() {
+    const KeyId key = order_.back();
+    order_.remove(key);
+    return key;
+  }
+
+ private:
+  KeyLists<> order_;
+};
+
+TEST_CASE("a program adds a policy with one class and one line") {
+  std::vector<EvictionPolicy> evictions = built_in_evictions();
+  evictions.push_back(eviction_policy<MostRecentlyUsed>("mru", "Evicts the last entry used."));
+  const DrivenCache mru(evictions.back(), parse<Capacity>("2"), 3);
+  for (const KeyId key : {0, 1, 2}) {
+    mru.request(key);
+  }
+  CHECK(mru.probe(0, 0s) == Found::hit);
+  CHECK(mru.probe(1, 0s) == Found::evicted);
 }
 
 }  // namespace

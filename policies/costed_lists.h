@@ -1,0 +1,75 @@
+// Key lists that know which list each key is in and what each list costs in all, for policies
+// that divide the capacity among queues.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "policies/eviction.h"
+#include "policies/key_lists.h"
+
+namespace lakesim {
+
+template <unsigned Lists>
+class CostedLists {
+ public:
+  static constexpr unsigned kNone = Lists;
+
+  void grow_to(std::size_t count) { lists_.grow_to(count); }
+  void prefetch(KeyId key) const { lists_.prefetch(key); }
+
+  unsigned list_of(KeyId key) const { return lists_[key].list; }
+  Cost cost_of(KeyId key) const { return lists_[key].cost; }
+  Cost total(unsigned list) const { return totals_[list]; }
+  bool empty(unsigned list) const { return lists_.empty(list); }
+  KeyId front(unsigned list) const { return lists_.front(list); }
+  KeyId next(KeyId key) const { return lists_.next(key); }
+  static constexpr KeyId end(unsigned list) { return KeyLists<Member, Lists>::end(list); }
+
+  // A byte for the policy's own use, which a key keeps when it leaves the lists.
+  std::uint8_t mark(KeyId key) const { return lists_[key].mark; }
+  void set_mark(KeyId key, std::uint8_t mark) { lists_[key].mark = mark; }
+
+  // Requires that the key is in no list.
+  void push_back(KeyId key, Cost cost, unsigned list) {
+    lists_[key].cost = cost;
+    lists_[key].list = list;
+    totals_[list] += cost;
+    lists_.push_back(key, list);
+  }
+
+  // The rest require that the key is in a list, or that the list is not empty.
+  void remove(KeyId key) {
+    totals_[list_of(key)] -= cost_of(key);
+    lists_[key].list = kNone;
+    lists_.remove(key);
+  }
+  void move_to_back(KeyId key) { lists_.move_to_back(key, list_of(key)); }
+  void move_to_back(KeyId key, unsigned list) {
+    remove(key);
+    push_back(key, cost_of(key), list);
+  }
+  KeyId pop_front(unsigned list) {
+    const KeyId key = front(list);
+    remove(key);
+    return key;
+  }
+  void resize(KeyId key, Cost cost) {
+    totals_[list_of(key)] += cost - cost_of(key);
+    lists_[key].cost = cost;
+  }
+
+ private:
+  // With its links a key takes 16 bytes. No cost is above the capacity, nor that above kLargest.
+  struct Member {
+    std::uint64_t mark : 8 = 0;
+    std::uint64_t list : 4 = kNone;
+    std::uint64_t cost : 52 = 0;
+  };
+  static_assert(Lists < 16 && kLargest.count < (Cost{1} << 52));
+
+  KeyLists<Member, Lists> lists_;
+  std::array<Cost, Lists> totals_{};
+};
+
+}  // namespace lakesim

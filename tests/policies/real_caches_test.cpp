@@ -1,0 +1,75 @@
+// Replays the traces of recorded/Record.java, and compares with the answers that it recorded.
+#include "io/csv.h"
+#include "tests/policies/driven_cache.h"
+#include "tests/support/testing.h"
+
+namespace lakesim {
+namespace {
+
+std::vector<std::vector<std::string>> recorded_rows(const std::string& file) {
+  Input input(source_path("tests/policies/recorded/" + file));
+  CsvReader csv(input);
+  std::vector<std::vector<std::string>> rows;
+  for (csv.next(); csv.next();) {
+    rows.emplace_back(csv.fields().begin(), csv.fields().end());
+  }
+  REQUIRE(rows.size() > 10);
+  return rows;
+}
+
+KeyId skewed_key(Random& random, int count) {
+  const double u = random.uniform();
+  return static_cast<KeyId>(u * u * u * u * count);
+}
+
+KeyId key_of_pattern(std::string_view pattern, int request, Random& random) {
+  const KeyId key = skewed_key(random, 20'000);
+  if (pattern == "scans" && request % 3 == 0) {
+    return 20'000 + request / 3;
+  }
+  if (pattern == "loop" && request % 2 == 0) {
+    return 20'000 + request / 2 % 3'000;
+  }
+  return pattern == "shifting" ? key + request / 20'000 * 1'000 : key;
+}
+
+TEST_CASE("segments, expiry and refresh give real Guava's answer to every request") {
+  for (const auto& row : recorded_rows("guava.csv")) {
+    const DrivenCache guava("guava", row[0] + "B", 120);
+    const Lifetime lifetime{parse<Duration>(row[3]), parse<Duration>(row[4]),
+                            read_setting<Expire>(Setting::of(row[2]))};
+    Random random({std::stoul(row[0])});
+    Time now{};
+    std::string answers;
+    while (answers.size() < row[5].size()) {
+      now += std::chrono::seconds(random.below(2));
+      const KeyId key = skewed_key(random, 120);
+      const Bytes weight{1 + static_cast<std::int64_t>(random.below(std::stoul(row[1])))};
+      if (random.below(20) == 0) {
+        guava.cache->invalidate(key, now);
+        answers += '-';
+      } else {
+        answers += "mmmmhr"[static_cast<int>(guava.request(key, now, weight, lifetime))];
+      }
+    }
+    CAPTURE(row[0]);
+    CHECK(answers == row[5]);
+  }
+}
+
+// The hashes of the two sketches differ, and Caffeine admits a few candidates at random.
+TEST_CASE("wtinylfu misses within 1% as often as real Caffeine") {
+  for (const auto& row : recorded_rows("caffeine.csv")) {
+    const DrivenCache cache("wtinylfu", row[1], 60'000);
+    Random random({std::stoul(row[1])});
+    double misses = 0;
+    for (int request = 0; request < 100'000; ++request) {
+      misses += cache.request(key_of_pattern(row[0], request, random)) == Found::hit ? 0 : 1;
+    }
+    CAPTURE(row[0], row[1]);
+    CHECK(misses == Approx(std::stod(row[2])).epsilon(0.01));
+  }
+}
+
+}  // namespace
+}  // namespace lakesim
