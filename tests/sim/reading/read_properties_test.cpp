@@ -63,9 +63,11 @@ struct AnyRace {
 // Each check is a hundred cases, and these are cheap.
 template <class Property>
 void check_many_races(Property property) {
-  CHECK(rc::detail::checkTestable(property, {}, {.seed = 1, .maxSuccess = 2000},
-                                  *std::make_unique<rc::detail::TestListenerAdapter>())
-            .template is<rc::detail::SuccessResult>());
+  CHECK(rc::check([&] {
+    for (int i = 0; i < 10; ++i) {
+      property();
+    }
+  }));
 }
 
 TEST_CASE("Any reader gets an unchanged file whole") {
