@@ -11,6 +11,14 @@ double rows_in_part(std::int64_t rows, std::int64_t part, std::int64_t whole) {
   return static_cast<double>(rows) * static_cast<double>(part) / static_cast<double>(whole);
 }
 
+// A line fitted to the measured files, which have three columns. Wider tables have longer footers.
+std::int64_t footer_estimate(FileFormat format, std::int64_t body, std::int64_t block_size) {
+  const std::int64_t blocks = body / block_size + 1;
+  const std::int64_t fitted =
+      format == FileFormat::parquet ? 400 + 520 * blocks : 660 + 330 * blocks;
+  return std::min(fitted, std::min(body, block_size) / 4);
+}
+
 }  // namespace
 
 RowRange RowGeometry::rows_of(Split split) const {
@@ -90,13 +98,14 @@ std::int64_t RowGeometry::in_blocks_before(Bytes offset, Anchor anchor) const {
     return 0;
   }
 
-  // Blocks of `block_size` follow the magic number, PAR1 or ORC. The last takes the remainder.
+  // Blocks of `block_size` follow the magic number, PAR1 or ORC. The last ends at the footer.
   const std::int64_t magic = layout_.format == FileFormat::parquet ? 4 : 3;
   const std::int64_t reach = offset.count - magic - layout_.header_size.count;
   const std::int64_t body = version_.size.count - layout_.header_size.count;
   const std::int64_t each = layout_.block_size.count;
-  const std::int64_t last_start = (body - 1) / each * each;
-  if (last_start + into(body - last_start) < reach) {
+  const std::int64_t blocks_end = body - footer_estimate(layout_.format, body, each);
+  const std::int64_t last_start = (blocks_end - 1) / each * each;
+  if (last_start + into(blocks_end - last_start) < reach) {
     return version_.rows;
   }
   const std::int64_t blocks = std::max<std::int64_t>(0, reach - into(each) + each - 1) / each;

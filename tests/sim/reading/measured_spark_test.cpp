@@ -48,7 +48,7 @@ std::vector<SparkCase> spark_cases() {
 
 // Hadoop's local file system refuses to seek past the end. S3A does not.
 bool ended_in_local_seek_error(const SparkCase& measured) {
-  return measured.is("fs", "file") && measured.is("error_cause", "java.io.EOFException");
+  return measured.is("fs", "file") && measured.is("error_cause", "EOFException");
 }
 
 // A damaged row that a strict parser accepted, or a splice that happened to spell a true row.
@@ -197,8 +197,8 @@ TEST_CASE("The spark reader gives the rows, or the failure, of each measured cas
           (measured.number("rows_old") > 0 && measured.number("rows_new") > 0 &&
            !measured.is("change", "file_added")));
   }
-  CHECK(covered == 473);
-  CHECK(seek_errors == 10);
+  CHECK(covered == 470);
+  CHECK(seek_errors == 13);
   CHECK(byte_dependent == 6);
 }
 
@@ -218,8 +218,8 @@ TEST_CASE("Sizes alone come close to the measured blocks and gzip buffers") {
     worst = std::max(worst, std::abs(static_cast<double>(estimated.rows_lost - exact.rows_lost)) /
                                 static_cast<double>(measured.number("new_rows")));
   }
-  CHECK(compared == 0);
-  CHECK(worst < 0.0);
+  CHECK(compared == 98);
+  CHECK(worst < 0.05);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ struct AnyRace {
 
   explicit AnyRace(std::int64_t changes) {
     history.push_back({Time(-1), any_between(0, 1) == 0 ? listed : any_version(1)});
-    for (std::uint64_t id = 2; id < 2U + changes; ++id) {
+    for (std::int64_t id = 2; id < 2 + changes; ++id) {
       history.push_back({history.back().since + Time(any_between(1, 300)), any_version(id)});
       if (any_between(0, 5) == 0) {
         history.back().version.reset();
@@ -47,10 +47,10 @@ struct AnyRace {
                            {any_between(1, 30)}, id);
   }
   void choose_any_behaviour() {
-    static_cast<ReaderBehaviour&>(reader) = {
-        any_word<ChangeDetection>(), any_word<PinnedAt>(),   any_word<ReadLimit>(),
-        any_between(1, 4),           any_word<ParserMode>(), any_between(0, 1) == 0,
-        any_between(0, 1) == 0};
+    static_cast<ReaderBehaviour&>(reader) = {any_word<ChangeDetection>(), any_word<PinnedAt>(),
+                                             any_word<ReadLimit>(),       any_between(1, 4),
+                                             any_word<ParserMode>(),      any_between(0, 1) == 0,
+                                             any_between(0, 1) == 0};
   }
   ScanPlan plan() const {
     return {reader, layout.format, {1, static_cast<double>(listed.size.count), listed.size}, {1e9}};
