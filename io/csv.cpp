@@ -61,10 +61,11 @@ bool CsvReader::next() {
                            std::ranges::count(fields_.back(), '"') % 2 == 1;
     if (!parsed || left_open) {
       input_->consume(std::min(window.find('\n'), window.size() - 1) + 1);
-      throw InputError(place_, left_open ? "a double quote is opened and never closed"
-                                         : "text follows the closing double quote of a field");
+      throw MalformedRecord(place_, left_open ? "a double quote is opened and never closed"
+                                              : "text follows the closing double quote of a field");
     }
     input_->consume(at - window.data());
+    ended_its_line_ = at[-1] == '\n' || at[-1] == '\r';
     if (any_quoted) {
       unquote_fields();
     }

@@ -12,6 +12,12 @@
 
 namespace lakesim {
 
+// A fault in one record, after which the rest of the file can still be read.
+class MalformedRecord : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // Streams the records of a file. Lines may end in LF, CRLF or CR. Blank lines are passed over,
 // and spaces around a field are dropped.
 class CsvReader {
@@ -20,8 +26,8 @@ class CsvReader {
   // as in tab-separated exports of databases.
   explicit CsvReader(Input& input, char delimiter = ',', bool quoting = true);
 
-  // Moves to the next record; false at the end. On a malformed record it throws InputError, having
-  // passed over that record's first line, so that the caller may go on.
+  // Moves to the next record; false at the end. On a malformed record it throws MalformedRecord,
+  // having passed over that record's first line, so that the caller may go on.
   bool next();
 
   // Valid until the next call of `next`.
@@ -29,6 +35,12 @@ class CsvReader {
 
   // Where the current record begins.
   const Place& place() const { return place_; }
+
+  // False for a last record that no line ending follows.
+  bool ended_its_line() const { return ended_its_line_; }
+
+  // Allows for lines that the caller consumed from the input itself.
+  void count_lines(long lines) { next_line_ += lines; }
 
  private:
   void unquote_fields();
@@ -40,6 +52,7 @@ class CsvReader {
   std::string unquoted_;
   Place place_;
   long next_line_;
+  bool ended_its_line_ = true;
 };
 
 // One record with its line ending.

@@ -4,15 +4,45 @@
 
 namespace lakesim {
 
+void LogColumns::declare(Keys& keys) {
+  keys.add("time", time, "The column that holds each event's time.");
+  keys.add("op", op,
+           "The column that holds `read` or an action. Without one, every row is a read.");
+  keys.add("table", table, "The column that holds the table's name.");
+  keys.add("partition", partition, "The column that holds the partition's name.");
+  keys.add("size", size, "The column that holds the size of each file written.");
+  keys.add("query_id", query_id, "The column that the rows of one query share.");
+}
+
 void LogFile::declare(Keys& keys) {
   keys.add("file", file, "The log's path, relative to the scenario. It may be compressed.")
       .required();
   keys.add("format", format, "The log's format. The default is found from its name and header.");
+  keys.add("columns", columns,
+           "Reads any other CSV or JSON Lines file as an event log: `{time: ts, table: tbl}`.");
+  keys.add("table", table,
+           "The table of an event log that has no such column, or of a list of object versions.");
+  keys.add("time_zone", time_zone,
+           "The zone of times that state none, such as `Europe/Berlin` or `+08:00`. The default is "
+           "UTC.");
+  keys.add("time_format", time_format,
+           "The layout of the times, as for `strptime`: `%d/%m/%Y %H:%M:%S`. The usual ones need "
+           "none.");
+  keys.add("skip_malformed", skip_malformed,
+           "Counts and skips the rows that cannot be read, in place of stopping at the first.");
   keys.add("read_delay", read_delay,
            "From the end of a logged query's planning to its first read.");
   keys.add("select", select, "Which partitions a logged query reads when the log names none.");
 }
 
 OpenLog::OpenLog(LogFile log) : settings(std::move(log)), input(settings.file) {}
+
+TimeParser OpenLog::time_parser(DecimalMark mark, const std::string& usual_format) const {
+  const Reference zone = settings.time_zone.value_or(Reference{});
+  return at_place(zone.place, "", [&] {
+    return TimeParser(
+        {.zone = zone.name, .format = settings.time_format.value_or(usual_format), .mark = mark});
+  });
+}
 
 }  // namespace lakesim

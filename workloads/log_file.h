@@ -9,14 +9,32 @@
 #include "base/drawn.h"
 #include "base/keys.h"
 #include "io/input.h"
+#include "io/timestamp.h"
 #include "workloads/selection.h"
 
 namespace lakesim {
+
+// What another CSV or JSON file calls the columns of the event log.
+struct LogColumns {
+  std::optional<std::string> time;
+  std::optional<std::string> op;
+  std::optional<std::string> table;
+  std::optional<std::string> partition;
+  std::optional<std::string> size;
+  std::optional<std::string> query_id;
+
+  void declare(Keys& keys);
+};
 
 struct LogFile {
   Place place;
   std::string file;  // `-` is standard input.
   std::optional<Reference> format;
+  std::optional<LogColumns> columns;
+  std::optional<std::string> table;
+  std::optional<Reference> time_zone;
+  std::optional<std::string> time_format;
+  bool skip_malformed = false;
 
   // For the queries that it holds:
   Drawn<Duration> read_delay;
@@ -30,6 +48,10 @@ struct LogFile {
 // A log that has been opened, of which nothing has been consumed.
 struct OpenLog {
   explicit OpenLog(LogFile log);
+
+  // A parser for its times. Throws InputError on an unknown time zone.
+  TimeParser time_parser(DecimalMark mark = DecimalMark::unknown,
+                         const std::string& usual_format = {}) const;
 
   LogFile settings;
   Input input;

@@ -13,6 +13,7 @@
 #include "base/progress.h"
 #include "workloads/events.h"
 #include "workloads/log_file.h"
+#include "workloads/logs/log_format.h"
 #include "workloads/table_group.h"
 
 namespace lakesim {
@@ -46,8 +47,9 @@ struct LoggedLookups {
 };
 
 struct TraceFacts {
-  std::vector<LoggedTable> tables;
-  Time last_event{};  // The first is at 0.
+  std::vector<LoggedTable> tables;  // In byte order of their names.
+  Timestamp start{};                // What the logs call time 0.
+  Time last_event{};                // The first is at 0.
   std::int64_t queries = 0;
   EnumArray<Action, std::int64_t> writes{};
   bool has_query_settings = false;
@@ -72,7 +74,8 @@ class Trace {
 };
 
 // Reads the logs to their ends and merges them by time. Throws InputError.
-std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progress);
+std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progress,
+                                  const LogFormats& formats = built_in_log_formats());
 
 // A row of a catalog file: what a log does not say about a table. Empty cells are left unset.
 struct CatalogRow {

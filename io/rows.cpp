@@ -1,0 +1,285 @@
+#include "io/rows.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "io/csv.h"
+#include "io/json_input.h"
+
+namespace lakesim {
+namespace {
+
+constexpr int kOpeningLines = 20;
+constexpr std::size_t kOpeningBytes = std::size_t{64} << 10;
+constexpr std::size_t kNoField = std::string::npos;
+
+// The names of a file's columns, and which of them each wanted column is.
+struct RowHeader {
+  std::vector<std::string> names;
+  std::vector<std::size_t> fields;
+  std::string fault;  // Why it will not do.
+  std::size_t found = 0;
+  bool complete = true;  // It has every required column.
+
+  // Of delimited text:
+  char delimiter = ',';
+  int line = 0;
+
+  RowHeader(std::vector<std::string> given, std::span<const WantedColumn> wanted)
+      : names(std::move(given)) {
+    std::vector<std::string> folded;
+    for (const std::string& name : names) {
+      folded.push_back(folded_name(name.starts_with('#') ? name.substr(1) : name));
+    }
+    for (const WantedColumn& column : wanted) {
+      fields.push_back(find(folded, column));
+      found += fields.back() == kNoField ? 0 : 1;
+      if (fields.back() == kNoField && column.required && complete) {
+        complete = false;
+        fault = fmt::format("has no column {}; it has {}", quote(column.names.front()),
+                            quote(fmt::format("{}", fmt::join(names, ", "))));
+      }
+    }
+  }
+
+ private:
+  std::size_t find(const std::vector<std::string>& folded, const WantedColumn& column) {
+    for (const std::string& name : column.names) {
+      const std::string sought = folded_name(name);
+      if (std::ranges::count(folded, sought) > 1) {
+        fault = fmt::format("has more than one column {}", quote(name));
+      }
+      if (const auto at = std::ranges::find(folded, sought); at != folded.end()) {
+        return at - folded.begin();
+      }
+    }
+    return kNoField;
+  }
+};
+
+std::size_t line_length(std::string_view text) {
+  const std::size_t end = text.find_first_of("\r\n");
+  return end == std::string_view::npos ? text.size()
+                                       : end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
+}
+
+std::vector<std::string> names_in_line(std::string_view line, char delimiter) {
+  Input input = Input::of_text(std::string(line), "");
+  CsvReader reader(input, delimiter);
+  try {
+    reader.next();
+    return {reader.fields().begin(), reader.fields().end()};
+  } catch (const MalformedRecord&) {
+    return {};  // A title may hold anything.
+  }
+}
+
+// The first complete header, or else the line that comes nearest.
+RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
+  std::string_view rest = input.peek(kOpeningBytes).substr(0, kOpeningBytes);
+  RowHeader best({}, wanted);
+  best.fault = "is empty";
+  const auto merit = [](const RowHeader& header) {
+    return std::tuple(header.complete, header.found, header.names.size());
+  };
+  for (int line = 1, tried = 0; !rest.empty() && tried < kOpeningLines; ++line) {
+    const std::string_view text = rest.substr(0, line_length(rest));
+    rest.remove_prefix(text.size());
+    if (without_blanks(text).empty()) {
+      continue;
+    }
+    ++tried;
+    for (const char delimiter : {',', ';', '\t', '|'}) {
+      RowHeader header(names_in_line(text, delimiter), wanted);
+      if (best.line == 0 || merit(header) > merit(best)) {
+        best = std::move(header);
+        best.delimiter = delimiter;
+        best.line = line;
+      }
+    }
+    if (best.complete) {
+      break;
+    }
+  }
+  return best;
+}
+
+class DelimitedRows final : public Rows {
+ public:
+  DelimitedRows(Input& input, RowHeader header, TabStyle tabs)
+      : Rows(header.fields.size(), header.delimiter),
+        header_(std::move(header)),
+        reader_(input, delimiter_, delimiter_ != '\t' || tabs == TabStyle::quoted) {
+    for (int line = 1; line <= header_.line; ++line) {
+      const std::string_view text = input.window().substr(0, line_length(input.window()));
+      const bool blank = text.find_first_not_of(",;\t\r\n ") == std::string_view::npos;
+      headings_ += line < header_.line && !blank ? 1 : 0;
+      input.consume(text.size());
+    }
+    reader_.count_lines(header_.line);
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      present_[column] = header_.fields[column] != kNoField;
+    }
+  }
+
+  bool next() override {
+    while (reader_.next()) {
+      const auto fields = reader_.fields();
+      if (repeats_header(fields)) {
+        ++headings_;
+        continue;
+      }
+      if (fields.size() != header_.names.size()) {
+        check_width(fields);
+      }
+      for (std::size_t column = 0; column < cells_.size(); ++column) {
+        const std::size_t field = header_.fields[column];
+        cells_[column] = field < fields.size() ? fields[field] : std::string_view();
+      }
+      return true;
+    }
+    return false;
+  }
+
+  const Place& place() const override { return reader_.place(); }
+
+ private:
+  bool repeats_header(std::span<const std::string_view> fields) const {
+    return std::ranges::equal(fields, header_.names, {}, without_byte_order_mark);
+  }
+
+  // People leave out the empty cells at the end of a row, or add some. A last row that is both
+  // short and unterminated is more likely a file that was cut off.
+  void check_width(std::span<const std::string_view> fields) const {
+    const std::size_t width = header_.names.size();
+    const bool fits = fields.size() < width
+                          ? reader_.ended_its_line()
+                          : std::ranges::all_of(fields.subspan(width), &std::string_view::empty);
+    if (!fits) {
+      throw MalformedRecord(
+          place(), fmt::format("has {} but the header has {}; {}",
+                               counted(static_cast<std::int64_t>(fields.size()), "field"), width,
+                               fields.size() < width
+                                   ? "the file may be cut short"
+                                   : "a value that holds the delimiter needs double quotes"));
+    }
+  }
+
+  RowHeader header_;
+  CsvReader reader_;
+};
+
+std::vector<std::string> member_names(std::span<const JsonPart> members) {
+  std::vector<std::string> names;
+  for (const JsonPart& member : members) {
+    names.emplace_back(member.name);
+  }
+  return names;
+}
+
+class JsonRows final : public Rows {
+ public:
+  JsonRows(Input& input, std::span<const WantedColumn> wanted)
+      : Rows(wanted.size(), 0), wanted_(wanted.begin(), wanted.end()), records_(input) {}
+
+  bool next() override {
+    const auto record = records_.next();
+    if (!record) {
+      return false;
+    }
+    std::span<const JsonPart> members;
+    try {
+      members = parser_.parse(*record);
+    } catch (const InputError& error) {
+      throw MalformedRecord(place(), error.what());
+    }
+    const RowHeader& header = header_of(members);
+    if (!header.fault.empty()) {
+      throw MalformedRecord(place(), header.fault);
+    }
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      const std::size_t field = header.fields[column];
+      cells_[column] = field == kNoField ? std::string_view() : without_blanks(members[field].text);
+    }
+    return true;
+  }
+
+  const Place& place() const override { return records_.place(); }
+
+ private:
+  // Each object names its own members, but a file has few different lists of them.
+  const RowHeader& header_of(std::span<const JsonPart> members) {
+    for (const RowHeader& header : headers_) {
+      if (std::ranges::equal(members, header.names, {}, &JsonPart::name)) {
+        return header;
+      }
+    }
+    constexpr std::size_t kMostHeaders = 32;
+    if (headers_.size() == kMostHeaders) {
+      headers_.clear();
+    }
+    const RowHeader& header = headers_.emplace_back(member_names(members), wanted_);
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      present_[column] = present_[column] || header.fields[column] != kNoField;
+    }
+    return header;
+  }
+
+  std::vector<WantedColumn> wanted_;
+  JsonRecords records_;
+  JsonParser parser_;
+  std::vector<RowHeader> headers_;
+};
+
+bool first_objects_have(Input& input, std::span<const WantedColumn> wanted) {
+  // One object can be far longer than the opening, so look further until one is whole.
+  for (std::size_t bytes = kOpeningBytes; bytes <= kLongestRecord / 4; bytes *= 4) {
+    const std::string_view opening = input.peek(bytes);
+    Input copy = Input::of_text(std::string(opening), "");
+    JsonRecords records(copy);
+    JsonParser parser;
+    bool any_whole = false;
+    for (int tried = 0; tried < kOpeningLines; ++tried) {
+      const auto record = records.next();
+      if (!record) {
+        break;
+      }
+      try {
+        if (RowHeader(member_names(parser.parse(*record)), wanted).complete) {
+          return true;
+        }
+        any_whole = true;
+      } catch (const InputError&) {
+        continue;  // Reported when the file is read.
+      }
+    }
+    if (any_whole || opening.size() < bytes) {
+      break;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool has_columns(Input& input, std::span<const WantedColumn> wanted) {
+  return starts_as_json(input) ? first_objects_have(input, wanted)
+                               : find_header(input, wanted).complete;
+}
+
+std::unique_ptr<Rows> open_rows(Input& input, std::span<const WantedColumn> wanted, TabStyle tabs) {
+  if (starts_as_json(input)) {
+    return std::make_unique<JsonRows>(input, wanted);
+  }
+  RowHeader header = find_header(input, wanted);
+  if (!header.fault.empty()) {
+    throw InputError(Place{input.place().file, header.line}, header.fault);
+  }
+  return std::make_unique<DelimitedRows>(input, std::move(header), tabs);
+}
+
+}  // namespace lakesim

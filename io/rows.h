@@ -1,0 +1,76 @@
+// The rows of a file with named columns, as people save it.
+//
+// It may be JSON objects, or text separated by commas, semicolons, tabs or bars. The header is the
+// first of the opening lines that has the required columns, so titles above it do no harm. Names
+// match whatever their case, spaces, hyphens and underscores. Other columns are ignored.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "io/cells.h"
+#include "io/input.h"
+
+namespace lakesim {
+
+struct WantedColumn {
+  std::vector<std::string> names;  // The first of these that the file has is taken.
+  bool required = false;
+};
+
+// How a tab-separated file protects special characters.
+enum class TabStyle : std::uint8_t {
+  quoted,   // As a spreadsheet does.
+  escaped,  // With backslashes, as databases do. The cells keep them.
+};
+
+class Rows {
+ public:
+  virtual ~Rows() = default;
+
+  // Moves to the next row; false at the end. After a MalformedRecord the caller may go on.
+  virtual bool next() = 0;
+
+  // The current row's cell in one of the wanted columns; empty if it has none. A JSON array or
+  // object is its text. Valid until `next`.
+  std::string_view operator[](std::size_t column) const { return cells_[column]; }
+
+  // Whether the header has the column. Of JSON: whether any row so far has had it.
+  bool has(std::size_t column) const { return present_[column]; }
+
+  // Where the current row begins.
+  virtual const Place& place() const = 0;
+
+  // 0 for JSON.
+  char delimiter() const { return delimiter_; }
+  DecimalMark decimal_mark() const {
+    return delimiter_ == ';' ? DecimalMark::comma : DecimalMark::unknown;
+  }
+
+  // Titles and repeated headers that were passed over so far.
+  std::int64_t headings() const { return headings_; }
+
+ protected:
+  Rows(std::size_t columns, char delimiter)
+      : cells_(columns), present_(columns), delimiter_(delimiter) {}
+
+  std::vector<std::string_view> cells_;
+  std::vector<bool> present_;
+  char delimiter_;
+  std::int64_t headings_ = 0;
+};
+
+// Whether the header, or one of the first JSON objects, has the required columns. Consumes nothing.
+bool has_columns(Input& input, std::span<const WantedColumn> wanted);
+
+// `input` must outlive the result. Throws InputError if a header lacks a required column.
+std::unique_ptr<Rows> open_rows(Input& input, std::span<const WantedColumn> wanted,
+                                TabStyle tabs = TabStyle::quoted);
+
+}  // namespace lakesim

@@ -1,0 +1,101 @@
+#include "io/sorter.h"
+
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace lakesim {
+namespace {
+
+constexpr std::size_t kBatchRecords = std::size_t{64} << 10;
+constexpr std::size_t kBatchWords = std::size_t{512} << 10;
+constexpr std::size_t kMergeWords = std::size_t{256} << 10;  // Shared by the readers of all runs.
+constexpr std::size_t kSortKeyWords = 4;
+
+// A run's next record.
+struct RunHead {
+  SortKey key;
+  Words record;
+  Spool::Reader* reader;
+
+  bool advance() {
+    const Words next = reader->next();
+    if (next.empty()) {
+      return false;
+    }
+    key = {static_cast<std::int64_t>(wide_at(next, 0)), wide_at(next, 2)};
+    record = next.subspan(kSortKeyWords);
+    return true;
+  }
+};
+
+}  // namespace
+
+void Sorter::add(SortKey key, Words record) {
+  if (batch_.size() == kBatchRecords || words_.size() + record.size() > kBatchWords) {
+    spill();
+  }
+  batch_.push_back({key, static_cast<Word>(words_.size()), static_cast<Word>(record.size())});
+  words_.insert(words_.end(), record.begin(), record.end());
+}
+
+void Sorter::spill() {
+  if (batch_.empty()) {
+    return;
+  }
+  boost::sort::pdqsort_branchless(batch_.begin(), batch_.end(),
+                                  [](const Entry& a, const Entry& b) { return a.key < b.key; });
+  // Input that is already in order makes one run, which needs no merging.
+  if (run_starts_.empty() || batch_.front().key < last_spilled_) {
+    run_starts_.push_back(spool_.end());
+  }
+  last_spilled_ = batch_.back().key;
+  for (const auto& [key, begin, length] : batch_) {
+    const std::array<Word, kSortKeyWords> head{low_word(key.first), high_word(key.first),
+                                               low_word(key.second), high_word(key.second)};
+    spool_.append(head, Words(words_).subspan(begin, length));
+  }
+  batch_.clear();
+  words_.clear();
+}
+
+void Sorter::drain(const std::function<void(SortKey, Words)>& visit) {
+  spill();
+  batch_.shrink_to_fit();
+  words_.shrink_to_fit();
+
+  const std::size_t runs = run_starts_.size();
+  run_starts_.push_back(spool_.end());
+  std::vector<Spool::Reader> readers;
+  readers.reserve(runs);
+  std::vector<RunHead> heads(runs);
+  std::vector<RunHead*> heap;
+  for (std::size_t run = 0; run < runs; ++run) {
+    heads[run].reader =
+        &readers.emplace_back(spool_, run_starts_[run], run_starts_[run + 1],
+                              std::clamp<std::size_t>(kMergeWords / runs, 256, 16 << 10));
+    heads[run].advance();
+    heap.push_back(&heads[run]);
+  }
+
+  const auto later = [](const RunHead* a, const RunHead* b) { return b->key < a->key; };
+  std::ranges::make_heap(heap, later);
+  while (!heap.empty()) {
+    std::ranges::pop_heap(heap, later);
+    RunHead& least = *heap.back();
+    bool more = true;
+    // In a log that is nearly in order, one run leads for a long stretch.
+    while (more && !later(&least, heap.front())) {
+      visit(least.key, least.record);
+      more = least.advance();
+    }
+    if (more) {
+      std::ranges::push_heap(heap, later);
+    } else {
+      heap.pop_back();
+    }
+  }
+}
+
+}  // namespace lakesim

@@ -1,0 +1,71 @@
+// More records than memory should hold. A record is a short run of 32-bit words.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace lakesim {
+
+using Word = std::uint32_t;
+using Words = std::span<const Word>;
+
+// A 64-bit value takes two words.
+constexpr Word low_word(std::uint64_t value) { return static_cast<Word>(value); }
+constexpr Word high_word(std::uint64_t value) { return static_cast<Word>(value >> 32); }
+constexpr std::uint64_t wide_at(Words words, std::size_t at) {
+  return words[at] | std::uint64_t{words[at + 1]} << 32;
+}
+
+// Records in the order appended. All but the last 512 KiB lie in a file under TMPDIR that has no
+// name, so nothing is left behind however the program ends. Failures are InputErrors.
+class Spool {
+ public:
+  Spool() = default;
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+  ~Spool();
+
+  // Appends one record, given in two parts.
+  void append(Words head, Words body);
+
+  // The position after the last record.
+  std::uint64_t end() const { return on_disk_ + tail_.size(); }
+
+  // Any number may read one spool at once, while nothing is appended.
+  class Reader {
+   public:
+    Reader(const Spool& spool, std::uint64_t begin, std::uint64_t end, std::size_t buffer_words);
+
+    // Empty at the end. Valid until the next call.
+    Words next() {
+      if ((at_ == held_ || at_ + buffer_[at_] >= held_) && !refill()) {
+        return {};
+      }
+      const Words record(buffer_.data() + at_ + 1, buffer_[at_]);
+      at_ += record.size() + 1;
+      return record;
+    }
+
+   private:
+    bool refill();
+
+    const Spool* spool_;
+    std::uint64_t position_;  // Of buffer_[0].
+    std::uint64_t end_;
+    std::vector<Word> buffer_;
+    std::size_t at_ = 0;
+    std::size_t held_ = 0;
+  };
+
+ private:
+  void flush();
+  void copy(std::uint64_t position, std::span<Word> into) const;
+
+  int file_ = -1;
+  std::uint64_t on_disk_ = 0;
+  std::vector<Word> tail_;  // Each record follows its length.
+};
+
+}  // namespace lakesim

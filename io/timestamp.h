@@ -1,0 +1,50 @@
+// Moments as logs spell them.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/units.h"
+#include "io/cells.h"
+
+namespace lakesim {
+
+// The time since 1970-01-01 00:00 UTC; or, in a log of small numbers, since the log's own zero.
+using Timestamp = Duration;
+
+struct TimeSpelling {
+  std::string zone;    // Of times that state none: "Asia/Tokyo" or "+09:00". Empty is UTC.
+  std::string format;  // As for strptime. Empty is any usual layout.
+  DecimalMark mark = DecimalMark::unknown;
+};
+
+// Reads the times of one file: seconds; milli-, micro- or nanoseconds since 1970; or a date and
+// time. It learns from each, so a date such as 25/03/2024 settles how 01/04/2024 is read, and an
+// hour that the clocks repeat is taken to be the one nearer the previous time.
+class TimeParser {
+ public:
+  // Throws InputError on an unknown zone.
+  explicit TimeParser(const TimeSpelling& spelling = {});
+  TimeParser(TimeParser&&) noexcept;
+  TimeParser& operator=(TimeParser&&) noexcept;
+  ~TimeParser();
+
+  // Throws InputError, with no place, on text that is no time or an ambiguous one.
+  Timestamp parse(std::string_view text);
+
+  // Whether a date without a zone was taken as UTC for want of a `zone`.
+  bool assumed_utc() const;
+
+ private:
+  class Dates;
+  std::unique_ptr<Dates> dates_;
+  DecimalMark mark_;
+  bool has_format_;
+};
+
+// In UTC. `format` is as for absl::FormatTime.
+std::string format_timestamp(Timestamp time, const std::string& format = "%Y-%m-%d %H:%M:%E*S");
+
+}  // namespace lakesim

@@ -1,0 +1,97 @@
+// Reads logs from text, and spells their events for comparison.
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "tests/support/testing.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+
+using Lines = std::vector<std::string>;
+
+class TestLogs {
+ public:
+  TestLogs& add(std::string_view text, LogFile settings = {}) {
+    settings.file = scratch_.write(fmt::format("log{}", files_.size()), text);
+    files_.push_back(std::move(settings));
+    return *this;
+  }
+  TestLogs& add_file(const std::filesystem::path& path, LogFile settings = {}) {
+    settings.file = path;
+    files_.push_back(std::move(settings));
+    return *this;
+  }
+
+  std::unique_ptr<Trace> read() const {
+    std::vector<OpenLog> logs(files_.begin(), files_.end());
+    return read_trace(logs, {});
+  }
+  TraceFacts facts() const { return read()->facts(); }
+  std::string error() const {
+    return error_of([&] { read(); });
+  }
+
+  // As "1.5 read a[p,q] b" and "2 append_file a[p] 100".
+  Lines events() const {
+    const auto trace = read();
+    const auto& tables = trace->facts().tables;
+    std::vector<TableId> ids(tables.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    const auto spelt = [&](TableId table, std::span<const PartitionLabel> labels) {
+      Lines names;
+      for (const PartitionLabel label : labels) {
+        names.push_back(tables[table].partition_names.at(label));
+      }
+      return " " + tables[table].name +
+             (names.empty() ? "" : fmt::format("[{}]", fmt::join(names, ",")));
+    };
+    Lines lines;
+    const auto source = trace->replay(ids, files_, {});
+    while (const Event* event = source->next()) {
+      std::string line = fmt::format("{} {}", to_seconds(event->at),
+                                     event->style ? name_of(event->style->action) : "read");
+      for (const TableRead& read : event->reads) {
+        line += spelt(read.table, read.named);
+      }
+      if (event->style != nullptr) {
+        const PartitionLabel label = event->partition.value_or(0);
+        line += spelt(event->table, {&label, event->partition ? 1U : 0U});
+        line += event->file_size ? fmt::format(" {}", event->file_size->count) : "";
+      }
+      lines.push_back(std::move(line));
+    }
+    return lines;
+  }
+
+ private:
+  Scratch scratch_;
+  std::vector<LogFile> files_;
+};
+
+inline Lines events_in(std::string_view text, LogFile settings = {}) {
+  return TestLogs().add(text, std::move(settings)).events();
+}
+
+inline std::string error_in_log(std::string_view text, LogFile settings = {}) {
+  return TestLogs().add(text, std::move(settings)).error();
+}
+
+inline std::int64_t rows_skipped(const LogAccount& account, std::string_view reason = {}) {
+  std::int64_t rows = 0;
+  for (const auto& skipped : account.skipped) {
+    rows += reason.empty() || skipped.reason == reason ? skipped.rows : 0;
+  }
+  return rows;
+}
+
+inline std::string caveats_of(const TraceFacts& facts) {
+  return fmt::format("{}", fmt::join(facts.caveats, "\n"));
+}
+
+}  // namespace lakesim

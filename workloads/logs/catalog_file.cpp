@@ -1,0 +1,86 @@
+// The catalog file: what logs do not say about their tables.
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "io/rows.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+namespace {
+
+// Takes a format's own name, or the class that the metastore records for it.
+FileFormat format_in_catalog(std::string_view cell) {
+  const std::string lower = absl::AsciiStrToLower(std::string(cell));
+  if (lower.find('.') != std::string::npos || lower == "text" || lower == "textfile") {
+    for (const auto& [part, format] :
+         {std::pair("parquet", FileFormat::parquet), std::pair("orc", FileFormat::orc),
+          std::pair("json", FileFormat::json), std::pair("text", FileFormat::csv)}) {
+      if (lower.find(part) != std::string::npos) {
+        return format;
+      }
+    }
+  }
+  return read_setting<FileFormat>(Setting::of(std::string(cell)));
+}
+
+CatalogRow catalog_row(const Rows& row) {
+  enum Column : std::uint8_t { kTable, kPartitions, kFiles, kFormat, kSize };
+  const auto given = [&](Column column) {
+    return !row[column].empty() && row[column] != "NULL" && row[column] != "\\N";
+  };
+  const auto count = [&](Column column, std::string_view name, std::int64_t most) {
+    const std::int64_t value = count_in_cell(row[column]);
+    if (value > most) {
+      throw InputError(fmt::format("{} is above the limit of {}", name, with_commas(most)));
+    }
+    return value;
+  };
+  if (row[kTable].empty()) {
+    throw InputError("the table is missing");
+  }
+  CatalogRow result{.table = std::string(row[kTable])};
+  if (given(kPartitions)) {
+    result.partitions = count(kPartitions, "partitions", kMostPartitions);
+  }
+  // The metastore has 0 for a table that was never analysed.
+  if (given(kFiles) && count(kFiles, "files", kMostFiles) > 0) {
+    result.files_per_partition = count(kFiles, "files", kMostFiles);
+  }
+  if (given(kFormat)) {
+    result.format = format_in_catalog(row[kFormat]);
+  }
+  if (given(kSize)) {
+    result.file_size = size_in_cell(row[kSize], row.decimal_mark());
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
+  const std::vector<WantedColumn> columns{{{"table", "table_name", "name"}, true},
+                                          {{"partitions"}},
+                                          {{"files_per_partition", "files"}},
+                                          {{"format"}},
+                                          {{"file_size", "size"}}};
+  Input input(path);
+  const auto rows = open_rows(input, columns);
+  std::vector<CatalogRow> catalog;
+  absl::flat_hash_set<std::string> names;
+  while (rows->next()) {
+    catalog.push_back(at_place(rows->place(), "", [&] { return catalog_row(*rows); }));
+    if (!names.insert(catalog.back().table).second) {
+      throw InputError(rows->place(),
+                       fmt::format("the table {} is listed twice", quote(catalog.back().table)));
+    }
+  }
+  if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4)) {
+    throw InputError(Place{input.place().file},
+                     "has none of the columns partitions, files, format and size");
+  }
+  return catalog;
+}
+
+}  // namespace lakesim

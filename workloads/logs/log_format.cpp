@@ -1,0 +1,44 @@
+#include "workloads/logs/log_format.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.h"
+
+namespace lakesim {
+
+LogFormats built_in_log_formats() {
+  return {
+      event_log_format(),
+  };
+}
+
+const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
+  std::vector<std::string> names;
+  for (const LogFormat& format : formats) {
+    names.push_back(format.name);
+  }
+  if (const auto& named = log.settings.format) {
+    return formats[named->index_in(names, "log format")];
+  }
+  for (const LogFormat& format : formats) {
+    if (format.recognises(log)) {
+      return format;
+    }
+  }
+  const std::string_view opening = without_blanks(log.input.peek(1));
+  if (opening.empty()) {
+    throw InputError(log.input.place(), "is empty");
+  }
+  if (opening.starts_with("PK\x03\x04") || opening.starts_with("PAR1")) {
+    throw InputError(log.input.place(), "is a workbook, zip or Parquet file; save it as CSV");
+  }
+  throw InputError(
+      log.input.place(),
+      fmt::format("is no known kind of log; it starts {}. An event log has the columns time, op "
+                  "and table: map other names with --columns time=NAME,table=NAME, or name one of "
+                  "the formats {}",
+                  quote(opening.substr(0, opening.find_first_of("\r\n"))), fmt::join(names, ", ")));
+}
+
+}  // namespace lakesim

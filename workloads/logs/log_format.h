@@ -1,0 +1,35 @@
+// The kinds of log that can be replayed. Each is one file and one line in log_format.cpp.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "workloads/log_file.h"
+
+namespace lakesim {
+
+class LogSink;
+
+struct LogFormat {
+  std::string name;
+  std::string help;
+
+  // Whether the log's opening is of this format. Consumes nothing.
+  std::function<bool(OpenLog&)> recognises;
+
+  // Gives every row of the log to the sink. Throws InputError.
+  std::function<void(OpenLog&, LogSink&)> read;
+};
+
+// The first that recognises a log reads it.
+using LogFormats = std::vector<LogFormat>;
+
+LogFormats built_in_log_formats();
+
+// The format that the log's settings name, or else the one that recognises it. Throws InputError.
+const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats);
+
+LogFormat event_log_format();
+
+}  // namespace lakesim

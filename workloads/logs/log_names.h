@@ -1,0 +1,52 @@
+// The names of the tables and partitions that logs mention, each stored once.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/spool.h"
+
+namespace lakesim {
+
+// The number of what an event touches: one partition of a table, or the table with none named.
+using Target = Word;
+
+// How a log spells a partition.
+enum class PartitionSpelling : std::uint8_t {
+  name,    // Taken as it stands.
+  values,  // `2024-03-01/eu` or `20240301`: the same as `dt=2024-03-01/region=eu`, if that occurs.
+};
+
+class LogNames {
+ public:
+  struct Entry {
+    std::string_view table;
+    std::string_view partition;  // Empty for none.
+  };
+
+  // The targets that events use, in byte order of table and then partition.
+  struct Sorted {
+    std::vector<Entry> entries;    // Valid for as long as the names are left unchanged.
+    std::vector<Target> position;  // In `entries`, of each target that was used.
+  };
+
+  Target target(std::string_view table, std::string_view partition, PartitionSpelling spelling);
+
+  // A row may be skipped after its names were looked up; only marked ones count.
+  void mark_used(Target target) { used_[target] = true; }
+
+  Sorted sorted() const;
+
+ private:
+  // The key is the table, the partition and then the table's length.
+  absl::flat_hash_map<std::string, Target> targets_;
+  std::string key_;
+  std::vector<bool> used_;
+  std::vector<bool> by_values_;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,117 @@
+#include "workloads/logs/log_sink.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lakesim {
+
+LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, TraceFacts& facts,
+                 const Progress& progress)
+    : log_(&log),
+      store_(&store),
+      facts_(&facts),
+      progress_(&progress),
+      times_(log.time_parser()),
+      query_kind_(static_cast<Word>(store.kinds.size())) {
+  const std::size_t file = facts.accounts.size();
+  facts.accounts.push_back({.file = log.input.place().file, .format = std::string(format)});
+  store.kinds.push_back({.file = file});
+  for (const Action action : all_of<Action>()) {
+    store.kinds.push_back({.file = file, .action = action});
+  }
+}
+
+void LogSink::account(RowFate fate, std::int64_t rows) {
+  LogAccount& account = facts_->accounts.back();
+  if (fate.empty()) {
+    account.rows_used += rows;
+  } else if (rows > 0) {
+    const auto known = std::ranges::find(account.skipped, fate, &LogAccount::Skipped::reason);
+    if (known == account.skipped.end()) {
+      account.skipped.push_back({std::string(fate), rows});
+    } else {
+      known->rows += rows;
+    }
+  }
+  constexpr std::int64_t kRowsPerReport = 1 << 14;
+  if (++rows_ % kRowsPerReport == 0) {
+    progress_->report("reading " + account.file, log_->input.progress());
+  }
+}
+
+void LogSink::malformed(const InputError& error) {
+  if (!log_->settings.skip_malformed) {
+    throw InputError(error);
+  }
+  if (!std::exchange(any_malformed_, true)) {
+    caveat(fmt::format("Malformed rows were skipped; the first is {}.", error.what()));
+  }
+  account("malformed");
+}
+
+void LogSink::use_times(DecimalMark mark, const std::string& format) {
+  times_ = log_->time_parser(mark, format);
+}
+
+Target LogSink::target(std::string_view table, std::string_view partition,
+                       PartitionSpelling spelling) {
+  if (table.empty()) {
+    throw InputError("the table is missing");
+  }
+  return store_->names.target(table, partition, spelling);
+}
+
+void LogSink::note_time(Timestamp time) {
+  span_ =
+      span_ ? Span{std::min(span_->first, time), std::max(span_->last, time)} : Span{time, time};
+}
+
+void LogSink::query(Timestamp time, Words targets, std::string_view id,
+                    const std::optional<QuerySettings>& settings) {
+  note_time(time);
+  store_->add_query(time, settings ? kind_with(*settings) : query_kind_, targets, id);
+}
+
+void LogSink::write(Timestamp time, Action action, Target target, std::optional<Bytes> size) {
+  note_time(time);
+  store_->add_write(time, query_kind_ + 1 + static_cast<Word>(action), target, size);
+}
+
+Word LogSink::kind_with(const QuerySettings& settings) {
+  const auto [known, is_new] =
+      kinds_by_settings_.try_emplace(digest_of(settings), static_cast<Word>(store_->kinds.size()));
+  if (is_new) {
+    store_->kinds.push_back({.file = store_->kinds[query_kind_].file, .settings = settings});
+    store_->kinds.back().settings->logged = true;
+    facts_->has_query_settings = true;
+  }
+  return known->second;
+}
+
+void LogSink::add_lookups(const PerTier<LoggedLookups>& lookups) {
+  auto& totals = facts_->logged_lookups ? *facts_->logged_lookups
+                                        : facts_->logged_lookups.emplace(PerTier<LoggedLookups>{});
+  for (const Tier tier : all_of<Tier>()) {
+    totals[tier].hits += lookups[tier].hits;
+    totals[tier].misses += lookups[tier].misses;
+    totals[tier].expired += lookups[tier].expired;
+  }
+}
+
+void LogSink::caveat(const std::string& sentence) {
+  if (std::ranges::find(facts_->caveats, sentence) == facts_->caveats.end()) {
+    facts_->caveats.push_back(sentence);
+  }
+}
+
+std::uint64_t digest_of(const QuerySettings& settings) {
+  RandomKey key;
+  for (const auto& [enabled, ttl] : settings.tiers) {
+    key = key.with(enabled ? 1 + static_cast<int>(*enabled) : 0)
+              .with(ttl ? 1 + ttl->value.count() : 0);
+  }
+  return key.bits;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,103 @@
+// What a log's reader is given: it takes one file's events, and accounts for every row.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/progress.h"
+#include "io/csv.h"
+#include "io/rows.h"
+#include "workloads/logs/event_store.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+
+// What became of a row: kUsed, or why it was skipped, as in "not a query".
+using RowFate = std::string_view;
+inline constexpr RowFate kUsed;
+
+class LogSink {
+ public:
+  // The events go to `store`; an account of the file, and what else it shows, go to `facts`.
+  LogSink(OpenLog& log, std::string_view format, EventStore& store, TraceFacts& facts,
+          const Progress& progress);
+
+  // Calls `take`, which returns a RowFate, on each of `rows`. An InputError without a place marks
+  // the row as malformed, so `take` reads all of a row before it adds any event.
+  template <class RowSource, class Take>
+  void each_row(RowSource& rows, Take&& take) {
+    for (bool more = true; more;) {
+      try {
+        while (rows.next()) {
+          account(take());
+        }
+        more = false;
+      } catch (const MalformedRecord& error) {
+        malformed(error);
+      } catch (const InputError& error) {
+        if (error.located()) {
+          throw;
+        }
+        malformed(InputError(rows.place(), error.what()));
+      }
+    }
+    if constexpr (requires { rows.headings(); }) {
+      account("title or repeated header", rows.headings());
+    }
+  }
+
+  // For a reader that has no rows to step through.
+  void account(RowFate fate, std::int64_t rows = 1);
+
+  // Reads the file's times from here on. `format` is for a file whose settings give none.
+  void use_times(DecimalMark mark, const std::string& format = {});
+  Timestamp time(std::string_view text) { return times_.parse(text); }
+
+  // Throws InputError if `table` is empty.
+  Target target(std::string_view table, std::string_view partition = {},
+                PartitionSpelling spelling = PartitionSpelling::name);
+
+  // Calls with the same `id`, unless it is empty, make one query. Requires a target.
+  void query(Timestamp time, Words targets, std::string_view id = {},
+             const std::optional<QuerySettings>& settings = {});
+  void write(Timestamp time, Action action, Target target, std::optional<Bytes> size = {});
+
+  // The look-ups that the engine counted for a query.
+  void add_lookups(const PerTier<LoggedLookups>& lookups);
+
+  // A sentence on what the log cannot show, or on what was assumed. Repeats are dropped.
+  void caveat(const std::string& sentence);
+
+  // The times of the first and last event; nothing if there was none.
+  struct Span {
+    Timestamp first;
+    Timestamp last;
+  };
+  const std::optional<Span>& span() const { return span_; }
+  bool assumed_utc() const { return times_.assumed_utc(); }
+
+ private:
+  void malformed(const InputError& error);
+  void note_time(Timestamp time);
+  Word kind_with(const QuerySettings& settings);
+
+  OpenLog* log_;
+  EventStore* store_;
+  TraceFacts* facts_;
+  const Progress* progress_;
+  TimeParser times_;
+  Word query_kind_;  // The kinds of write follow it, in the order of Action.
+  absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;
+  std::optional<Span> span_;
+  std::int64_t rows_ = 0;
+  bool any_malformed_ = false;
+};
+
+// Differs between any two settings that differ.
+std::uint64_t digest_of(const QuerySettings& settings);
+
+}  // namespace lakesim
