@@ -3,6 +3,7 @@ project(lakesim VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Simulator for the metadata caches of data-lake query engines")
 
 option(LAKESIM_TESTS "Build the tests" OFF)
+option(LAKESIM_BENCH "Build the benchmarks" OFF)
 option(LAKESIM_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)
@@ -29,4 +30,8 @@ endif()
 if(LAKESIM_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(LAKESIM_BENCH)
+  add_subdirectory(bench)
 endif()

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,11 @@ struct WantedColumn {
   std::vector<std::string> names;  // The first of these that the file has is taken.
   bool required = false;
 };
+
+// The column that the user named, which is then required; or else the usual one.
+inline WantedColumn named_or(const std::optional<std::string>& name, WantedColumn usual) {
+  return name ? WantedColumn{{*name}, true} : std::move(usual);
+}
 
 // How a tab-separated file protects special characters.
 enum class TabStyle : std::uint8_t {

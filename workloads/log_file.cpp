@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "workloads/keys/key_formats.h"
+
 namespace lakesim {
 
 void LogColumns::declare(Keys& keys) {
@@ -12,6 +14,7 @@ void LogColumns::declare(Keys& keys) {
   keys.add("partition", partition, "The column that holds the partition's name.");
   keys.add("size", size, "The column that holds the size of each file written.");
   keys.add("query_id", query_id, "The column that the rows of one query share.");
+  keys.add("key", key, "The column that holds the keys of a key trace.");
 }
 
 void LogFile::declare(Keys& keys) {
@@ -35,7 +38,10 @@ void LogFile::declare(Keys& keys) {
   keys.add("select", select, "Which partitions a logged query reads when the log names none.");
 }
 
-OpenLog::OpenLog(LogFile log) : settings(std::move(log)), input(settings.file) {}
+OpenLog::OpenLog(LogFile log)
+    : settings(std::move(log)),
+      input(settings.file,
+            is_oracle_general(settings) ? Input::Content::bytes : Input::Content::text) {}
 
 TimeParser OpenLog::time_parser(DecimalMark mark, const std::string& usual_format) const {
   const Reference zone = settings.time_zone.value_or(Reference{});

@@ -22,6 +22,7 @@ struct LogColumns {
   std::optional<std::string> partition;
   std::optional<std::string> size;
   std::optional<std::string> query_id;
+  std::optional<std::string> key;  // Makes it a key trace.
 
   void declare(Keys& keys);
 };

@@ -13,15 +13,12 @@ class EventLogReader {
 
   static std::vector<WantedColumn> columns(const LogFile& log) {
     const LogColumns mapped = log.columns.value_or(LogColumns{});
-    const auto column = [](const std::optional<std::string>& name, WantedColumn usual) {
-      return name ? WantedColumn{{*name}, true} : std::move(usual);
-    };
-    return {column(mapped.time, {{"time", "timestamp"}, true}),
-            column(mapped.op, {{"op", "operation", "action"}, !log.columns}),
-            column(mapped.table, {{"table", "table_name"}, !log.table}),
-            column(mapped.partition, {{"partition", "partition_name"}}),
-            column(mapped.size, {{"size"}}),
-            column(mapped.query_id, {{"query_id"}})};
+    return {named_or(mapped.time, {{"time", "timestamp"}, true}),
+            named_or(mapped.op, {{"op", "operation", "action"}, !log.columns}),
+            named_or(mapped.table, {{"table", "table_name"}, !log.table}),
+            named_or(mapped.partition, {{"partition", "partition_name"}}),
+            named_or(mapped.size, {{"size"}}),
+            named_or(mapped.query_id, {{"query_id"}})};
   }
 
   static void read(OpenLog& log, LogSink& sink) {

@@ -1,0 +1,62 @@
+// From the keys of a trace to dense ids, exactly: no two keys ever share one.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <charconv>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "policies/cache.h"
+
+namespace lakesim {
+
+// Gives each text a 64-bit code. A plain decimal number is its own code, and needs no memory. `7`
+// and `007` are different keys.
+class KeyCodes {
+ public:
+  // Requires a text that is not empty.
+  std::uint64_t of(std::string_view text) {
+    std::uint64_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    const bool plain = error == std::errc() && stop == end && (text[0] != '0' || text.size() == 1);
+    return plain && number < kFirstTextCode ? number : of_other(text);
+  }
+
+ private:
+  static constexpr std::uint64_t kFirstTextCode = ~std::uint64_t{0} << 32;
+
+  std::uint64_t of_other(std::string_view text);
+
+  absl::flat_hash_map<std::string, std::uint32_t> others_;
+};
+
+// Numbers codes from 0, in the order of their first use.
+//
+// This is the hottest look-up of a replay, and a general hash map takes several times as long. It
+// is an open-addressed table of 4-byte ids, worked a batch at a time so that its cache misses
+// overlap. Early keys, which tend to be the popular ones, lie together and are found at first try.
+class KeyIds {
+ public:
+  // Throws InputError past kMostKeys.
+  void assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids);
+
+  std::size_t size() const { return codes_.size(); }
+
+  static constexpr std::size_t kMostKeys = 2'000'000'000;
+
+ private:
+  std::size_t home_of(std::uint64_t code) const;
+  KeyId& slot_of(std::uint64_t code);
+  KeyId find_or_add(std::uint64_t code);
+
+  // Key 0 is in no slot, so that 0 can mark an empty one and still be a valid index of `codes_`.
+  std::vector<KeyId> slots_ = std::vector<KeyId>(std::size_t{1} << 16);
+  std::vector<std::uint64_t> codes_;  // By id.
+};
+
+}  // namespace lakesim
