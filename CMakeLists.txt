@@ -19,6 +19,7 @@ lakesim_layer(sim PUBLIC lakesim_workloads)
 lakesim_layer(experiment PUBLIC lakesim_sim)
 lakesim_layer(analysis PUBLIC lakesim_experiment)
 lakesim_layer(report PUBLIC lakesim_analysis)
+lakesim_embed(lakesim_report page_style report/page.css)
 lakesim_layer(cli PUBLIC lakesim_report Boost::program_options)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.cpp)

@@ -1,0 +1,235 @@
+#include "report/findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "report/cell_sentences.h"
+#include "report/quantity.h"
+#include "report/text_layout.h"
+
+namespace lakesim {
+namespace {
+
+double rows_loss_of(const Cell* cell) { return silent_loss(cell->summary).value.value_or(0); }
+
+class FindingsWriter {
+ public:
+  explicit FindingsWriter(const SweepGrid& grid) : grid_(&grid), choices_(recommendations(grid)) {
+    // The first circumstance that has an answer leads; for a key trace, the middle capacity.
+    const auto answered = std::ranges::find_if(
+        choices_, [](const Recommendation& choice) { return choice.basis != Basis::nothing; });
+    lead_ = answered == choices_.end() ? choices_.front() : *answered;
+    if (lead_.basis == Basis::hit_rate && choices_[choices_.size() / 2].basis == Basis::hit_rate) {
+      lead_ = choices_[choices_.size() / 2];
+    }
+  }
+
+  Findings write() {
+    out_.focus = lead_.pick;
+    switch (lead_.basis) {
+      case Basis::nothing:
+        lead_with(lead_.pick->overloaded
+                      ? "The metastore cannot keep up, so there is nothing to pick."
+                      : "No look-ups were measured, so there is nothing to pick.",
+                  true);
+        break;
+      case Basis::hit_rate:
+        on_hit_rate();
+        break;
+      case Basis::freshness_unknown:
+        on_load_alone();
+        break;
+      case Basis::safe:
+      case Basis::least_bad:
+        on_safety();
+        break;
+    }
+    on_other_circumstances();
+    on_lost_rows();
+    on_overload();
+    return out_;
+  }
+
+ private:
+  using Basis = Recommendation::Basis;
+
+  bool has_rivals() const { return lead_.candidates.size() > 1; }
+  std::string picked() const { return grid_->choice(*lead_.pick); }
+  std::string figure(std::string_view metric) const { return figure_of(*lead_.pick, metric); }
+
+  std::string circumstance(const Cell& cell) const {
+    return grid_->place(cell, [&](const SweptAxis& axis) { return is_circumstance(*grid_, axis); });
+  }
+
+  std::string in_full(const Cell& cell) const {
+    return grid_->choice(cell) + (choices_.size() > 1 ? " at " + circumstance(cell) : "");
+  }
+
+  void lead_with(const std::string& headline, bool is_caution) {
+    out_.headline = choices_.size() > 1 && lead_.basis != Basis::nothing
+                        ? fmt::format("At {}: {}", circumstance(*lead_.pick), headline)
+                        : headline;
+    out_.is_caution = is_caution;
+  }
+
+  void add(const char* topic, const std::string& text, bool is_caution = false) {
+    if (!text.empty()) {
+      out_.findings.push_back({topic, text, is_caution});
+    }
+  }
+
+  std::string load_sentences() const {
+    return fmt::format("It makes {} metastore calls a second.{}", figure("metastore_calls_per_s"),
+                       baseline_sentence(*grid_, *lead_.pick, "metastore_calls_per_s"));
+  }
+
+  void on_hit_rate() {
+    out_.is_picked = has_rivals();
+    lead_with(
+        fmt::format("{} has {} hit rate{} {}.", picked(), has_rivals() ? "the best practical" : "a",
+                    has_rivals() ? "," : " of", figure("hit_rate")),
+        false);
+    add("Result", cost_sentences(*lead_.pick) + baseline_sentence(*grid_, *lead_.pick, "hit_rate"));
+    add("Unknown",
+        "A key trace has no queries or writes, so it says nothing of staleness or metastore load.");
+  }
+
+  void on_load_alone() {
+    lead_with(fmt::format("{} {}, but what it risks is unknown.", picked(),
+                          has_rivals() ? "puts the least load on the metastore"
+                                       : fmt::format("has a hit rate of {}", figure("hit_rate"))),
+              true);
+    add("Load", load_sentences());
+    add("Cost", cost_sentences(*lead_.pick));
+    add("Risk",
+        "Staleness and wrong reads are unknown, not zero, because the workload has no writes. "
+        "Longer TTLs always look better without them, so add writes before you choose.",
+        true);
+  }
+
+  void on_safety() {
+    const double loss = rows_loss_of(lead_.pick);
+    const bool safe = lead_.basis == Basis::safe;
+    const std::string bar = rounded(Share{kAcceptableEnough});
+    const std::string losing =
+        loss > 0
+            ? fmt::format("{} of its queries lose or mix rows with no error", rounded(Share{loss}))
+            : "";
+    out_.is_picked = safe && has_rivals();
+    if (!has_rivals()) {
+      lead_with(fmt::format("With {}, {} of queries are acceptable{}.", picked(),
+                            figure("acceptable_rate"), loss > 0 ? "; " + losing : ""),
+                !safe || loss > 0);
+    } else if (safe) {
+      lead_with(fmt::format("Pick {}{}.", picked(), loss > 0 ? ", but " + losing : ""), loss > 0);
+    } else {
+      lead_with(fmt::format("No policy is safe here. The least bad is {}{}.", picked(),
+                            loss > 0 ? ", and " + losing : ""),
+                true);
+    }
+    const std::string test =
+        fmt::format("at least {} acceptable queries and {}", bar,
+                    loss > 0 ? "no clearly greater loss of rows than the safest" : "no lost rows");
+    if (!has_rivals()) {
+      add("Load", load_sentences());
+    } else if (!safe) {
+      add("Why", fmt::format("None has both {}. {}", test, load_sentences()));
+    } else if (lead_.safe == 1) {
+      add("Why", fmt::format("It is the only one with {}. {}", test, load_sentences()));
+    } else {
+      add("Why",
+          fmt::format("Of the {} with {}, it is the lightest on the metastore, then on LIST calls "
+                      "and memory. {}",
+                      with_commas(static_cast<std::int64_t>(lead_.safe)), test, load_sentences()));
+    }
+    add("Cost", cost_sentences(*lead_.pick));
+    add("Risk", risk_sentences(*lead_.pick), !safe || loss > 0);
+    add("Unsure", few_incidents_sentence(*lead_.pick), true);
+    if (const Cell* other = lead_.tempting) {
+      add("Trade-off",
+          fmt::format("{} would cut the calls to {} a second, with {} of queries acceptable{}.",
+                      grid_->choice(*other), figure_of(*other, "metastore_calls_per_s"),
+                      figure_of(*other, "acceptable_rate"),
+                      rows_loss_of(other) > 0 ? fmt::format(" and {} losing or mixing rows",
+                                                            rounded(Share{rows_loss_of(other)}))
+                                              : ""));
+    }
+  }
+
+  void on_other_circumstances() {
+    if (choices_.size() == 1 || lead_.basis == Basis::nothing) {
+      return;
+    }
+    std::vector<std::string> exceptions;
+    for (const Recommendation& choice : choices_) {
+      const std::string name = grid_->choice(*choice.pick);
+      if (choice.basis == Basis::nothing) {
+        exceptions.push_back("no answer at " + circumstance(*choice.pick));
+      } else if (choice.basis == Basis::least_bad && lead_.basis != Basis::least_bad) {
+        exceptions.push_back("nothing safe at " + circumstance(*choice.pick));
+      } else if (name != picked() || choice.basis != lead_.basis ||
+                 (rows_loss_of(choice.pick) > 0 && rows_loss_of(lead_.pick) == 0)) {
+        exceptions.push_back(in_full(*choice.pick) +
+                             (rows_loss_of(choice.pick) > 0 ? " (losing rows)" : ""));
+      }
+    }
+    const std::string points = with_commas(std::ssize(choices_));
+    if (!exceptions.empty()) {
+      add("Sweep", fmt::format("The answer differs at {} of the {} points: {}.",
+                               with_commas(std::ssize(exceptions)), points, in_a_list(exceptions)));
+    } else if (has_rivals()) {
+      add("Sweep",
+          fmt::format("The choice is the same at all {} points, though the figures are not.",
+                      points));
+    }
+  }
+
+  void on_lost_rows() {
+    const Cell* worst = lead_.pick;
+    std::vector<std::string> names;
+    std::set<std::string> seen;
+    for (const Cell& cell : grid_->results().cells) {
+      if (rows_loss_of(&cell) > 0 && seen.insert(grid_->contender(cell).name).second) {
+        names.push_back(grid_->contender(cell).name);
+      }
+      worst = rows_loss_of(&cell) > rows_loss_of(worst) ? &cell : worst;
+    }
+    if (worst != lead_.pick && (worst != lead_.tempting || names.size() > 1)) {
+      add("Lost rows",
+          fmt::format(
+              "Rows are lost or mixed with no error under {}. The worst is {}, in {} of queries.",
+              in_a_list(names, 6), in_full(*worst), rounded(Share{rows_loss_of(worst)})),
+          true);
+    }
+  }
+
+  void on_overload() {
+    std::vector<std::string> names;
+    for (const Cell& cell : grid_->results().cells) {
+      if (cell.overloaded) {
+        names.push_back(in_full(cell));
+      }
+    }
+    if (!names.empty()) {
+      add("Overload",
+          fmt::format("The backlog grew without bound under {}, so those runs were stopped and "
+                      "have no figures. More workers or more caching would help.",
+                      in_a_list(names)),
+          true);
+    }
+  }
+
+  const SweepGrid* grid_;
+  std::vector<Recommendation> choices_;
+  Recommendation lead_;
+  Findings out_;
+};
+
+}  // namespace
+
+Findings findings_of(const SweepGrid& grid) { return FindingsWriter(grid).write(); }
+
+}  // namespace lakesim

@@ -1,0 +1,241 @@
+#include "report/result_charts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "report/quantity.h"
+
+namespace lakesim {
+namespace {
+
+using Contenders = std::span<const Contender>;
+
+Chart hit_rate_by_tier(Contenders contenders) {
+  Chart chart{Chart::Kind::bar, "hit-rate-by-tier", "Hit rate by tier",
+              "The share of each tier's look-ups that the cache answered."};
+  chart.y = metric_axis("hit_rate");
+  std::vector<std::string>& tiers = chart.x.categories;
+  for (const Contender& contender : contenders) {
+    Chart::Series series{contender.name, contender.look};
+    for (const Row& tier : contender.cell->tiers) {
+      if (tier["hit_rate"].value) {
+        const auto place = std::ranges::find(tiers, tier.name) - tiers.begin();
+        if (place == std::ssize(tiers)) {
+          tiers.push_back(tier.name);
+        }
+        series.points.push_back(estimate_at(static_cast<double>(place), tier["hit_rate"]));
+      }
+    }
+    chart.series.push_back(series);
+  }
+  return chart;
+}
+
+Chart bars_by_policy(Contenders contenders, std::string_view metric, const char* name,
+                     const char* title, const char* caption) {
+  Chart chart{Chart::Kind::bar, name, title, caption};
+  chart.y = metric_axis(metric);
+  for (const Contender& contender : contenders) {
+    if (const Estimate& estimate = contender.cell->summary[metric]; estimate.value) {
+      chart.series.push_back(
+          {"", contender.look, {estimate_at(static_cast<double>(chart.series.size()), estimate)}});
+      chart.x.categories.push_back(contender.name);
+    }
+  }
+  return chart;
+}
+
+Chart query_outcomes(Contenders contenders) {
+  Chart chart{Chart::Kind::stacked_bar, "query-outcomes",
+              "Queries that were not correct, by outcome",
+              "The rest were correct. Short and mixed reads give a wrong answer with no error."};
+  chart.y = {"Share of all queries", Metric::Unit::fraction};
+  // Shades that differ in lightness, and that no policy has.
+  constexpr std::array<std::array<const char*, 2>, 4> kOutcomes{{{"short_read_rate", "#b2182b"},
+                                                                 {"mixed_read_rate", "#f4a582"},
+                                                                 {"failed_rate", "#3d4654"},
+                                                                 {"stale_query_rate", "#c3cad3"}}};
+  for (const auto& [metric, colour] : kOutcomes) {
+    Chart::Series series{std::string(metric_named(metric).label), {colour}};
+    chart.x.categories.clear();
+    for (const Contender& contender : contenders) {
+      if (const auto& value = contender.cell->summary[metric].value) {
+        series.points.push_back({static_cast<double>(series.points.size()), value});
+        chart.x.categories.push_back(contender.name);
+      }
+    }
+    chart.series.push_back(series);
+  }
+  return chart;
+}
+
+Chart load_against_risk(Contenders contenders) {
+  Chart chart{Chart::Kind::scatter, "load-against-risk",
+              "Metastore load against unacceptable queries",
+              "The lower left is best. A query is unacceptable if it is short, mixed, failed or "
+              "staler than its tables allow."};
+  chart.x = metric_axis("metastore_calls_per_s");
+  chart.y = {"Unacceptable queries", Metric::Unit::fraction};
+  std::vector<double> loads;
+  for (const Contender& contender : contenders) {
+    const Estimate& good = contender.cell->summary["acceptable_rate"];
+    if (const auto& load = contender.cell->summary["metastore_calls_per_s"].value;
+        load && good.value) {
+      Chart::Point point{*load, 1 - *good.value};
+      if (good.interval) {
+        point.interval = {1 - good.interval->high, 1 - good.interval->low};
+      }
+      chart.series.push_back({contender.name, contender.look, {point}});
+      loads.push_back(*load);
+    }
+  }
+  if (loads.size() < 2) {
+    return {};
+  }
+  chart.x.log =
+      std::ranges::min(loads) > 0 && std::ranges::max(loads) > 10 * std::ranges::min(loads);
+  return chart;
+}
+
+Chart staleness_distribution(Contenders contenders) {
+  Chart chart{Chart::Kind::step, "staleness", "How stale the look-ups were",
+              "The share of all look-ups that were staler than each age. A policy with no stale "
+              "look-ups has no line."};
+  chart.x = {"Staleness", Metric::Unit::seconds, true};
+  chart.y = {"Look-ups staler than this", Metric::Unit::fraction};
+  double youngest = std::numeric_limits<double>::infinity();
+  for (const Contender& contender : contenders) {
+    youngest = std::min(
+        youngest, std::max(1e-3, contender.cell->staleness.percentile(0.01).value_or(youngest)));
+  }
+  for (const Contender& contender : contenders) {
+    const Histogram& staleness = contender.cell->staleness;
+    const auto& rate = contender.cell->summary["stale_lookup_rate"].value;
+    if (!rate || staleness.count() == 0) {
+      continue;
+    }
+    // From the oldest down, so that each point holds the share beyond it.
+    const double each = *rate / static_cast<double>(staleness.count());
+    Chart::Series series{contender.name, contender.look};
+    double staler = 0;
+    for (std::size_t i = staleness.buckets().size(); i-- > 0;) {
+      const auto count = static_cast<double>(staleness.buckets()[i].count);
+      if (count > 0 && staleness.buckets()[i].seconds / count > youngest / 2) {
+        series.points.push_back({staleness.buckets()[i].seconds / count, staler});
+        staler += count * each;
+      }
+    }
+    series.points.push_back({youngest / 2, staler});
+    std::ranges::reverse(series.points);
+    chart.series.push_back(series);
+  }
+  return chart;
+}
+
+Chart over_time(Contenders contenders, std::string_view metric, const char* name,
+                const char* title) {
+  Chart chart{Chart::Kind::line, name, title,
+              "Each point is the mean over a hundredth of the measured period."};
+  const bool timed = contenders.front().cell->knows.times;
+  chart.x = timed ? Chart::Axis{"Time since measuring began", Metric::Unit::seconds}
+                  : Chart::Axis{"Share of the trace replayed", Metric::Unit::fraction};
+  chart.y = metric_axis(metric);
+  const auto column = std::ranges::count_if(
+      metrics().first(metric_index(metric)),
+      [](const Metric& other) { return (other.files & Metric::kTimeline) != 0; });
+  for (const Contender& contender : contenders) {
+    Chart::Series series{contender.name, contender.look};
+    const double bin = (timed ? to_seconds(contender.cell->period.length) : 1) / Period::kBins;
+    for (const auto& values : contender.cell->timeline) {
+      series.points.push_back(
+          {(static_cast<double>(series.points.size()) + 0.5) * bin, values[column]});
+    }
+    if (!series.points.empty()) {
+      series.points.insert(series.points.begin(), {0});
+      series.points.push_back({bin * Period::kBins});
+      chart.series.push_back(series);
+    }
+  }
+  use_log_if_wide(chart);
+  return chart;
+}
+
+}  // namespace
+
+Chart::Axis metric_axis(std::string_view metric) {
+  return {label_with_unit(metric_named(metric)), metric_named(metric).unit};
+}
+
+Chart::Point estimate_at(double x, const Estimate& estimate) {
+  return {x, estimate.value, estimate.interval};
+}
+
+bool shows_something(const Chart& chart) {
+  return std::ranges::any_of(chart.series, [](const Chart::Series& series) {
+    return std::ranges::any_of(series.points,
+                               [](const Chart::Point& point) { return point.y > 0.0; });
+  });
+}
+
+void use_log_if_wide(Chart& chart) {
+  std::vector<double> values;
+  for (const Chart::Series& series : chart.series) {
+    for (const Chart::Point& point : series.points) {
+      if (point.y) {
+        values.push_back(*point.y);
+      }
+    }
+  }
+  if (!values.empty() && std::ranges::min(values) > 0 &&
+      std::ranges::max(values) > 30 * std::ranges::min(values)) {
+    chart.y.log = true;
+    chart.y.label += ", log scale";
+  }
+}
+
+void add_in_parts(std::vector<Chart>& charts, const Chart& chart) {
+  if (!chart.has_values()) {
+    return;
+  }
+  const std::size_t parts = chart.series.front().name.empty()
+                                ? 1
+                                : (chart.series.size() + Look::kColours - 1) / Look::kColours;
+  for (std::size_t part = 0; part < parts; ++part) {
+    Chart& added = charts.emplace_back(chart);
+    if (parts > 1) {
+      const auto some = std::span(chart.series).subspan(part * Look::kColours);
+      added.series.assign(
+          some.begin(), some.begin() + std::min<std::ptrdiff_t>(std::ssize(some), Look::kColours));
+      added.name += part == 0 ? "" : fmt::format("-{}", part + 1);
+      added.title += fmt::format(" ({} of {})", part + 1, parts);
+    }
+  }
+}
+
+std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
+  const std::vector<Contender> all = grid.contenders(focus);
+  const std::string place = grid.shared_place(focus);
+  std::vector<Chart> charts;
+  const auto add = [&](Chart chart, bool even_if_zero = false) {
+    chart.title += place.empty() ? "" : ", at " + place;
+    if (even_if_zero || shows_something(chart)) {
+      add_in_parts(charts, chart);
+    }
+  };
+  add(hit_rate_by_tier(all), true);
+  add(load_against_risk(all));
+  add(query_outcomes(all), true);
+  add(bars_by_policy(all, "short_read_rate", "short-reads", "Queries that lost rows with no error",
+                     "Lines show 95% intervals."));
+  add(staleness_distribution(all));
+  add(over_time(all, "metastore_calls_per_s", "metastore-load", "Metastore load over time"));
+  add(over_time(all, "memory_mean_bytes", "memory", "Memory per node over time"));
+  add(over_time(all, "entries_mean", "entries", "Cached entries per node over time"));
+  add(over_time(all, "hit_rate", "hit-rate", "Hit rate over time"));
+  return charts;
+}
+
+}  // namespace lakesim
