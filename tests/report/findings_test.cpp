@@ -1,0 +1,91 @@
+#include "report/findings.h"
+
+#include "tests/report/made_results.h"
+#include "tests/support/testing.h"
+
+namespace lakesim {
+namespace {
+
+std::string findings_text(const Results& results) {
+  const Findings findings = findings_of(SweepGrid(results));
+  std::string text = findings.headline;
+  for (const Findings::Finding& finding : findings.findings) {
+    text += '\n' + finding.text;
+  }
+  return text;
+}
+
+TEST_CASE("the pick is the lightest load among the safe policies") {
+  const std::string text = findings_text(made_results(
+      {made_cell("none", {.calls = 100}), made_cell("short-ttl", {.calls = 10, .stale = 0.005}),
+       made_cell("long-ttl", {.calls = 1, .stale = 0.2})}));
+  CHECK(text.starts_with("Pick short-ttl.\n"));
+  CHECK_THAT(text,
+             has("long-ttl would cut the calls to 1 a second, with 80% of queries acceptable"));
+}
+
+TEST_CASE("a policy that loses any rows gives way to one that loses none") {
+  const std::string text = findings_text(made_results(
+      {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .short_reads = 1e-6})}));
+  CHECK(text.starts_with("Pick none.\n"));
+  CHECK_THAT(text, has("0.00010% losing"));
+}
+
+TEST_CASE("when all lose rows, the headline says that the pick does") {
+  const double loss = GENERATE(0.002, 0.2);
+  const Results results = made_results({made_cell("none", {.calls = 100, .short_reads = loss}),
+                                        made_cell("ttl", {.calls = 1, .short_reads = loss})});
+  CHECK_THAT(
+      findings_of(SweepGrid(results)).headline,
+      has("lose or mix rows with no error") && has(loss < 0.01 ? "Pick ttl" : "No policy is safe"));
+}
+
+TEST_CASE("of nearly equal loads, the one with less memory is picked") {
+  CHECK_THAT(findings_text(made_results({made_cell("big", {.calls = 10, .memory = 1e9}),
+                                         made_cell("small", {.calls = 10.1})})),
+             has("Pick small."));
+}
+
+TEST_CASE("an overloaded policy is named and never picked") {
+  const Cell stopped = overloaded(made_cell("none", {}));
+  CHECK_THAT(findings_text(made_results({stopped, made_cell("ttl", {})})),
+             has("Pick ttl.") && has("without bound under none"));
+  CHECK_THAT(findings_text(made_results({stopped})), has("nothing to pick"));
+}
+
+TEST_CASE("a difference whose interval holds zero is not clear") {
+  Results results = made_results({made_cell("a", {.calls = 10}), made_cell("b", {.calls = 8})});
+  results.cells[1].differences = {{"metastore_calls_per_s", -2, {-5, 1}}};
+  CHECK_THAT(findings_text(results), has("no clear difference from a"));
+  results.cells[1].differences = {{"metastore_calls_per_s", -2, {-3, -1}}};
+  CHECK_THAT(findings_text(results), has("20% less than a"));
+}
+
+TEST_CASE("a rate that rests on few incidents is called unsure") {
+  Results results = made_results({made_cell("a", {})});
+  results.cells[0].summary["short_read_rate"] = {0, Interval{0, 0.03}, 0};
+  CHECK_THAT(findings_text(results), has("too few incidents") && has("up to 3%"));
+}
+
+TEST_CASE("a swept setting is chosen, and a swept circumstance is not") {
+  const std::vector cells{
+      made_cell("a", {.calls = 9}, {"1m"}), made_cell("b", {.calls = 5}, {"1m"}),
+      made_cell("a", {.calls = 2}, {"1h"}), made_cell("b", {.calls = 5}, {"1h"})};
+  CHECK_THAT(findings_text(made_results(cells, {"policies.a.ttl"})), has("Pick a with a.ttl 1h."));
+  CHECK_THAT(findings_text(made_results(cells, {"queries.q.read_delay"})),
+             has("At read_delay 1m: Pick b.") && has("a at read_delay 1h"));
+}
+
+TEST_CASE("swept values are ordered as quantities") {
+  std::vector<Cell> cells;
+  for (const char* ttl : {"never", "1h", "90s", "15m"}) {
+    cells.push_back(made_cell("p", {}, {ttl}));
+  }
+  const Results results = made_results(cells, {"ttl"});
+  const SweepGrid grid(results);
+  CHECK(grid.axes().at(0).values == std::vector<std::string>{"90s", "15m", "1h", "never"});
+  CHECK(grid.axes().at(0).unit == Metric::Unit::seconds);
+}
+
+}  // namespace
+}  // namespace lakesim
