@@ -34,6 +34,11 @@ std::string figure_of(const Cell& cell, std::string_view metric) {
   return value ? quantity(*value, metric_named(metric).unit) : "unknown";
 }
 
+const Difference* difference_in(const Cell& cell, std::string_view metric) {
+  const auto found = std::ranges::find(cell.differences, metric, &Difference::metric);
+  return found == cell.differences.end() ? nullptr : &*found;
+}
+
 std::string cost_sentences(const Cell& cell) {
   const auto positive = [&](std::string_view metric) {
     return cell.summary[metric].value.value_or(0) > 0;
@@ -82,23 +87,21 @@ std::string risk_sentences(const Cell& cell) {
 
 std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric) {
   const Cell* baseline = grid.baseline_of(cell);
-  const auto difference = std::ranges::find(cell.differences, metric, &Difference::metric);
-  if (baseline == nullptr || difference == cell.differences.end()) {
+  const Difference* difference = difference_in(cell, metric);
+  if (baseline == nullptr || difference == nullptr) {
     return {};
   }
   const std::string name = grid.contender(*baseline).name;
   if (!difference->is_clear()) {
     return fmt::format(" That is no clear difference from {}.", name);
   }
-  const double base = baseline->summary[metric].value.value_or(0);
   const Metric::Unit unit = metric_named(metric).unit;
-  const bool relative = base > 0 && unit != Metric::Unit::fraction;
-  return fmt::format(" That is {} {} than {} ({} to {}, 95% interval).",
-                     relative ? rounded(Share{std::abs(difference->value) / base})
-                              : change(std::abs(difference->value), unit).substr(1),
-                     difference->value < 0 ? "less" : "more", name,
-                     change(difference->interval.low, unit),
-                     change(difference->interval.high, unit));
+  const auto size = [&](double value) { return change(std::abs(value), unit).substr(1); };
+  const bool less = difference->value < 0;
+  const Interval& range = difference->interval;
+  return fmt::format(" That is {} {} than {} (95% interval {} to {}).", size(difference->value),
+                     less ? "less" : "more", name, size(less ? range.high : range.low),
+                     size(less ? range.low : range.high));
 }
 
 std::string few_incidents_sentence(const Cell& cell) {
@@ -107,8 +110,7 @@ std::string few_incidents_sentence(const Cell& cell) {
     const Estimate& estimate = cell.summary[kind.metric];
     if (estimate.has_too_few_incidents() && estimate.interval && estimate.interval->high > 0) {
       kinds.push_back(fmt::format("{} ({} seen; up to {} of queries)", kind.noun,
-                                  rounded(*estimate.incidents),
-                                  rounded(Share{estimate.interval->high})));
+                                  rounded(*estimate.incidents), percent(estimate.interval->high)));
     }
   }
   return kinds.empty()

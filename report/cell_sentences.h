@@ -11,6 +11,9 @@ namespace lakesim {
 // A summary metric as `quantity` spells it, or "unknown".
 std::string figure_of(const Cell& cell, std::string_view metric);
 
+// From the baseline, or null.
+const Difference* difference_in(const Cell& cell, std::string_view metric);
+
 std::string cost_sentences(const Cell& cell);
 
 // Requires that the cell's outcomes are known.

@@ -51,7 +51,7 @@ Canvas::Canvas(const Chart& chart, double area_height) : area_height_(area_heigh
   top_ = kPictureEdge;
   for (const std::string& line : wrapped(shortened(chart.title, 150), 56)) {
     letterings_.push_back(
-        {kPictureEdge, top_ + 10, line, "left font 'sans-serif:Bold,15' tc rgb '#1c2430'"});
+        {kPictureEdge, top_ + 10, line, "left font 'sans-serif Bold,15' tc rgb '#1c2430'"});
     top_ += 21;
   }
   top_ += 4;
@@ -76,8 +76,7 @@ void Canvas::add_legend(const Chart& chart) {
       x = kPictureEdge;
       top_ += kLine;
     }
-    const bool marked = chart.kind == Chart::Kind::scatter ||
-                        (chart.kind == Chart::Kind::line && has_markers(series));
+    const bool marked = has_markers(chart, series);
     const std::string marker =
         lines && !marked
             ? ""
@@ -91,7 +90,7 @@ void Canvas::add_legend(const Chart& chart) {
 }
 
 void Canvas::left_axis(Scale scale, std::string_view label, bool grid, double right) {
-  scale.thin(area_height_, kLine - 3, 0);
+  scale.thin(area_height_, grid ? 28 : kLine, 0);
   double widest = 0;
   for (const Scale::Tick& tick : scale.ticks()) {
     widest = std::max(widest, pixels_for(tick.label));

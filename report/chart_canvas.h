@@ -15,8 +15,11 @@ namespace lakesim {
 // A string literal in which nothing is a command, macro, substitution or markup.
 std::string gnuplot_string(std::string_view text);
 
-// Whether a line has so few points that each gets a marker.
-inline bool has_markers(const Chart::Series& series) { return series.points.size() <= 24; }
+// Whether each point gets a marker. On a line they do if they are few.
+inline bool has_markers(const Chart& chart, const Chart::Series& series) {
+  return chart.kind == Chart::Kind::scatter ||
+         (chart.kind == Chart::Kind::line && series.points.size() <= 24);
+}
 
 class Canvas {
  public:

@@ -82,7 +82,8 @@ std::vector<double> log_landmarks(Metric::Unit unit, double low, double high) {
 }  // namespace
 
 Scale::Scale(const Chart::Axis& axis, std::span<const double> values, Ends ends)
-    : log_(axis.log && axis.categories.empty()) {
+    : log_(axis.log && axis.categories.empty()),
+      inset_(ends == Ends::inset && axis.categories.empty() ? 0.03 : 0) {
   if (!axis.categories.empty()) {
     low_ = -0.5;
     high_ = static_cast<double>(axis.categories.size()) - 0.5;
@@ -155,7 +156,7 @@ void Scale::add_log_ticks(Metric::Unit unit) {
 double Scale::position(double value) const {
   const double share = log_ ? std::log(std::max(value, low_) / low_) / std::log(high_ / low_)
                             : (value - low_) / (high_ - low_);
-  return std::clamp(share, 0.0, 1.0);
+  return inset_ + (1 - 2 * inset_) * std::clamp(share, 0.0, 1.0);
 }
 
 void Scale::thin(double length, double fixed, double per_column) {

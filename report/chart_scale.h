@@ -18,6 +18,7 @@ class Scale {
 
   enum class Ends : std::uint8_t {
     tight,  // At the least and the greatest value.
+    inset,  // A little beyond them, to leave room for markers.
     round,  // At round values; a linear axis takes in 0.
   };
 
@@ -39,6 +40,7 @@ class Scale {
   void add_log_ticks(Metric::Unit unit);
 
   bool log_;
+  double inset_;
   double low_ = 0;
   double high_ = 1;
   std::vector<Tick> ticks_;

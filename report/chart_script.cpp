@@ -52,6 +52,21 @@ Scale value_scale(const Chart& chart) {
   return {chart.y, values, Scale::Ends::round};
 }
 
+// Those with a gap on both sides, which a line alone would not show.
+std::string lone_points(const Chart& chart, const Chart::Series& series, const Scale& across,
+                        const Scale& up) {
+  const auto drawn = [&](std::size_t i) {
+    return i < series.points.size() && is_drawn(chart, series.points[i]);
+  };
+  std::string data;
+  for (std::size_t i = 0; i < series.points.size(); ++i) {
+    if (drawn(i) && (i == 0 || !drawn(i - 1)) && !drawn(i + 1)) {
+      data += data_record({across.position(series.points[i].x), up.position(*series.points[i].y)});
+    }
+  }
+  return data;
+}
+
 void draw_curve(Canvas& canvas, const Chart& chart, const Chart::Series& series,
                 const Scale& across, const Scale& up) {
   std::string path;
@@ -72,7 +87,7 @@ void draw_curve(Canvas& canvas, const Chart& chart, const Chart::Series& series,
   const Look& look = series.look;
   const std::string colour = "lc rgb " + gnuplot_string(look.colour);
   const bool scatter = chart.kind == Chart::Kind::scatter;
-  const bool marked = scatter || (chart.kind == Chart::Kind::line && has_markers(series));
+  const bool marked = has_markers(chart, series);
   canvas.layer(ranges,
                marked
                    ? "using 1:2:(0):($3-$2) with vectors nohead lw 1.2 " + colour
@@ -81,9 +96,11 @@ void draw_curve(Canvas& canvas, const Chart& chart, const Chart::Series& series,
     canvas.layer(path,
                  fmt::format("with lines lw {} dt {} {}", marked ? 2 : 1.7, look.dash, colour));
   }
-  if (marked) {
+  if (!marked) {
+    canvas.layer(lone_points(chart, series, across, up), "with points pt 7 ps 0.3 " + colour);
+  } else {
     canvas.layer(path, fmt::format("with points pt {} ps {} lw 1.5 {}", look.marker,
-                                   scatter && has_markers(series) ? 1.3 : 0.8, colour));
+                                   scatter && series.points.size() == 1 ? 1.3 : 0.8, colour));
   }
 }
 
@@ -94,8 +111,11 @@ Canvas curves(const Chart& chart) {
       places.push_back(point.x);
     }
   }
+  const bool marked = std::ranges::any_of(
+      chart.series, [&](const Chart::Series& series) { return has_markers(chart, series); });
+  const Scale::Ends ends = marked ? Scale::Ends::inset : Scale::Ends::tight;
   const Scale across(chart.x, places,
-                     chart.kind == Chart::Kind::scatter ? Scale::Ends::round : Scale::Ends::tight);
+                     chart.kind == Chart::Kind::scatter ? Scale::Ends::round : ends);
   const Scale up = value_scale(chart);
   Canvas canvas(chart, kAreaHeight);
   canvas.left_axis(up, chart.y.label, true, 28);

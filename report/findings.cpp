@@ -33,8 +33,7 @@ class FindingsWriter {
       case Basis::nothing:
         lead_with(lead_.pick->overloaded
                       ? "The metastore cannot keep up, so there is nothing to pick."
-                      : "No look-ups were measured, so there is nothing to pick.",
-                  true);
+                      : "No look-ups were measured, so there is nothing to pick.");
         break;
       case Basis::hit_rate:
         on_hit_rate();
@@ -68,11 +67,10 @@ class FindingsWriter {
     return grid_->choice(cell) + (choices_.size() > 1 ? " at " + circumstance(cell) : "");
   }
 
-  void lead_with(const std::string& headline, bool is_caution) {
+  void lead_with(const std::string& headline) {
     out_.headline = choices_.size() > 1 && lead_.basis != Basis::nothing
                         ? fmt::format("At {}: {}", circumstance(*lead_.pick), headline)
                         : headline;
-    out_.is_caution = is_caution;
   }
 
   void add(const char* topic, const std::string& text, bool is_caution = false) {
@@ -88,20 +86,24 @@ class FindingsWriter {
 
   void on_hit_rate() {
     out_.is_picked = has_rivals();
-    lead_with(
-        fmt::format("{} has {} hit rate{} {}.", picked(), has_rivals() ? "the best practical" : "a",
-                    has_rivals() ? "," : " of", figure("hit_rate")),
-        false);
+    const auto beats_it = [&](const Cell* cell) {
+      return cell->summary["hit_rate"].value > lead_.pick->summary["hit_rate"].value;
+    };
+    lead_with(fmt::format("{} has {} {}.", picked(),
+                          has_rivals() ? "the highest hit rate," : "a hit rate of",
+                          figure("hit_rate")));
     add("Result", cost_sentences(*lead_.pick) + baseline_sentence(*grid_, *lead_.pick, "hit_rate"));
-    add("Unknown",
-        "A key trace has no queries or writes, so it says nothing of staleness or metastore load.");
+    if (const auto bound = std::ranges::find_if(lead_.candidates, beats_it);
+        bound != lead_.candidates.end()) {
+      add("Bound", fmt::format("{} reaches {}, but only by knowing the future.",
+                               grid_->choice(**bound), figure_of(**bound, "hit_rate")));
+    }
   }
 
   void on_load_alone() {
     lead_with(fmt::format("{} {}, but what it risks is unknown.", picked(),
                           has_rivals() ? "puts the least load on the metastore"
-                                       : fmt::format("has a hit rate of {}", figure("hit_rate"))),
-              true);
+                                       : fmt::format("has a hit rate of {}", figure("hit_rate"))));
     add("Load", load_sentences());
     add("Cost", cost_sentences(*lead_.pick));
     add("Risk",
@@ -110,43 +112,60 @@ class FindingsWriter {
         true);
   }
 
-  void on_safety() {
+  // ": 95% fewer metastore calls than no-cache", if that is clear.
+  std::string saving() const {
+    const Cell* baseline = grid_->baseline_of(*lead_.pick);
+    const Difference* difference = difference_in(*lead_.pick, "metastore_calls_per_s");
+    if (baseline == nullptr || difference == nullptr || difference->interval.high >= 0) {
+      return {};
+    }
+    return fmt::format(
+        ": {} fewer metastore calls than {}",
+        percent(-difference->value / *baseline->summary["metastore_calls_per_s"].value),
+        grid_->contender(*baseline).name);
+  }
+
+  std::string safety_headline() const {
     const double loss = rows_loss_of(lead_.pick);
-    const bool safe = lead_.basis == Basis::safe;
-    const std::string bar = rounded(Share{kAcceptableEnough});
     const std::string losing =
         loss > 0
-            ? fmt::format("{} of its queries lose or mix rows with no error", rounded(Share{loss}))
+            ? fmt::format(" But {} of its queries lose or mix rows with no error.", percent(loss))
             : "";
-    out_.is_picked = safe && has_rivals();
+    const std::string acceptable = figure("acceptable_rate");
     if (!has_rivals()) {
-      lead_with(fmt::format("With {}, {} of queries are acceptable{}.", picked(),
-                            figure("acceptable_rate"), loss > 0 ? "; " + losing : ""),
-                !safe || loss > 0);
-    } else if (safe) {
-      lead_with(fmt::format("Pick {}{}.", picked(), loss > 0 ? ", but " + losing : ""), loss > 0);
-    } else {
-      lead_with(fmt::format("No policy is safe here. The least bad is {}{}.", picked(),
-                            loss > 0 ? ", and " + losing : ""),
-                true);
+      return fmt::format("With {}, {} of queries are acceptable.{}", picked(), acceptable, losing);
     }
+    if (lead_.basis == Basis::least_bad) {
+      return fmt::format(
+          "No policy is safe here. The least bad is {}, with {} of queries acceptable.{}", picked(),
+          acceptable, losing);
+    }
+    return fmt::format("Pick {}{}.{}", picked(), saving(), losing);
+  }
+
+  std::string reason() const {
     const std::string test =
-        fmt::format("at least {} acceptable queries and {}", bar,
-                    loss > 0 ? "no clearly greater loss of rows than the safest" : "no lost rows");
-    if (!has_rivals()) {
-      add("Load", load_sentences());
-    } else if (!safe) {
-      add("Why", fmt::format("None has both {}. {}", test, load_sentences()));
-    } else if (lead_.safe == 1) {
-      add("Why", fmt::format("It is the only one with {}. {}", test, load_sentences()));
-    } else {
-      add("Why",
-          fmt::format("Of the {} with {}, it is the lightest on the metastore, then on LIST calls "
-                      "and memory. {}",
-                      with_commas(static_cast<std::int64_t>(lead_.safe)), test, load_sentences()));
+        fmt::format("at least {} of queries acceptable and {}", percent(kAcceptableEnough),
+                    rows_loss_of(lead_.pick) > 0 ? "no clearly greater loss of rows than the safest"
+                                                 : "no rows lost");
+    if (lead_.safe == 0) {
+      return fmt::format("None has {}. ", test);
     }
+    if (lead_.safe == 1) {
+      return fmt::format("It alone has {}. ", test);
+    }
+    return fmt::format(
+        "{} have {}. Of those it needs the fewest requests, with memory breaking ties. ",
+        counted(static_cast<std::int64_t>(lead_.safe), "choice"), test);
+  }
+
+  void on_safety() {
+    const bool is_risky = lead_.basis != Basis::safe || rows_loss_of(lead_.pick) > 0;
+    out_.is_picked = lead_.basis == Basis::safe && has_rivals();
+    lead_with(safety_headline());
+    add(has_rivals() ? "Why" : "Load", (has_rivals() ? reason() : "") + load_sentences());
     add("Cost", cost_sentences(*lead_.pick));
-    add("Risk", risk_sentences(*lead_.pick), !safe || loss > 0);
+    add("Risk", risk_sentences(*lead_.pick), is_risky);
     add("Unsure", few_incidents_sentence(*lead_.pick), true);
     if (const Cell* other = lead_.tempting) {
       add("Trade-off",
@@ -154,7 +173,7 @@ class FindingsWriter {
                       grid_->choice(*other), figure_of(*other, "metastore_calls_per_s"),
                       figure_of(*other, "acceptable_rate"),
                       rows_loss_of(other) > 0 ? fmt::format(" and {} losing or mixing rows",
-                                                            rounded(Share{rows_loss_of(other)}))
+                                                            percent(rows_loss_of(other)))
                                               : ""));
     }
   }
@@ -201,7 +220,7 @@ class FindingsWriter {
       add("Lost rows",
           fmt::format(
               "Rows are lost or mixed with no error under {}. The worst is {}, in {} of queries.",
-              in_a_list(names, 6), in_full(*worst), rounded(Share{rows_loss_of(worst)})),
+              in_a_list(names, 6), in_full(*worst), percent(rows_loss_of(worst))),
           true);
     }
   }

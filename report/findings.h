@@ -17,7 +17,6 @@ struct Findings {
   };
 
   std::string headline;
-  bool is_caution = false;
   std::vector<Finding> findings;
 
   // The cell that they speak of. Where there is room for one sweep point only, it is this one's.

@@ -22,6 +22,18 @@ std::string plain_digits(double value) {
 
 }  // namespace
 
+std::string percent(double fraction) {
+  // Near 100%, what matters is how much is missing.
+  std::string text = fraction > 0.98 && fraction < 0.999 ? fmt::format("{:.2f}%", fraction * 100)
+                                                         : rounded(Share{fraction});
+  if (text.find('.') != std::string::npos) {
+    text.erase(text.find_last_not_of("0%") + 1);
+    text.erase(text.find_last_not_of('.') + 1);
+    text += '%';
+  }
+  return text;
+}
+
 std::string quantity(double value, Metric::Unit unit) {
   if (value < 0) {
     return "-" + quantity(-value, unit);
@@ -31,7 +43,7 @@ std::string quantity(double value, Metric::Unit unit) {
       return value == std::floor(value) && value < 1e18 ? with_commas(std::llround(value))
                                                         : plain_digits(value);
     case Metric::Unit::fraction:
-      return rounded(Share{value});
+      return percent(value);
     case Metric::Unit::seconds:
       return rounded(from_seconds(value));
     case Metric::Unit::bytes:

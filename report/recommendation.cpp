@@ -53,9 +53,14 @@ void pick_by_safety_then_load(Recommendation& choice, Candidates cells) {
 
 // Belady's policy knows the future, so it is a bound and no choice.
 bool is_only_a_bound(const Results& results, const Cell& cell) {
-  const Setting* eviction = results.scenario.find_path("policies." + cell.policy + ".eviction");
-  return std::ranges::count(cell.point, "belady") > 0 || cell.policy == "belady" ||
-         (results.axes.empty() && eviction != nullptr && eviction->text == "belady");
+  const std::string path = "policies." + cell.policy + ".eviction";
+  for (std::size_t i = 0; i < results.axes.size(); ++i) {
+    if (results.axes[i] == "eviction" || results.axes[i] == path) {
+      return cell.point[i] == "belady";
+    }
+  }
+  const Setting* eviction = results.scenario.find_path(path);
+  return eviction != nullptr && eviction->text == "belady";
 }
 
 void choose_among_candidates(const Results& results, Recommendation& choice) {

@@ -50,7 +50,10 @@ std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
                         html_text(table.headings[column]), html_text(field.text),
                         html_text(field.detail));
   }
-  return R"(<dl class="tiles">)" + html + "</dl>\n";
+  const std::string place = grid.shared_place(focus);
+  return fmt::format(R"(<p class="whose">{}{}</p><dl class="tiles">{}</dl>)",
+                     html_text(grid.contender(focus).name),
+                     html_text(place.empty() ? "" : " at " + place), html);
 }
 
 std::string findings_html(const Results& results, std::vector<Findings::Finding> findings,
@@ -162,7 +165,7 @@ std::string assumptions_html(const Results& results, const Cell& focus) {
                     "loses no rows; or, if all lose some, not clearly more than the safest. Of the "
                     "safe ones, the pick makes the fewest metastore calls. Figures within {} are "
                     "tied, and then other requests and memory decide.",
-                    rounded(Share{kAcceptableEnough}), rounded(Share{kNearTie})));
+                    percent(kAcceptableEnough), percent(kNearTie)));
   }
   return html_list(notes) + folded("The scenario, with every default filled in",
                                    html_preformatted(yaml_document(results.scenario)));

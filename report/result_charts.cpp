@@ -26,7 +26,7 @@ Chart hit_rate_by_tier(Contenders contenders) {
         if (place == std::ssize(tiers)) {
           tiers.push_back(tier.name);
         }
-        series.points.push_back(estimate_at(static_cast<double>(place), tier["hit_rate"]));
+        series.points.push_back(metric_point(static_cast<double>(place), tier, "hit_rate"));
       }
     }
     chart.series.push_back(series);
@@ -39,9 +39,11 @@ Chart bars_by_policy(Contenders contenders, std::string_view metric, const char*
   Chart chart{Chart::Kind::bar, name, title, caption};
   chart.y = metric_axis(metric);
   for (const Contender& contender : contenders) {
-    if (const Estimate& estimate = contender.cell->summary[metric]; estimate.value) {
+    if (const Row& row = contender.cell->summary; row[metric].value) {
       chart.series.push_back(
-          {"", contender.look, {estimate_at(static_cast<double>(chart.series.size()), estimate)}});
+          {"",
+           contender.look,
+           {metric_point(static_cast<double>(chart.series.size()), row, metric)}});
       chart.x.categories.push_back(contender.name);
     }
   }
@@ -78,17 +80,13 @@ Chart load_against_risk(Contenders contenders) {
               "The lower left is best. A query is unacceptable if it is short, mixed, failed or "
               "staler than its tables allow."};
   chart.x = metric_axis("metastore_calls_per_s");
-  chart.y = {"Unacceptable queries", Metric::Unit::fraction};
+  chart.y = metric_axis(kInverted);
   std::vector<double> loads;
   for (const Contender& contender : contenders) {
-    const Estimate& good = contender.cell->summary["acceptable_rate"];
-    if (const auto& load = contender.cell->summary["metastore_calls_per_s"].value;
-        load && good.value) {
-      Chart::Point point{*load, 1 - *good.value};
-      if (good.interval) {
-        point.interval = {1 - good.interval->high, 1 - good.interval->low};
-      }
-      chart.series.push_back({contender.name, contender.look, {point}});
+    const Row& row = contender.cell->summary;
+    if (const auto& load = row["metastore_calls_per_s"].value; load && row[kInverted].value) {
+      chart.series.push_back(
+          {contender.name, contender.look, {metric_point(*load, row, kInverted)}});
       loads.push_back(*load);
     }
   }
@@ -97,15 +95,17 @@ Chart load_against_risk(Contenders contenders) {
   }
   chart.x.log =
       std::ranges::min(loads) > 0 && std::ranges::max(loads) > 10 * std::ranges::min(loads);
+  chart.x.label += chart.x.log ? ", log scale" : "";
   return chart;
 }
 
 Chart staleness_distribution(Contenders contenders) {
-  Chart chart{Chart::Kind::step, "staleness", "How stale the look-ups were",
-              "The share of all look-ups that were staler than each age. A policy with no stale "
-              "look-ups has no line."};
-  chart.x = {"Staleness", Metric::Unit::seconds, true};
-  chart.y = {"Look-ups staler than this", Metric::Unit::fraction};
+  Chart chart{Chart::Kind::step, "staleness", "How old the stale look-ups were",
+              "The legend gives the share of all look-ups that were stale. A policy with none has "
+              "no line."};
+  chart.x = {"Staleness, log scale", Metric::Unit::seconds, true};
+  chart.y = {"Stale look-ups up to this age", Metric::Unit::fraction};
+  // The youngest hundredth would only stretch the axis.
   double youngest = std::numeric_limits<double>::infinity();
   for (const Contender& contender : contenders) {
     youngest = std::min(
@@ -114,21 +114,20 @@ Chart staleness_distribution(Contenders contenders) {
   for (const Contender& contender : contenders) {
     const Histogram& staleness = contender.cell->staleness;
     const auto& rate = contender.cell->summary["stale_lookup_rate"].value;
-    if (!rate || staleness.count() == 0) {
+    const auto all = static_cast<double>(staleness.count());
+    if (!rate || all == 0) {
       continue;
     }
-    // From the oldest down, so that each point holds the share beyond it.
-    const double each = *rate / static_cast<double>(staleness.count());
-    Chart::Series series{contender.name, contender.look};
+    Chart::Series series{fmt::format("{} ({})", contender.name, percent(*rate)), contender.look};
     double staler = 0;
     for (std::size_t i = staleness.buckets().size(); i-- > 0;) {
       const auto count = static_cast<double>(staleness.buckets()[i].count);
       if (count > 0 && staleness.buckets()[i].seconds / count > youngest / 2) {
-        series.points.push_back({staleness.buckets()[i].seconds / count, staler});
-        staler += count * each;
+        series.points.push_back({staleness.buckets()[i].seconds / count, 1 - staler / all});
+        staler += count;
       }
     }
-    series.points.push_back({youngest / 2, staler});
+    series.points.push_back({youngest / 2, 1 - staler / all});
     std::ranges::reverse(series.points);
     chart.series.push_back(series);
   }
@@ -165,12 +164,22 @@ Chart over_time(Contenders contenders, std::string_view metric, const char* name
 
 }  // namespace
 
-Chart::Axis metric_axis(std::string_view metric) {
-  return {label_with_unit(metric_named(metric)), metric_named(metric).unit};
+std::string plotted_label(std::string_view metric) {
+  return metric == kInverted ? "Unacceptable queries" : std::string(metric_named(metric).label);
 }
 
-Chart::Point estimate_at(double x, const Estimate& estimate) {
-  return {x, estimate.value, estimate.interval};
+Chart::Axis metric_axis(std::string_view metric) {
+  return {metric == kInverted ? plotted_label(metric) : label_with_unit(metric_named(metric)),
+          metric_named(metric).unit};
+}
+
+Chart::Point metric_point(double x, const Row& row, std::string_view metric) {
+  const Estimate& estimate = row[metric];
+  if (metric != kInverted || !estimate.value) {
+    return {x, estimate.value, estimate.interval};
+  }
+  const Interval range = estimate.interval.value_or(Interval{*estimate.value, *estimate.value});
+  return {x, 1 - *estimate.value, Interval{1 - range.high, 1 - range.low}};
 }
 
 bool shows_something(const Chart& chart) {

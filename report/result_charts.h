@@ -16,8 +16,12 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus);
 // The main metrics along each axis through `focus`, and heat maps over the first two.
 std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus);
 
+// It lies so near 1 that charts show what it lacks of 1.
+inline constexpr std::string_view kInverted = "acceptable_rate";
+
+std::string plotted_label(std::string_view metric);
 Chart::Axis metric_axis(std::string_view metric);
-Chart::Point estimate_at(double x, const Estimate& estimate);
+Chart::Point metric_point(double x, const Row& row, std::string_view metric);
 
 // Whether any value is above 0.
 bool shows_something(const Chart& chart);

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "experiment/metrics.h"
+#include "report/cell_sentences.h"
 #include "report/quantity.h"
 #include "report/text_layout.h"
 
@@ -105,8 +106,8 @@ void append_figures(Fields& fields, const Cell& cell, const Row& row, const Metr
 }
 
 Table::Field difference_field(const Cell& cell, std::string_view name) {
-  const auto found = std::ranges::find(cell.differences, name, &Difference::metric);
-  if (found == cell.differences.end()) {
+  const Difference* found = difference_in(cell, name);
+  if (found == nullptr) {
     return "-";
   }
   const Metric::Unit unit = metric_named(name).unit;
@@ -182,9 +183,8 @@ Table differences_table(const SweepGrid& grid, const CellList& cells) {
                    "memory_mean_bytes", "acceptable_rate",       "short_read_rate",
                    "failed_rate"};
   std::erase_if(shown, [&](std::string_view metric) {
-    return std::ranges::none_of(cells, [&](const Cell* cell) {
-      return std::ranges::count(cell->differences, metric, &Difference::metric) > 0;
-    });
+    return std::ranges::none_of(
+        cells, [&](const Cell* cell) { return difference_in(*cell, metric) != nullptr; });
   });
   CellRows rows(grid, cells);
   rows.add_headings(shown);
@@ -245,7 +245,7 @@ Table logged_table(const SweepGrid& grid, const CellList& cells) {
   for (const Tier tier : all_of<Tier>()) {
     const LoggedLookups& counts = (*grid.results().logged_lookups)[tier];
     const auto all = static_cast<double>(counts.hits + counts.misses + counts.expired);
-    logged.emplace_back(all > 0 ? rounded(Share{static_cast<double>(counts.hits) / all}) : "-");
+    logged.emplace_back(all > 0 ? percent(static_cast<double>(counts.hits) / all) : "-");
     rows.table.headings.emplace_back(names_of(tier)[static_cast<std::size_t>(tier)]);
   }
   rows.table.rows.push_back(logged);

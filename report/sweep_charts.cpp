@@ -32,7 +32,7 @@ std::string axis_stem(const SweepGrid& grid, const SweptAxis& axis) {
 }
 
 std::string metric_stem(std::string_view metric) {
-  return absl::StrReplaceAll(std::string(metric), {{"_", "-"}});
+  return (metric == kInverted ? "un" : "") + absl::StrReplaceAll(std::string(metric), {{"_", "-"}});
 }
 
 std::string axis_title(const SweptAxis& axis) {
@@ -93,11 +93,11 @@ std::vector<Contender> swept_lines(const SweepGrid& grid, const Cell& focus, con
 Chart::Series series_along(const SweepGrid& grid, const Contender& line, const SweptAxis& axis,
                            bool spaced_evenly, std::string_view metric) {
   Chart::Series series{line.name, line.look};
-  const std::size_t index = metric_index(metric);
+
   for (std::size_t i = 0; i < axis.values.size(); ++i) {
     if (const Cell* cell = grid.moved(*line.cell, axis, axis.values[i])) {
-      series.points.push_back(estimate_at(spaced_evenly ? static_cast<double>(i) : axis.numbers[i],
-                                          cell->summary.estimates[index]));
+      series.points.push_back(metric_point(spaced_evenly ? static_cast<double>(i) : axis.numbers[i],
+                                           cell->summary, metric));
     }
   }
   return series;
@@ -111,15 +111,15 @@ std::string held_at(const SweepGrid& grid, const Cell& focus, const SweptAxis* f
   return place.empty() ? "" : ", at " + place;
 }
 
-// Whether every query is acceptable, or no value is above zero, so that a plot would be one rule.
-bool is_all_perfect(const Chart& chart, std::string_view metric) {
-  if (metric != "acceptable_rate") {
-    return metric != "hit_rate" && !shows_something(chart);
+// A hit rate has the whole range to show, and shows it even at zero.
+bool fit_for_showing(Chart& chart, std::string_view metric) {
+  if (metric == "hit_rate") {
+    return chart.has_values();
   }
-  return std::ranges::all_of(chart.series, [](const Chart::Series& series) {
-    return std::ranges::all_of(series.points,
-                               [](const Chart::Point& point) { return point.y.value_or(1) == 1; });
-  });
+  if (chart.kind != Chart::Kind::bar) {
+    use_log_if_wide(chart);
+  }
+  return shows_something(chart);
 }
 
 void add_curves(std::vector<Chart>& charts, const SweepGrid& grid, const Cell& focus,
@@ -129,7 +129,7 @@ void add_curves(std::vector<Chart>& charts, const SweepGrid& grid, const Cell& f
     const bool as_bars = axis.numbers.empty() && axis.values.size() <= 8;
     Chart chart{as_bars ? Chart::Kind::bar : Chart::Kind::line,
                 fmt::format("{}-by-{}", metric_stem(metric), axis_stem(grid, axis)),
-                fmt::format("{} by {}{}", metric_named(metric).label, axis_title(axis),
+                fmt::format("{} by {}{}", plotted_label(metric), axis_title(axis),
                             held_at(grid, focus, &axis, by)),
                 metric_named(metric).has_interval ? "With 95% intervals." : "",
                 swept_ruler(axis),
@@ -137,10 +137,7 @@ void add_curves(std::vector<Chart>& charts, const SweepGrid& grid, const Cell& f
     for (const Contender& line : swept_lines(grid, focus, by)) {
       chart.series.push_back(series_along(grid, line, axis, !chart.x.categories.empty(), metric));
     }
-    if (!as_bars && metric_named(metric).better == Metric::Better::lower) {
-      use_log_if_wide(chart);
-    }
-    if (!is_all_perfect(chart, metric)) {
+    if (fit_for_showing(chart, metric)) {
       add_in_parts(charts, chart);
     }
   }
@@ -151,7 +148,7 @@ void add_heat_maps(std::vector<Chart>& charts, const SweepGrid& grid, const Cell
   for (const std::string_view metric : std::span(kSweptMetrics).first(kMappedMetrics)) {
     Chart chart{Chart::Kind::heat_map,
                 metric_stem(metric) + "-map",
-                fmt::format("{} of {}{}", metric_named(metric).label, grid.contender(focus).name,
+                fmt::format("{} of {}{}", plotted_label(metric), grid.contender(focus).name,
                             held_at(grid, focus, &rows, &columns)),
                 "A blank cell has no value.",
                 evenly_spaced(columns),
@@ -162,10 +159,7 @@ void add_heat_maps(std::vector<Chart>& charts, const SweepGrid& grid, const Cell
         chart.series.push_back(series_along(grid, {value, {}, cell}, columns, true, metric));
       }
     }
-    if (metric_named(metric).better == Metric::Better::lower) {
-      use_log_if_wide(chart);
-    }
-    if (chart.has_values() && !is_all_perfect(chart, metric)) {
+    if (fit_for_showing(chart, metric)) {
       charts.push_back(chart);
     }
   }

@@ -28,7 +28,7 @@ TEST_CASE("a policy that loses any rows gives way to one that loses none") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .short_reads = 1e-6})}));
   CHECK(text.starts_with("Pick none.\n"));
-  CHECK_THAT(text, has("0.00010% losing"));
+  CHECK_THAT(text, has("0.0001% losing"));
 }
 
 TEST_CASE("when all lose rows, the headline says that the pick does") {
@@ -58,7 +58,8 @@ TEST_CASE("a difference whose interval holds zero is not clear") {
   results.cells[1].differences = {{"metastore_calls_per_s", -2, {-5, 1}}};
   CHECK_THAT(findings_text(results), has("no clear difference from a"));
   results.cells[1].differences = {{"metastore_calls_per_s", -2, {-3, -1}}};
-  CHECK_THAT(findings_text(results), has("20% less than a"));
+  CHECK_THAT(findings_text(results), has("Pick b: 20% fewer metastore calls than a.") &&
+                                         has("2 less than a (95% interval 1 to 3)"));
 }
 
 TEST_CASE("a rate that rests on few incidents is called unsure") {
@@ -74,6 +75,16 @@ TEST_CASE("a swept setting is chosen, and a swept circumstance is not") {
   CHECK_THAT(findings_text(made_results(cells, {"policies.a.ttl"})), has("Pick a with a.ttl 1h."));
   CHECK_THAT(findings_text(made_results(cells, {"queries.q.read_delay"})),
              has("At read_delay 1m: Pick b.") && has("a at read_delay 1h"));
+}
+
+TEST_CASE("Belady's policy is a bound, not a pick") {
+  const Knowledge keys{.lake = false};
+  const Results results =
+      made_results({knowing(made_cell("p", {.hit_rate = 0.9}, {"belady"}), keys),
+                    knowing(made_cell("p", {.hit_rate = 0.5}, {"lru"}), keys)},
+                   {"eviction"});
+  CHECK_THAT(findings_text(results),
+             has("lru has the highest hit rate, 50%") && has("belady reaches 90%"));
 }
 
 TEST_CASE("swept values are ordered as quantities") {
