@@ -28,6 +28,20 @@ bool has_thousands(std::string_view digits, char separator) {
 
 }  // namespace
 
+std::string without_backslashes(std::string_view text) {
+  constexpr std::string_view kLetters = "bfnrt";
+  constexpr std::string_view kControls = "\b\f\n\r\t";
+  std::string plain;
+  for (std::size_t at = text.find('\\'); at < text.size() - 1 && !text.empty();
+       at = text.find('\\')) {
+    const std::size_t control = kLetters.find(text[at + 1]);
+    plain.append(text.substr(0, at)) +=
+        control == std::string_view::npos ? text[at + 1] : kControls[control];
+    text.remove_prefix(at + 2);
+  }
+  return plain.append(text);
+}
+
 std::string folded_name(std::string_view text) {
   std::string folded;
   for (const char letter : without_blanks(text)) {

@@ -25,6 +25,14 @@ constexpr std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
+// Whether a cell is empty, or is how a database exports a missing value.
+constexpr bool is_null_cell(std::string_view cell) {
+  return cell.empty() || cell == "NULL" || cell == "\\N";
+}
+
+// Undoes the backslash escapes of SQL strings and of databases' tab-separated exports.
+std::string without_backslashes(std::string_view text);
+
 // `text` in lower case, without spaces, hyphens and underscores: "Query ID" is "query_id".
 std::string folded_name(std::string_view text);
 

@@ -97,6 +97,15 @@ std::span<const JsonPart> JsonParser::parse(std::string_view text) {
   return parts;
 }
 
+std::string JsonParser::text_at(std::string_view text,
+                                std::initializer_list<std::string_view> path) {
+  std::string found(text);
+  for (const std::string_view name : path) {
+    found = json_member(parse(found), name);
+  }
+  return found;
+}
+
 std::string_view json_member(std::span<const JsonPart> parts, std::string_view name) {
   const auto found = std::ranges::find(parts, name, &JsonPart::name);
   return found == parts.end() ? std::string_view() : found->text;

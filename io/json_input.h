@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/error.h"
@@ -31,6 +33,9 @@ class JsonParser {
   // The parts of the object or array in `text`; none if it is empty or `null`. They are valid until
   // the next call, so each level of nesting needs its own parser. Throws InputError, with no place.
   std::span<const JsonPart> parse(std::string_view text);
+
+  // The text that lies at a path of members; empty if there is none. Ends the last `parse`.
+  std::string text_at(std::string_view text, std::initializer_list<std::string_view> path);
 
  private:
   struct State;

@@ -33,6 +33,9 @@ void LogFile::declare(Keys& keys) {
            "none.");
   keys.add("skip_malformed", skip_malformed,
            "Counts and skips the rows that cannot be read, in place of stopping at the first.");
+  keys.add("query_window", query_window,
+           "In a metastore audit log, a client's calls on one table within this time of the first "
+           "are one query.");
   keys.add("read_delay", read_delay,
            "From the end of a logged query's planning to its first read.");
   keys.add("select", select, "Which partitions a logged query reads when the log names none.");

@@ -36,6 +36,7 @@ struct LogFile {
   std::optional<Reference> time_zone;
   std::optional<std::string> time_format;
   bool skip_malformed = false;
+  Duration query_window = std::chrono::seconds(1);
 
   // For the queries that it holds:
   Drawn<Duration> read_delay;

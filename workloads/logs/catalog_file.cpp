@@ -27,9 +27,7 @@ FileFormat format_in_catalog(std::string_view cell) {
 
 CatalogRow catalog_row(const Rows& row) {
   enum Column : std::uint8_t { kTable, kPartitions, kFiles, kFormat, kSize };
-  const auto given = [&](Column column) {
-    return !row[column].empty() && row[column] != "NULL" && row[column] != "\\N";
-  };
+  const auto given = [&](Column column) { return !is_null_cell(row[column]); };
   const auto count = [&](Column column, std::string_view name, std::int64_t most) {
     const std::int64_t value = count_in_cell(row[column]);
     if (value > most) {

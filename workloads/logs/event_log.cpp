@@ -1,6 +1,4 @@
 // The native event log, and any other file whose columns are mapped onto it.
-#include <array>
-
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
@@ -36,20 +34,15 @@ class EventLogReader {
     if (row.delimiter() == 0 && (table.starts_with('[') || row[kPartition].starts_with('['))) {
       throw InputError("has a list of tables or partitions; give each a row, with one query_id");
     }
-    const Target target = sink.target(table, is_null(row[kPartition]) ? "" : row[kPartition]);
+    const Target target = sink.target(table, is_null_cell(row[kPartition]) ? "" : row[kPartition]);
     if (!action) {
-      sink.query(time, {&target, 1}, is_null(row[kQueryId]) ? "" : row[kQueryId]);
-    } else if (is_null(row[kSize])) {
+      sink.query(time, {&target, 1}, is_null_cell(row[kQueryId]) ? "" : row[kQueryId]);
+    } else if (is_null_cell(row[kSize])) {
       sink.write(time, *action, target);
     } else {
       sink.write(time, *action, target, size_in_cell(row[kSize], row.decimal_mark()));
     }
     return kUsed;
-  }
-
-  // How databases export a missing value.
-  static bool is_null(std::string_view cell) {
-    return cell.empty() || cell == "NULL" || cell == "\\N";
   }
 
   // Nothing for a read.

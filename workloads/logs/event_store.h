@@ -25,6 +25,7 @@ struct EventKind {
   std::size_t file = 0;
   std::optional<Action> action;  // Of a write.
   std::optional<QuerySettings> settings;
+  std::optional<Word> kind_if_new;  // In place of this one, for a partition not seen before.
 };
 
 class EventStore {

@@ -9,7 +9,8 @@ namespace lakesim {
 
 LogFormats built_in_log_formats() {
   return {
-      event_log_format(),
+      event_log_format(),        clickhouse_log_format(),  trino_log_format(),
+      notification_log_format(), s3_versions_log_format(), hive_audit_log_format(),
   };
 }
 

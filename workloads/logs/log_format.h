@@ -31,5 +31,10 @@ LogFormats built_in_log_formats();
 const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats);
 
 LogFormat event_log_format();
+LogFormat clickhouse_log_format();
+LogFormat trino_log_format();
+LogFormat notification_log_format();
+LogFormat s3_versions_log_format();
+LogFormat hive_audit_log_format();
 
 }  // namespace lakesim

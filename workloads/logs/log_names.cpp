@@ -1,7 +1,12 @@
 #include "workloads/logs/log_names.h"
 
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
+#include <charconv>
 #include <cstring>
+#include <deque>
 #include <tuple>
 #include <utility>
 
@@ -15,22 +20,38 @@ LogNames::Entry entry_of_key(std::string_view key) {
   return {key.substr(0, table_length), key.substr(table_length)};
 }
 
+// Hive writes the special characters of a partition's value as `%3A`.
+std::string percent_decoded(std::string value) {
+  for (auto at = value.find('%'); at != std::string::npos; at = value.find('%', at + 1)) {
+    int code = 0;
+    if (at + 2 < value.size() &&
+        std::from_chars(&value[at + 1], &value[at + 3], code, 16).ptr == &value[at + 3]) {
+      value.replace(at, 3, 1, static_cast<char>(code));
+    }
+  }
+  return value;
+}
+
 // What the spellings of one partition have in common: `dt=2024-03-01/r=eu` gives `20240301/eu`.
 std::string bare_values(std::string_view partition) {
   std::string values;
-  std::size_t value_start = 0;
-  for (const char letter : partition) {
-    if (letter == '=') {
-      values.resize(value_start);
-    } else if (letter != '-') {
-      values += letter;
-      value_start = letter == '/' ? values.size() : value_start;
-    }
+  for (const auto part :
+       absl::StrSplit(absl::string_view(partition.data(), partition.size()), '/')) {
+    std::string value = percent_decoded(std::string(part.substr(part.find('=') + 1)));
+    values.append(undashed_date(std::move(value))) += '/';
   }
+  values.pop_back();
   return values;
 }
 
 }  // namespace
+
+std::string undashed_date(std::string value) {
+  if (value.size() == 10 && value[4] == '-' && value[7] == '-') {
+    std::erase(value, '-');
+  }
+  return value;
+}
 
 Target LogNames::target(std::string_view table, std::string_view partition,
                         PartitionSpelling spelling) {
@@ -47,39 +68,43 @@ Target LogNames::target(std::string_view table, std::string_view partition,
 }
 
 LogNames::Sorted LogNames::sorted() const {
-  std::vector<std::pair<Entry, Target>> used;
-  for (const auto& [key, target] : targets_) {
-    if (used_[target]) {
-      used.emplace_back(entry_of_key(key), target);
-    }
-  }
-  const auto names = [](const auto& each) {
-    return std::tie(each.first.table, each.first.partition);
+  struct Used {
+    Entry entry;
+    std::string_view identity;  // Of the partition, within its table.
+    Target target;
   };
-  std::ranges::sort(used, {}, names);
-
-  if (std::ranges::find(by_values_, true) != by_values_.end()) {
-    absl::flat_hash_map<std::pair<std::string_view, std::string>, std::string_view> full_names;
-    for (const auto& [entry, target] : used) {
-      if (!by_values_[target] && !entry.partition.empty()) {
-        full_names.try_emplace({entry.table, bare_values(entry.partition)}, entry.partition);
-      }
+  std::vector<Used> used;
+  absl::flat_hash_set<std::string_view> tables_by_values;
+  for (const auto& [key, target] : targets_) {
+    const Entry entry = entry_of_key(key);
+    if (used_[target]) {
+      used.push_back({entry, entry.partition, target});
     }
-    for (auto& [entry, target] : used) {
-      const auto full = full_names.find({entry.table, bare_values(entry.partition)});
-      if (by_values_[target] && full != full_names.end()) {
-        entry.partition = full->second;
-      }
+    if (used_[target] && by_values_[target]) {
+      tables_by_values.insert(entry.table);
     }
-    std::ranges::sort(used, {}, names);
+  }
+  std::deque<std::string> values;
+  for (Used& each : used) {
+    if (!each.identity.empty() && tables_by_values.contains(each.entry.table)) {
+      each.identity = values.emplace_back(bare_values(each.identity));
+    }
   }
 
+  // Of the spellings of one partition, the longest gives the name.
+  std::ranges::sort(used, {}, [](const Used& each) {
+    const auto& [table, partition] = each.entry;
+    return std::tuple(table, !partition.empty(), each.identity, ~partition.size(), partition);
+  });
+  const auto identity = [](const Used& each) {
+    return std::tuple(each.entry.table, each.entry.partition.empty(), each.identity);
+  };
   Sorted sorted{.position = std::vector<Target>(used_.size())};
   for (std::size_t i = 0; i < used.size(); ++i) {
-    if (i == 0 || names(used[i]) != names(used[i - 1])) {
-      sorted.entries.push_back(used[i].first);
+    if (i == 0 || identity(used[i]) != identity(used[i - 1])) {
+      sorted.entries.push_back(used[i].entry);
     }
-    sorted.position[used[i].second] = static_cast<Target>(sorted.entries.size() - 1);
+    sorted.position[used[i].target] = static_cast<Target>(sorted.entries.size() - 1);
   }
   return sorted;
 }

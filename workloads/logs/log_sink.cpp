@@ -20,6 +20,12 @@ LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, Trace
   for (const Action action : all_of<Action>()) {
     store.kinds.push_back({.file = file, .action = action});
   }
+  for (const Action action : all_of<Action>()) {
+    const bool writes_files = action == Action::append_file || action == Action::replace_files;
+    store.kinds.push_back({.file = file,
+                           .action = action,
+                           .kind_if_new = kind_of(writes_files ? Action::add_partition : action)});
+  }
 }
 
 void LogSink::account(RowFate fate, std::int64_t rows) {
@@ -70,12 +76,21 @@ void LogSink::note_time(Timestamp time) {
 void LogSink::query(Timestamp time, Words targets, std::string_view id,
                     const std::optional<QuerySettings>& settings) {
   note_time(time);
+  has_queries_ = true;
   store_->add_query(time, settings ? kind_with(*settings) : query_kind_, targets, id);
 }
 
 void LogSink::write(Timestamp time, Action action, Target target, std::optional<Bytes> size) {
   note_time(time);
-  store_->add_write(time, query_kind_ + 1 + static_cast<Word>(action), target, size);
+  has_writes_ = true;
+  store_->add_write(time, kind_of(action), target, size);
+}
+
+void LogSink::write_or_add(Timestamp time, Action action, Target target,
+                           std::optional<Bytes> size) {
+  note_time(time);
+  has_writes_ = true;
+  store_->add_write(time, kind_of(action) + names_of(action).size(), target, size);
 }
 
 Word LogSink::kind_with(const QuerySettings& settings) {
@@ -102,6 +117,15 @@ void LogSink::add_lookups(const PerTier<LoggedLookups>& lookups) {
 void LogSink::caveat(const std::string& sentence) {
   if (std::ranges::find(facts_->caveats, sentence) == facts_->caveats.end()) {
     facts_->caveats.push_back(sentence);
+  }
+}
+
+void LogSink::note_engine_log() {
+  if (has_writes_) {
+    caveat(
+        "An engine's log holds only its own writes. If other systems write to these tables, "
+        "staleness and wrong reads are understated unless their writes are in another log, such "
+        "as NOTIFICATION_LOG.");
   }
 }
 

@@ -66,11 +66,18 @@ class LogSink {
              const std::optional<QuerySettings>& settings = {});
   void write(Timestamp time, Action action, Target target, std::optional<Bytes> size = {});
 
+  // A write from a log that does not tell new partitions from old ones. An append_file or
+  // replace_files is an add_partition if no earlier event names the partition.
+  void write_or_add(Timestamp time, Action action, Target target, std::optional<Bytes> size = {});
+
   // The look-ups that the engine counted for a query.
   void add_lookups(const PerTier<LoggedLookups>& lookups);
 
   // A sentence on what the log cannot show, or on what was assumed. Repeats are dropped.
   void caveat(const std::string& sentence);
+
+  // Adds the caveat for a log that one query engine wrote, once it has been read.
+  void note_engine_log();
 
   // The times of the first and last event; nothing if there was none.
   struct Span {
@@ -78,11 +85,13 @@ class LogSink {
     Timestamp last;
   };
   const std::optional<Span>& span() const { return span_; }
+  bool has_queries() const { return has_queries_; }
   bool assumed_utc() const { return times_.assumed_utc(); }
 
  private:
   void malformed(const InputError& error);
   void note_time(Timestamp time);
+  Word kind_of(Action action) const { return query_kind_ + 1 + static_cast<Word>(action); }
   Word kind_with(const QuerySettings& settings);
 
   OpenLog* log_;
@@ -90,10 +99,12 @@ class LogSink {
   TraceFacts* facts_;
   const Progress* progress_;
   TimeParser times_;
-  Word query_kind_;  // The kinds of write follow it, in the order of Action.
+  Word query_kind_;  // The kinds of `write` follow it, and then those of `write_or_add`.
   absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;
   std::optional<Span> span_;
   std::int64_t rows_ = 0;
+  bool has_queries_ = false;
+  bool has_writes_ = false;
   bool any_malformed_ = false;
 };
 

@@ -4,19 +4,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "workloads/logs/log_caveats.h"
 #include "workloads/logs/log_sink.h"
 #include "workloads/logs/spooled_trace.h"
 #include "workloads/trace.h"
 
 namespace lakesim {
 namespace {
-
-// Where one file's events lie in time.
-struct FileTimes {
-  std::string file;
-  LogSink::Span span;
-  bool assumed_utc;
-};
 
 [[noreturn]] void refuse_eventless(const TraceFacts& facts) {
   std::vector<std::string> reasons;
@@ -29,8 +23,7 @@ struct FileTimes {
                   reasons.empty() ? "" : "; rows skipped: ", fmt::join(reasons, ", ")));
 }
 
-// Finds time 0, and says what is odd about how the files line up.
-void line_up(const std::vector<FileTimes>& files, TraceFacts& facts) {
+void find_start(const std::vector<FileTimes>& files, TraceFacts& facts) {
   const FileTimes& earliest =
       *std::ranges::min_element(files, {}, [](const FileTimes& each) { return each.span.first; });
   const FileTimes& latest =
@@ -43,13 +36,6 @@ void line_up(const std::vector<FileTimes>& files, TraceFacts& facts) {
                     "start mixed with dates?",
                     format_timestamp(facts.start), format_timestamp(latest.span.last),
                     &latest == &earliest ? "" : " in " + latest.file));
-  }
-  const auto unzoned = std::ranges::find(files, true, &FileTimes::assumed_utc);
-  if (unzoned != files.end() && !std::ranges::all_of(files, &FileTimes::assumed_utc)) {
-    facts.caveats.push_back(
-        fmt::format("The times in {} state no zone and were taken as UTC. If they are local, its "
-                    "events are shifted against the other logs': give its `time_zone`.",
-                    unzoned->file));
   }
 }
 
@@ -65,13 +51,15 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
     LogSink sink(log, format.name, store, facts, progress);
     format.read(log, sink);
     if (sink.span()) {
-      files.push_back({log.input.place().file, *sink.span(), sink.assumed_utc()});
+      files.push_back(
+          {log.input.place().file, *sink.span(), sink.has_queries(), sink.assumed_utc()});
     }
   }
   if (files.empty()) {
     refuse_eventless(facts);
   }
-  line_up(files, facts);
+  find_start(files, facts);
+  add_time_caveats(files, facts);
   return spool_trace(store, std::move(facts), progress);
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "workloads/logs/log_caveats.h"
 #include "workloads/logs/log_sink.h"
 
 namespace lakesim {
@@ -126,7 +127,7 @@ class TraceWriter {
       : names_(store.names.sorted()),
         trace_(&trace),
         facts_(&trace.known),
-        seen_(names_.entries.size()) {
+        use_(names_.entries.size()) {
     trace.kinds = store.kinds;
     for (const EventKind& kind : store.kinds) {
       const RandomKey key{kind.settings ? digest_of(*kind.settings) : 0};
@@ -142,28 +143,28 @@ class TraceWriter {
   }
 
   void add(Timestamp time, Words record) {
-    const std::optional<Action> action = trace_->kinds[record[0]].action;
+    Word kind = record[0];
     body_.assign(record.begin() + 1, record.end());
-    if (action) {
-      add_write(*action);
+    if (trace_->kinds[kind].action) {
+      kind = add_write(kind);
     } else {
       add_query();
     }
     facts_->last_event = time - facts_->start;
     const auto at = static_cast<std::uint64_t>(facts_->last_event.count());
-    trace_->spool.append(std::array{low_word(at), high_word(at), record[0]}, body_);
-    digest_ = digest_.with(at ^ kind_digests_[record[0]]);
+    trace_->spool.append(std::array{low_word(at), high_word(at), kind}, body_);
+    digest_ = digest_.with(at ^ kind_digests_[kind]);
     for (const Word word : body_) {
       digest_ = digest_.with(word);
     }
   }
 
-  void label_partitions() {
-    std::vector<bool> is_added(seen_.size());
+  void finish() {
+    std::vector<bool> is_added(use_.size());
     for (const Target target : added_) {
       is_added[target] = true;
     }
-    for (Target target = 0; target < seen_.size(); ++target) {
+    for (Target target = 0; target < use_.size(); ++target) {
       const auto& [table, partition] = names_.entries[target];
       digest_ = digest_.with(table).with(partition);
       if (!partition.empty() && !is_added[target]) {
@@ -175,6 +176,7 @@ class TraceWriter {
       label(target);
     }
     facts_->fingerprint = digest_.bits;
+    add_name_caveats(names_.entries, use_, *facts_);
   }
 
  private:
@@ -187,25 +189,30 @@ class TraceWriter {
     names.emplace_back(names_.entries[target].partition);
   }
 
-  void add_write(Action action) {
+  // Returns the kind that the write turns out to have.
+  Word add_write(Word kind) {
     const Target target = body_[0] = names_.position[body_[0]];
+    const bool is_new = !use_[target].any() && names_partition(target);
+    kind = is_new ? trace_->kinds[kind].kind_if_new.value_or(kind) : kind;
+    const Action action = *trace_->kinds[kind].action;
     ++facts_->writes[action];
     if (action == Action::add_partition) {
       table_of(target).gains_partitions = true;
-      if (!seen_[target] && names_partition(target)) {
+      if (is_new) {
         added_.push_back(target);
       }
     } else if (action == Action::commit_snapshot) {
       table_of(target).has_snapshots = true;
     }
-    seen_[target] = true;
+    use_[target].written = true;
+    return kind;
   }
 
   void add_query() {
     ++facts_->queries;
     for (Target& target : body_) {
       target = names_.position[target];
-      seen_[target] = true;
+      use_[target].read = true;
     }
     if (body_.size() > 1) {
       group_by_table();
@@ -236,7 +243,7 @@ class TraceWriter {
   LogNames::Sorted names_;
   SpooledTrace* trace_;
   TraceFacts* facts_;
-  std::vector<bool> seen_;
+  std::vector<TargetUse> use_;
   std::vector<Target> added_;  // The partitions first seen in add_partition, in that order.
   std::vector<std::uint64_t> kind_digests_;
   RandomKey digest_;
@@ -261,7 +268,7 @@ std::unique_ptr<Trace> spool_trace(EventStore& store, TraceFacts facts, const Pr
                       static_cast<double>(done) / static_cast<double>(store.parts_added()));
     }
   });
-  writer.label_partitions();
+  writer.finish();
   return trace;
 }
 
