@@ -1,0 +1,179 @@
+#include "workloads/catalog.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "base/text.h"
+
+namespace lakesim {
+namespace {
+
+constexpr std::size_t kMostGroups = 1000;
+
+// What the logs and the catalog file say of one name, and where it belongs.
+struct NamedTable {
+  std::string name;
+  const LoggedTable* logged = nullptr;
+  const CatalogRow* row = nullptr;
+  std::uint32_t group = 0;
+  std::uint32_t index = 0;  // Within the group.
+};
+
+std::vector<NamedTable> named_tables(std::span<const LoggedTable> logged,
+                                     std::span<const CatalogRow> rows) {
+  std::vector<NamedTable> tables;
+  absl::flat_hash_map<std::string, std::size_t> positions;
+  for (const LoggedTable& table : logged) {
+    positions[table.name] = tables.size();
+    tables.push_back({.name = table.name, .logged = &table});
+  }
+  for (const CatalogRow& row : rows) {
+    const auto [position, is_new] = positions.try_emplace(row.table, tables.size());
+    if (is_new) {
+      tables.push_back({.name = row.table});
+    }
+    tables[position->second].row = &row;
+  }
+  return tables;
+}
+
+// Which of a counted group's own tables has this name.
+std::optional<std::uint32_t> index_by_name(const TableGroup& group, std::string_view name) {
+  if (!group.match.empty() || !name.starts_with(group.name)) {
+    return std::nullopt;
+  }
+  name.remove_prefix(group.name.size());
+  if (group.count.value_or(1) == 1) {
+    return name.empty() ? std::optional(0U) : std::nullopt;
+  }
+  std::uint32_t index = 0;
+  if (name.starts_with('_')) {
+    std::from_chars(name.data() + 1, name.data() + name.size(), index);
+  }
+  return index < group.count && name == fmt::format("_{}", index) ? std::optional(index)
+                                                                  : std::nullopt;
+}
+
+// Puts `table` in the group that has a table of its name, else the first that matches it.
+bool place_in_group(NamedTable& table, std::vector<Catalog::Group>& groups) {
+  for (table.group = 0; table.group < groups.size(); ++table.group) {
+    if (const auto index = index_by_name(groups[table.group].settings, table.name)) {
+      table.index = *index;
+      return true;
+    }
+  }
+  for (table.group = 0; table.group < groups.size(); ++table.group) {
+    for (const std::string& pattern : groups[table.group].settings.match) {
+      if (pattern == table.name || fnmatch(pattern.c_str(), table.name.c_str(), 0) == 0) {
+        table.index = groups[table.group].tables.count++;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+TableShape shape_of(const NamedTable& table, TableShape shape) {
+  const CatalogRow row = table.row != nullptr ? *table.row : CatalogRow();
+  shape.partitions = row.partitions.value_or(shape.partitions);
+  shape.files_per_partition = row.files_per_partition.value_or(shape.files_per_partition);
+  shape.layout.format = row.format.value_or(shape.layout.format);
+  if (row.file_size) {
+    shape.file_size = Drawn(*row.file_size);
+  }
+  // A log's names replace a group's guess. A catalog's count is a fact: the partitions beyond
+  // those that the log names are older ones that nobody read by name.
+  if (table.logged != nullptr && !table.logged->partition_names.empty()) {
+    shape.partitions =
+        std::max<std::int64_t>(table.logged->initial_partitions, row.partitions.value_or(0));
+  }
+  return shape;
+}
+
+}  // namespace
+
+Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable> logged,
+                 std::span<const CatalogRow> rows) {
+  if (groups.size() > kMostGroups) {
+    throw InputError(groups[kMostGroups].place, "there are more table groups than the limit of " +
+                                                    with_commas(kMostGroups));
+  }
+  TableGroup other{.name = "other", .match = {"*"}};
+  for (const TableGroup& group : groups) {
+    const auto count = static_cast<std::uint32_t>(group.count.value_or(1));
+    groups_.push_back({group, {.count = group.match.empty() ? count : 0}});
+  }
+  while (std::ranges::find(groups, other.name, &TableGroup::name) != groups.end()) {
+    other.name += "_tables";
+  }
+  std::vector<NamedTable> named = named_tables(logged, rows);
+  for (NamedTable& table : named) {
+    if (!place_in_group(table, groups_)) {
+      groups_.push_back({other});
+      place_in_group(table, groups_);
+    }
+  }
+  for (Group& group : groups_) {
+    group.tables.first = size_;
+    size_ += group.tables.count;
+    if (size_ > kMostTables) {
+      throw InputError(group.settings.place,
+                       "there are more tables than the limit of " + with_commas(kMostTables));
+    }
+  }
+  details_.reserve(named.size());
+  for (const NamedTable& table : named) {
+    const Group& group = groups_[table.group];
+    const TableId id = group.tables.first + table.index;
+    details_[id] = {table.name, shape_of(table, group.settings.shape), table.logged};
+    if (table.logged != nullptr) {
+      logged_ids_.push_back(id);
+    }
+  }
+}
+
+std::uint32_t Catalog::group_named(const Reference& name) const {
+  std::vector<std::string> names;
+  names.reserve(groups_.size());
+  for (const Group& group : groups_) {
+    names.push_back(group.settings.name);
+  }
+  return static_cast<std::uint32_t>(name.index_in(names, "table group"));
+}
+
+std::uint32_t Catalog::group_of(TableId id) const {
+  const auto group = std::ranges::partition_point(
+      groups_, [&](const Group& each) { return each.tables.first + each.tables.count <= id; });
+  return static_cast<std::uint32_t>(group - groups_.begin());
+}
+
+Catalog::Table Catalog::table(TableId id) const {
+  const std::uint32_t group = group_of(id);
+  const auto detail = details_.find(id);
+  if (detail == details_.end()) {
+    return {group, &groups_[group].settings.shape, nullptr};
+  }
+  return {group, &detail->second.shape, detail->second.logged};
+}
+
+std::string Catalog::table_name(TableId id) const {
+  if (const auto detail = details_.find(id); detail != details_.end()) {
+    return detail->second.name;
+  }
+  const Group& group = groups_[group_of(id)];
+  return group.tables.count == 1
+             ? group.settings.name
+             : fmt::format("{}_{}", group.settings.name, id - group.tables.first);
+}
+
+std::int64_t Catalog::logged_without_partitions() const {
+  return std::ranges::count_if(logged_ids_, [&](TableId id) {
+    return table(id).shape->partitions == 0 && !table(id).logged->gains_partitions;
+  });
+}
+
+}  // namespace lakesim

@@ -1,0 +1,72 @@
+// Every table of a scenario, numbered: those of its groups, its logs and its catalog file.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "workloads/events.h"
+#include "workloads/table_group.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+
+// A group's tables have consecutive ids.
+struct TableRange {
+  TableId first = 0;
+  std::uint32_t count = 0;
+};
+
+class Catalog {
+ public:
+  struct Group {
+    TableGroup settings;
+    TableRange tables;
+  };
+
+  struct Table {
+    std::uint32_t group;
+    const TableShape* shape;
+    const LoggedTable* logged;  // Null unless a log names it.
+  };
+
+  // `logged` must outlive the catalog. Tables that fit no group form a last one, `other`.
+  // Throws InputError.
+  Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable> logged,
+          std::span<const CatalogRow> rows);
+
+  std::uint32_t size() const { return size_; }
+  const std::vector<Group>& groups() const { return groups_; }
+
+  // Throws InputError, with the nearest name, if there is no such group.
+  std::uint32_t group_named(const Reference& name) const;
+
+  Table table(TableId id) const;
+  std::string table_name(TableId id) const;
+
+  // The id of each of the logs' tables.
+  std::span<const TableId> logged_ids() const { return logged_ids_; }
+
+  // How many of the logs' tables got partitions from nowhere.
+  std::int64_t logged_without_partitions() const;
+
+ private:
+  // A table that a log or the catalog file names.
+  struct Detail {
+    std::string name;
+    TableShape shape;
+    const LoggedTable* logged = nullptr;
+  };
+
+  std::uint32_t group_of(TableId id) const;
+
+  std::vector<Group> groups_;
+  std::uint32_t size_ = 0;
+  absl::flat_hash_map<TableId, Detail> details_;
+  std::vector<TableId> logged_ids_;
+};
+
+}  // namespace lakesim

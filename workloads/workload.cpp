@@ -1,0 +1,167 @@
+#include "workloads/workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "workloads/generators.h"
+
+namespace lakesim {
+
+TableSet::TableSet(const Catalog& catalog, std::span<const Reference> groups) {
+  for (const Reference& name : groups) {
+    const std::uint32_t group = catalog.group_named(name);
+    const TableRange range = catalog.groups()[group].tables;
+    if (range.count == 0 || contains(range.first)) {
+      throw InputError(name.place,
+                       fmt::format("the table group {} {}", quote(name.name),
+                                   range.count == 0 ? "matches no table of a log or catalog"
+                                                    : "is named twice"));
+    }
+    groups_.push_back(group);
+    ranges_.push_back(range);
+    size_ += range.count;
+  }
+  if (groups.empty()) {
+    throw InputError("tables names no table group");
+  }
+}
+
+TableId TableSet::operator[](std::uint32_t index) const {
+  const TableRange* range = ranges_.data();
+  for (; index >= range->count; ++range) {
+    index -= range->count;
+  }
+  return range->first + index;
+}
+
+bool TableSet::contains(TableId id) const {
+  return std::ranges::any_of(ranges_, [&](TableRange each) { return id - each.first < each.count; });
+}
+
+void WriteReach::include(const WriteStyle& style) {
+  any = true;
+  disturbs_readers = disturbs_readers || style.disturbs_readers();
+  adds_partitions = adds_partitions || style.action == Action::add_partition;
+  commits_snapshots = commits_snapshots || style.action == Action::commit_snapshot;
+}
+
+Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
+                   std::span<const WriteStream> writes, const Trace* trace,
+                   std::span<const LogFile> logs)
+    : catalog_(&catalog),
+      queries_(queries),
+      writes_(writes),
+      trace_(trace),
+      logs_(logs),
+      stream_reach_(catalog.groups().size()) {
+  for (const WriteStream& stream : writes) {
+    at_place(stream.place, stream.name, [&] { check(stream); });
+    const TableSet tables(catalog, stream.tables);
+    for (const std::uint32_t group : tables.groups()) {
+      stream_reach_[group].include(stream.style);
+    }
+  }
+  for (const QueryStream& stream : queries) {
+    at_place(stream.place, stream.name, [&] { check(stream); });
+  }
+  for (const Action action : all_of<Action>()) {
+    if (trace != nullptr && trace->facts().writes[action] > 0) {
+      log_reach_.include({.action = action});
+    }
+  }
+}
+
+void Workload::check(const WriteStream& stream) const {
+  const TableSet tables(*catalog_, stream.tables);
+  const Action action = stream.style.action;
+  if (action != Action::add_partition && action != Action::drop_partition) {
+    return;
+  }
+  for (std::uint32_t i = 0; i < tables.size(); ++i) {
+    const Catalog::Table table = catalog_->table(tables[i]);
+    if (table.shape->partitions > 0 || (table.logged && table.logged->gains_partitions)) {
+      return;
+    }
+  }
+  throw InputError(fmt::format("{} needs partitioned tables; give the group {} `partitions`",
+                               name_of(action), quote(stream.tables.front().name)));
+}
+
+void Workload::check(const QueryStream& stream) const {
+  const TableSet tables(*catalog_, stream.first.tables);
+  for (const TableChoice& join : stream.joins) {
+    [[maybe_unused]] const TableSet joined(*catalog_, join.tables);
+  }
+  if (!stream.arrival.after) {
+    return;
+  }
+  const TableSet written(*catalog_, stream_named(*stream.arrival.after).tables);
+  if (std::ranges::find_first_of(tables.groups(), written.groups()) == tables.groups().end()) {
+    throw InputError(fmt::format("{} writes none of the tables that these queries read",
+                                 quote(stream.arrival.after->name)));
+  }
+  if (stream.first.popularity.word() != "uniform") {
+    throw InputError("popularity has no effect: a query that follows a write reads its table");
+  }
+}
+
+const WriteStream& Workload::stream_named(const Reference& name) const {
+  std::vector<std::string> names;
+  for (const WriteStream& stream : writes_) {
+    names.push_back(stream.name);
+  }
+  return writes_[name.index_in(names, "write stream")];
+}
+
+std::unique_ptr<EventSource> Workload::events(RandomKey key) const {
+  const auto writes_of = [&](const WriteStream& stream) {
+    return generate_writes(*catalog_, stream, key.with("writes").with(stream.name));
+  };
+  std::vector<std::unique_ptr<EventSource>> sources;
+  if (trace_ != nullptr) {
+    sources.push_back(trace_->replay(catalog_->logged_ids(), logs_, key.with("logs")));
+  }
+  for (const WriteStream& stream : writes_) {
+    sources.push_back(writes_of(stream));
+  }
+  for (const QueryStream& stream : queries_) {
+    const auto& after = stream.arrival.after;
+    sources.push_back(generate_queries(*catalog_, stream,
+                                       after ? writes_of(stream_named(*after)) : nullptr,
+                                       key.with("queries").with(stream.name)));
+  }
+  return merge_sources(std::move(sources));
+}
+
+bool Workload::knows_writes() const {
+  return trace_ == nullptr || log_reach_.any || !writes_.empty();
+}
+
+bool Workload::has_query_settings() const {
+  return (trace_ != nullptr && trace_->facts().has_query_settings) ||
+         std::ranges::any_of(queries_, [](const QueryStream& stream) {
+           return stream.settings || stream.without_settings.fraction > 0;
+         });
+}
+
+Rate Workload::rate_of(const WriteStream& stream) const {
+  return {stream.schedule.mean_rate().per_second * TableSet(*catalog_, stream.tables).size()};
+}
+
+Rate Workload::rate_of(const QueryStream& stream) const {
+  double starts = stream.arrival.schedule.mean_rate().per_second;
+  if (stream.arrival.after) {
+    const WriteStream& trigger = stream_named(*stream.arrival.after);
+    const TableSet read(*catalog_, stream.first.tables);
+    const TableSet written(*catalog_, trigger.tables);
+    for (const std::uint32_t group : written.groups()) {
+      const TableRange range = catalog_->groups()[group].tables;
+      starts += read.contains(range.first) ? trigger.schedule.mean_rate().per_second * range.count : 0;
+    }
+  }
+  return {starts / (1 - stream.repeat_chance())};
+}
+
+}  // namespace lakesim
