@@ -1,0 +1,275 @@
+#include "sim/lake/writer.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lakesim {
+namespace {
+
+// A write of more files than this commits them in this many groups.
+constexpr std::size_t kMostCommits = 100;
+
+Author author_of(const Event& write) {
+  return {write.key, write.style->action != Action::overwrite_in_place, write.style->own};
+}
+
+// For what the metastore does not hear of: files that appear or are cleaned up in storage.
+Author unannounced(const Event& write) { return {write.key, false, write.style->own}; }
+
+Duration draw_for(const Event& write, std::string_view purpose, const Drawn<Duration>& length) {
+  Random random(length.is_constant() ? RandomKey() : write.key.with(purpose));
+  return length.draw(random);
+}
+
+std::int64_t rows_in(std::span<const File> files) {
+  std::int64_t rows = 0;
+  for (const File& file : files) {
+    rows += file.full_rows;
+  }
+  return rows;
+}
+
+std::vector<File> first_output_of(std::vector<File> files, const FileLayout& layout, Share rows) {
+  for (File& file : files) {
+    const double bytes = static_cast<double>(file.version.size.count) * rows.fraction;
+    file.version = version_of_size(layout, {std::llround(bytes)}, file.version.row_size,
+                                   scramble(file.version.id));
+  }
+  return files;
+}
+
+}  // namespace
+
+template <auto Method>
+Writer::Step& Writer::later(const Event& write, Duration delay) {
+  Step& step = steps_.take();
+  step.write = write;
+  kernel_->schedule<Method>(kernel_->now() + delay, Phase::write, this, step.number);
+  return step;
+}
+
+void Writer::finish(Step& step) {
+  step.directory.reset();
+  step.snapshot.reset();
+  steps_.give_back(step);
+}
+
+void Writer::start(const Event& write) {
+  const Duration takes = draw_for(write, "takes", write.style->takes);
+  if (write.style->commit == Commit::atomic && takes > Duration::zero()) {
+    later<&Writer::become_visible>(write, takes);
+  } else {
+    apply(write);
+  }
+}
+
+void Writer::become_visible(std::uint64_t step) {
+  apply(steps_[step].write);
+  finish(steps_[step]);
+}
+
+void Writer::apply(const Event& write) {
+  Table& table = lake_->table(write.table);
+  const Action action = write.style->action;
+  if (action == Action::alter_schema) {
+    editor_->alter_schema(table, author_of(write));
+    return;
+  }
+  const Ref<Snapshot> former = table.schema->snapshot;
+  if (action == Action::commit_snapshot) {
+    editor_->commit_snapshot(table, author_of(write));
+    if (write.style->retention != kNever) {
+      later<&Writer::expire_retained>(write, write.style->retention).snapshot = former;
+    }
+  }
+  if (!table.names) {
+    if (action != Action::add_partition && action != Action::drop_partition) {
+      change_files(write, table, std::nullopt, former.get());
+    }
+    return;
+  }
+  const bool is_missing = write.partition
+                              ? !lake_->ordinal_in(*table.names, table, *write.partition)
+                              : action == Action::add_partition || table.names->count == 0;
+  if (is_missing && action != Action::drop_partition) {
+    add_partition(write, table);
+  } else if (!is_missing && action != Action::add_partition) {
+    for (const LakeKey partition : chosen_partitions(write, table)) {
+      if (action == Action::drop_partition) {
+        editor_->drop_partition(partition, author_of(write));
+      } else {
+        change_files(write, table, partition, former.get());
+      }
+    }
+  }
+}
+
+std::vector<LakeKey> Writer::chosen_partitions(const Event& write, Table& table) {
+  if (write.partition) {
+    return {lake_->partition_key(table, *lake_->ordinal_in(*table.names, table, *write.partition))};
+  }
+  std::vector<Stretch> chosen;
+  write.style->selection().choose(table.names->count, write.key, chosen);
+  table.names->to_ordinals(chosen);
+  std::vector<LakeKey> keys;
+  for (const Stretch ordinals : chosen) {
+    lake_->partition_keys(table, ordinals, keys);
+  }
+  return keys;
+}
+
+void Writer::add_partition(const Event& write, Table& table) {
+  const WriteStyle& style = *write.style;
+  Snapshot* snapshot = table.schema->snapshot.get();
+  Directory* follows = nullptr;
+  if (table.names->count > 0) {
+    const std::uint32_t newest = table.names->ordinals.back().end - 1;
+    if (style.file_size && !style.file_size->drawn) {
+      follows = &lake_->directory_under(*lake_->location_of(lake_->partition_key(table, newest)),
+                                        snapshot);
+    }
+    if (style.action == Action::add_partition && style.retention != kNever) {
+      later<&Writer::expire_retained>(write, style.retention).ordinal = newest;
+    }
+  }
+  const LakeKey added = editor_->add_partition(table, write.partition, {write.key, true, style.own});
+  // Its usual files need not exist until they are listed.
+  if (write.file_size || style.file_size || style.row_size || style.disturbs_readers()) {
+    Directory& directory = lake_->directory_under(*lake_->location_of(added), snapshot);
+    write_files(write, directory,
+                new_files(write, directory, follows, 0, table.shape->files_per_partition), true);
+  }
+}
+
+// `former` is the table's snapshot before this write.
+void Writer::change_files(const Event& write, Table& table, std::optional<LakeKey> partition,
+                          Snapshot* former) {
+  const Ref<Directory> location =
+      partition ? lake_->location_of(*partition) : table.schema->location.get();
+  Directory& before = lake_->directory_under(*location, former);
+  const auto held = static_cast<std::size_t>(lake_->listing_of(before).size.files);
+  const Action action = write.style->action;
+  if (action == Action::append_file) {
+    editor_->upload(before, {new_files(write, before, &before, held, 1), held}, author_of(write));
+    return;
+  }
+  Ref<Directory> moved = location;
+  if (action == Action::move_partition) {
+    moved = lake_->new_directory(table, kernel_->now(), location->content.with(write.key.bits));
+    editor_->relocate(table, partition, moved, author_of(write));
+    if (write.style->retention != kNever) {
+      later<&Writer::expire_retained>(write, write.style->retention).directory = location;
+    }
+  }
+  Directory& target = lake_->directory_under(*moved, table.schema->snapshot.get());
+  const bool anew = action != Action::overwrite_in_place;
+  write_files(write, target,
+              new_files(write, target, &before, 0, anew ? table.shape->files_per_partition : held),
+              anew);
+}
+
+// Each file grows, if it does, from the one at its index in `follows`, or else from the last.
+std::vector<File> Writer::new_files(const Event& write, const Directory& target, Directory* follows,
+                                    std::size_t first, std::size_t count) {
+  const TableShape& shape = *target.table->shape;
+  const WriteStyle& style = *write.style;
+  const bool grows = style.file_size && !style.file_size->drawn && follows != nullptr &&
+                     lake_->listing_of(*follows).size.files > 0;
+  const Drawn<Bytes>& sizes =
+      style.file_size && style.file_size->drawn ? *style.file_size->drawn : shape.file_size;
+  Random random(write.key.with(target.content.bits));
+  const Bytes row_size = style.row_size ? std::max(Bytes{1}, style.row_size->draw(random))
+                                        : shape.row_size;
+  std::vector<File> files(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    Bytes size = write.file_size ? *write.file_size : sizes.draw(random);
+    if (grows && !write.file_size) {
+      const Listing& listing = *follows->current;
+      const std::size_t index = std::min<std::size_t>(first + i, listing.size.files - 1);
+      const auto former = static_cast<double>(lake_->file_of(*follows, listing, index).version.size.count);
+      size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
+    }
+    files[i].version = version_of_size(shape.layout, size, row_size, random());
+    files[i].full_rows = files[i].version.rows;
+  }
+  return files;
+}
+
+void Writer::write_files(const Event& write, Directory& directory, const std::vector<File>& files,
+                         bool anew) {
+  using State = Listing::State;
+  const WriteStyle& style = *write.style;
+  if (style.commit == Commit::atomic && !style.intermediate) {
+    editor_->upload(directory, {.files = files, .anew = anew}, author_of(write));
+    return;
+  }
+  const std::vector<File> first_output =
+      style.intermediate
+          ? first_output_of(files, directory.table->shape->layout, style.intermediate->rows)
+          : files;
+  const State at_end = style.intermediate ? State::intermediate : State::whole;
+  const auto upload_later = [&](Duration delay, std::span<const File> part, LakeEditor::Upload how) {
+    Step& step = later<&Writer::upload>(write, delay);
+    step.directory = &directory;
+    step.generation = lake_->listing_of(directory).generation;
+    step.files.assign(part.begin(), part.end());
+    step.upload = how;
+  };
+
+  Duration ends{};
+  if (style.commit == Commit::atomic) {
+    editor_->upload(directory, {.files = first_output, .anew = anew, .state = at_end},
+                    unannounced(write));
+  } else {
+    if (anew) {
+      editor_->upload(directory, {{}, 0, true, State::files_missing, rows_in(files)},
+                      unannounced(write));
+    }
+    ends = draw_for(write, "takes", style.takes);
+    const std::size_t commits = std::min(files.size(), kMostCommits);
+    for (std::size_t i = 0; i < commits; ++i) {
+      const std::size_t first = files.size() * i / commits;
+      const std::size_t end = files.size() * (i + 1) / commits;
+      const State midway = anew ? State::files_missing : State::half_replaced;
+      upload_later(ends - ends / commits * (commits - 1 - i),
+                   std::span(first_output).subspan(first, end - first),
+                   {{}, first, false, end == files.size() ? at_end : midway,
+                    anew ? rows_in(std::span(files).subspan(end)) : 0});
+    }
+  }
+  if (style.intermediate) {
+    ends += draw_for(write, "lasts", style.intermediate->lasts);
+    upload_later(ends, files, {});
+  }
+  if (!directory.writing) {
+    directory.writing = std::make_unique<Directory::Writing>();
+  }
+  directory.writing->busy_until = std::max(directory.writing->busy_until, kernel_->now() + ends);
+}
+
+void Writer::upload(std::uint64_t number) {
+  Step& step = steps_[number];
+  if (step.directory->current->generation == step.generation) {
+    step.upload.files = step.files;
+    const bool is_last = step.upload.state == Listing::State::whole;
+    const bool announces = is_last && step.write.style->action == Action::replace_files;
+    editor_->upload(*step.directory, step.upload,
+                    announces ? author_of(step.write) : unannounced(step.write));
+  }
+  finish(step);
+}
+
+void Writer::expire_retained(std::uint64_t number) {
+  Step& step = steps_[number];
+  Table& table = lake_->table(step.write.table);
+  if (step.snapshot) {
+    editor_->delete_snapshot(*step.snapshot, unannounced(step.write));
+  } else if (step.directory) {
+    editor_->delete_location(*step.directory, unannounced(step.write));
+  } else if (table.names->has(step.ordinal)) {
+    editor_->drop_partition(lake_->partition_key(table, step.ordinal), author_of(step.write));
+  }
+  finish(step);
+}
+
+}  // namespace lakesim

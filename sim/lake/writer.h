@@ -1,0 +1,61 @@
+// Carries out writes: at once, or step by step if they take time. What a write does depends on its
+// event alone, so every policy meets the same history.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/kernel.h"
+#include "sim/lake/editor.h"
+#include "sim/recycler.h"
+#include "workloads/events.h"
+
+namespace lakesim {
+
+class Writer {
+ public:
+  Writer(Lake& lake, LakeEditor& editor, Kernel& kernel)
+      : lake_(&lake), editor_(&editor), kernel_(&kernel) {}
+
+  void start(const Event& write);
+
+ private:
+  // Something that a write does later. Which members matter depends on what is scheduled.
+  struct Step {
+    std::uint32_t number = 0;
+    Event write;
+    Ref<Directory> directory;
+    Ref<Snapshot> snapshot;
+    std::uint32_t ordinal = 0;     // Of a partition to drop.
+    std::uint32_t generation = 0;  // An upload is given up if the files were replaced meanwhile.
+    std::vector<File> files;
+    LakeEditor::Upload upload;
+  };
+
+  template <auto Method>
+  Step& later(const Event& write, Duration delay);
+  void finish(Step& step);
+
+  void become_visible(std::uint64_t step);
+  void upload(std::uint64_t step);
+  void expire_retained(std::uint64_t step);
+
+  void apply(const Event& write);
+  void add_partition(const Event& write, Table& table);
+  void change_files(const Event& write, Table& table, std::optional<LakeKey> partition,
+                    Snapshot* former);
+  std::vector<LakeKey> chosen_partitions(const Event& write, Table& table);
+
+  std::vector<File> new_files(const Event& write, const Directory& target, Directory* follows,
+                              std::size_t first, std::size_t count);
+  void write_files(const Event& write, Directory& directory, const std::vector<File>& files,
+                   bool anew);
+
+  Lake* lake_;
+  LakeEditor* editor_;
+  Kernel* kernel_;
+  Recycler<Step> steps_;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,49 @@
+// The systems around the caches, as a scenario describes them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/keys.h"
+#include "sim/reading/reader_settings.h"
+#include "sim/service_settings.h"
+#include "workloads/schedule.h"
+
+namespace lakesim {
+
+enum class Routing : std::uint8_t { round_robin, random, by_table };
+constexpr std::array<std::string_view, 3> names_of(Routing /*any*/) {
+  return {"round_robin", "random", "by_table"};
+}
+
+struct ClusterSettings {
+  std::int64_t nodes = 1;
+  Routing routing = Routing::round_robin;
+  std::optional<Schedule> restarts;
+
+  void declare(Keys& keys);
+};
+
+// The memory that each cached item takes.
+struct Weights {
+  Bytes schema{4096};
+  Bytes name{64};
+  Bytes partition{2048};
+  Bytes file{500};
+
+  void declare(Keys& keys);
+};
+
+struct Platform {
+  MetastoreSettings metastore;
+  ObjectStoreSettings object_store;
+  ReaderSettings reader;
+  ClusterSettings cluster;
+  Weights weights;
+
+  void declare(Keys& keys);
+};
+
+}  // namespace lakesim

@@ -1,0 +1,168 @@
+#include "sim/simulation.h"
+
+#include <algorithm>
+
+#include "sim/engine/invalidator.h"
+#include "sim/engine/planner.h"
+#include "sim/engine/upkeep.h"
+#include "sim/lake/writer.h"
+
+namespace lakesim {
+namespace {
+
+// The backlog at which a run is stopped. It bounds memory, and no burst that clears comes near it.
+constexpr std::int64_t kMostParkedQueries = 100'000;
+constexpr std::int64_t kMostParkedKeys = 4'000'000;
+constexpr std::size_t kMostQueuedCalls = 4'000'000;
+
+// A queue this long that has not emptied for half of the period is not going to.
+constexpr std::size_t kHopelessQueue = 1000;
+
+constexpr std::uint64_t kEventsBetweenReports = 1 << 16;
+
+class Simulation {
+ public:
+  explicit Simulation(const RunSettings& run)
+      : run_(&run),
+        world_(run),
+        loader_(world_, run.key.with("jitter"),
+                [this](Requester& query) { planner_.resume(static_cast<Query&>(query)); }),
+        invalidator_(world_, run.key.with("polls")),
+        editor_(world_.lake, world_.kernel,
+                [this](const Change& change) { invalidator_.on_change(change); }),
+        writer_(world_.lake, editor_, world_.kernel),
+        planner_(world_, loader_, editor_, run),
+        upkeep_(world_, loader_, run.key.with("upkeep")) {
+    world_.kernel.schedule<&Simulation::pass_edge>(run.period.start, Phase::expiry, this, 0);
+  }
+
+  RunResult run() {
+    Kernel& kernel = world_.kernel;
+    const auto source = world_.workload.events(run_->key.with("workload"));
+    const Event* event = source->next();
+    for (std::uint64_t count = 1; !overloaded_ && (event != nullptr || !kernel.idle()); ++count) {
+      const bool from_kernel =
+          event == nullptr ||
+          (!kernel.idle() &&
+           kernel.has_due_by(event->at, event->style != nullptr ? Phase::write : Phase::arrival));
+      const Time next = from_kernel ? kernel.next_time() : event->at;
+      if (period_ended_ && planner_.open_queries() == 0 && run_->period.is_over(next)) {
+        break;
+      }
+      if (from_kernel) {
+        kernel.run_next();
+      } else {
+        kernel.advance_to(next);
+        take(*event);
+        event = source->next();
+      }
+      reuse_retired_keys();
+      if (count % kEventsBetweenReports == 0) {
+        report_progress();
+      }
+    }
+    return result();
+  }
+
+ private:
+  void take(const Event& event) {
+    if (event.style == nullptr) {
+      planner_.arrive(event);
+      overloaded_ = planner_.parked_queries() > kMostParkedQueries ||
+                    planner_.parked_keys() > kMostParkedKeys || longest_queue() > kMostQueuedCalls;
+      return;
+    }
+    if (run_->period.contains(event.at)) {
+      world_.recorder.table_written(world_.lake.table(event.table), event);
+    }
+    writer_.start(event);
+  }
+
+  std::size_t longest_queue() const {
+    return std::max(world_.metastore.queue_length(), world_.object_store.queue_length());
+  }
+
+  // Closes the bin that ends here, if one does, and opens the next.
+  void pass_edge(std::uint64_t edge) {
+    const Period& period = run_->period;
+    const Bin closed = edge > 0 ? Bin(edge - 1) : std::nullopt;
+    period_ended_ = edge == Period::kBins;
+    if (!period_ended_) {
+      world_.recorder.open_bin(static_cast<int>(edge));
+      world_.kernel.schedule<&Simulation::pass_edge>(period.edge(static_cast<int>(edge + 1)),
+                                                     Phase::expiry, this, edge + 1);
+    }
+    for (Node& node : world_.nodes) {
+      node.account(closed, 1 / static_cast<double>(world_.nodes.size()));
+    }
+    const double busy = world_.metastore.take_busy_seconds();
+    if (closed) {
+      world_.recorder.tally(*closed)[Count::busy_seconds] += busy;
+    }
+    for (const Service* service : {&world_.metastore, &world_.object_store}) {
+      overloaded_ = overloaded_ || (period_ended_ && service->queue_length() > kHopelessQueue &&
+                                    service->backed_up_since() < period.start + period.length / 2);
+    }
+  }
+
+  void reuse_retired_keys() {
+    std::vector<Lake::Retired>& retired = world_.lake.retired();
+    while (!retired.empty()) {  // Forgetting one may retire more.
+      const Lake::Retired directory = retired.back();
+      retired.pop_back();
+      for (Node& node : world_.nodes) {
+        if (const auto id = node.known_id(Tier::files, directory.key)) {
+          node.forget(Tier::files, *id);
+        }
+      }
+      planner_.lookups().forget_directory(directory.key);
+      world_.lake.reuse(directory);
+    }
+  }
+
+  void report_progress() {
+    overloaded_ = overloaded_ || longest_queue() > kMostQueuedCalls;
+    if (run_->on_progress && world_.kernel.now() < run_->period.end()) {
+      run_->on_progress(to_seconds(world_.kernel.now()) / to_seconds(run_->period.end()));
+    }
+  }
+
+  RunResult result() {
+    const Platform& platform = world_.platform;
+    std::vector<Hazards> hazards;
+    for (std::uint32_t group = 0; group < world_.caches.rules.size(); ++group) {
+      Hazards& hazard = hazards.emplace_back();
+      for (const Tier tier : all_of<Tier>()) {
+        const CachingRule& rule = world_.caches.rules[group][tier];
+        hazard.cached[tier] = rule.enabled && !rule.invalidates_on(Invalidation::perfect);
+      }
+      hazard.streams = world_.workload.reach_of_streams(group);
+      hazard.logs = world_.workload.reach_of_logs();
+      hazard.calls_can_fail =
+          platform.metastore.service.can_refuse() || platform.object_store.service.can_refuse();
+    }
+    RunResult result = world_.recorder.finish(hazards);
+    result.overloaded = overloaded_;
+    result.knows.writes = world_.workload.knows_writes();
+    result.knows.backwards = planner_.lookups().watches_order();
+    result.knows.workers = platform.metastore.service.workers != Quota();
+    return result;
+  }
+
+  const RunSettings* run_;
+  World world_;
+  Loader loader_;
+  Invalidator invalidator_;
+  LakeEditor editor_;
+  Writer writer_;
+  Planner planner_;
+  Upkeep upkeep_;
+  bool period_ended_ = false;
+  bool overloaded_ = false;
+};
+
+}  // namespace
+
+RunResult simulate(const RunSettings& run) { return Simulation(run).run(); }
+
+}  // namespace lakesim

@@ -1,0 +1,56 @@
+// One run: one policy against one replication of a workload.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/random.h"
+#include "sim/platform.h"
+#include "sim/policy.h"
+#include "sim/run_result.h"
+#include "workloads/workload.h"
+
+namespace lakesim {
+
+// As an engine would count them. A look-up that waits for another's load is a miss, and one that
+// bypasses the cache is nothing.
+struct LookupCounts {
+  std::int64_t hits = 0;
+  std::int64_t misses = 0;
+  std::int64_t expired = 0;
+};
+
+// A measured query that has ended.
+struct QueryReport {
+  struct TableRead {
+    std::string name;
+    std::vector<std::string> partitions;  // Oldest first, which unnamed ones also are in byte order.
+  };
+
+  Time arrived_at{};
+  Time planned_at{};
+  Time ended_at{};
+  int node = 0;
+  Outcome outcome = Outcome::correct;
+  const QuerySettings* settings = nullptr;
+  std::vector<TableRead> tables;
+  PerTier<LookupCounts> lookups{};
+};
+
+struct RunSettings {
+  const Workload* workload = nullptr;
+  const Platform* platform = nullptr;
+  const CachePlan* caches = nullptr;
+  Period period;
+  RandomKey key;  // Of the replication. Policies that share it meet the same queries and writes.
+
+  // Both are optional. Progress is the share of simulated time that has passed.
+  std::function<void(const QueryReport&)> on_query;
+  std::function<void(double)> on_progress;
+};
+
+RunResult simulate(const RunSettings& run);
+
+}  // namespace lakesim
