@@ -22,11 +22,13 @@ lakesim_layer(report PUBLIC lakesim_analysis)
 lakesim_embed(lakesim_report page_style report/page.css)
 lakesim_layer(cli PUBLIC lakesim_report Boost::program_options)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.cpp)
-  add_executable(lakesim cli/main.cpp)
-  target_link_libraries(lakesim PRIVATE lakesim_cli)
-  lakesim_warnings(lakesim)
-endif()
+lakesim_embed(lakesim_experiment scenarios "scenarios/*.yaml")
+lakesim_embed(lakesim_experiment presets "experiment/presets/*.yaml")
+target_compile_definitions(lakesim_cli PRIVATE LAKESIM_VERSION="${PROJECT_VERSION}")
+
+add_executable(lakesim cli/main.cpp)
+target_link_libraries(lakesim PRIVATE lakesim_cli)
+lakesim_warnings(lakesim)
 
 if(LAKESIM_TESTS)
   enable_testing()

@@ -1,0 +1,14 @@
+// One function for each file that defines a command.
+#pragma once
+
+#include "cli/command.h"
+
+namespace lakesim {
+
+Command run_command();
+Command replay_command();
+Command init_command();
+Command race_command();
+Command diagnose_command();
+
+}  // namespace lakesim

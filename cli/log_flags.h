@@ -1,0 +1,17 @@
+// The flags of the commands that take logs in place of a scenario.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+#include "experiment/scenario.h"
+
+namespace lakesim {
+
+// After a command's own flags.
+std::vector<Flag> with_log_flags(std::vector<Flag> own);
+
+// A scenario that replays the operands as those flags say. It has no policies yet.
+ScenarioSource scenario_of_logs(const Arguments& arguments);
+
+}  // namespace lakesim

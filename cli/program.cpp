@@ -1,0 +1,85 @@
+#include "cli/program.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <new>
+
+#include "base/text.h"
+#include "cli/command_line.h"
+#include "cli/commands.h"
+
+namespace lakesim {
+namespace {
+
+constexpr int kBadInput = 2;
+
+const Command& command_named(const std::vector<Command>& commands, const std::string& name) {
+  std::vector<std::string> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::name);
+  if (name.ends_with(".yaml") || name.ends_with(".yml")) {
+    throw InputError(fmt::format("a command comes first, as in: lakesim run {}", quote(name)));
+  }
+  return commands[Reference{name}.index_in(names, "command")];
+}
+
+int dispatch(const std::vector<std::string>& words, const Registries& registries) {
+  const std::vector<Command> commands = all_commands();
+  if (words.empty()) {
+    fmt::print(stderr, "{}", program_help(commands));
+    return kBadInput;
+  }
+  if (words[0] == "--version" || words[0] == "version") {
+    fmt::print("lakesim {}\n", LAKESIM_VERSION);
+    return 0;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    fmt::print("{}", words.size() > 1 ? command_help(command_named(commands, words[1]))
+                                      : program_help(commands));
+    return 0;
+  }
+  const Command& command = command_named(commands, words[0]);
+  const Arguments arguments = parse_command_line(command, {words.begin() + 1, words.end()});
+  if (arguments.has("help")) {
+    fmt::print("{}", command_help(command));
+    return 0;
+  }
+  return static_cast<int>(command.run(arguments, registries));
+}
+
+}  // namespace
+
+std::vector<Command> all_commands() {
+  return {
+      run_command(),   // The order of the help.
+      replay_command(),  //
+      init_command(),  //
+      race_command(),  //
+      diagnose_command(),
+  };
+}
+
+int run_program(const std::vector<std::string>& words, const Registries& registries) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past a size limit then fails with a message.
+  std::string cause;
+  try {
+    const int status = dispatch(words, registries);
+    if (std::fflush(stdout) == 0) {
+      return status;
+    }
+    cause = "standard output cannot be written";
+  } catch (const std::bad_alloc&) {
+    cause = "out of memory; try fewer --jobs, or a smaller scenario";
+  } catch (const InputError& error) {
+    cause = error.what();
+  } catch (const std::system_error& error) {
+    cause = printable(error.what());
+  }
+  std::fputs(("lakesim: " + cause + "\n").c_str(), stderr);
+  return kBadInput;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,76 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
+#include <array>
+
+#include "cli/commands.h"
+#include "cli/common.h"
+#include "cli/log_flags.h"
+#include "cli/simulate.h"
+#include "io/yaml.h"
+
+namespace lakesim {
+namespace {
+
+constexpr std::string_view kUsualPolicies = R"(
+no-cache: {enabled: false}
+ttl-1m: {ttl: 1m}
+ttl-15m: {ttl: 15m}
+ttl-1h: {ttl: 1h}
+lru-256MiB: {capacity: 256MiB}
+per-tier: {capacity: 256MiB, ttl: 15m, tiers: {partitions: {ttl: 6h}, files: {ttl: 6h}}}
+)";
+
+// The values of a flag that takes a list, or else `otherwise`.
+Setting axis_from(const Arguments& arguments, const std::string& flag, const std::string& otherwise) {
+  Setting axis = Setting::list();
+  for (const std::string& list : arguments.has(flag) ? arguments.all(flag) : std::vector{otherwise}) {
+    for (const auto value : absl::StrSplit(list, ',')) {
+      axis.children.push_back(Setting::of(std::string(absl::StripAsciiWhitespace(value))));
+      axis.children.back().place.file = "--" + flag;
+    }
+  }
+  axis.place.file = "--" + flag;
+  return axis;
+}
+
+ScenarioSource replay_scenario(const Arguments& arguments, Inputs& /*inputs*/) {
+  ScenarioSource source = scenario_of_logs(arguments);
+  Setting& scenario = source.setting;
+  if (arguments.has("eviction") || arguments.has("capacity") || arguments.has("ttl")) {
+    scenario.put("policies", {}).put("cache", {.place = {"--capacity"}});
+    Setting& sweep = scenario.put("sweep", {});
+    sweep.put("eviction", axis_from(arguments, "eviction", "lru"));
+    // Without a limit, every eviction policy would be the same.
+    sweep.put("capacity",
+              axis_from(arguments, "capacity", arguments.has("eviction") ? "256MiB" : "unlimited"));
+    sweep.put("ttl", axis_from(arguments, "ttl", "never"));
+  } else {
+    scenario.put("policies", parse_yaml(std::string(kUsualPolicies), "the usual policies", false));
+  }
+  apply_set_flags(arguments, scenario);
+  return source;
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {
+      .name = "replay",
+      .operands = "LOG...",
+      .summary = "Compare policies on query logs or a key trace, with no scenario",
+      .flags = with_simulation_flags(with_log_flags(
+          {{"eviction", "A,B", "eviction policies; the three lists form a grid", true},
+           {"capacity", "A,B", "capacities, such as 256MiB, 5000 (entries) or 10% (of a trace's keys)", true},
+           {"ttl", "A,B", "TTLs, such as 1m,15m,never", true}})),
+      .examples = {"lakesim replay queries.csv", "lakesim replay queries.csv writes.csv --ttl 1m,15m,1h,6h",
+                   "lakesim replay queries.csv --assume-writes overwrite_in_place=1/d",
+                   "lakesim replay web.oracleGeneral.zst --eviction lru,sieve --capacity 1%,10%"},
+      .run = [](const Arguments& arguments, const Registries& registries) {
+        return simulate_and_report(arguments, registries, [&](Inputs& inputs) {
+          return replay_scenario(arguments, inputs);
+        });
+      }};
+}
+
+}  // namespace lakesim

@@ -1,0 +1,55 @@
+#include "cli/simulate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "cli/common.h"
+#include "experiment/experiment.h"
+#include "io/result_folder.h"
+#include "report/output.h"
+#include "report/progress_bar.h"
+#include "report/terminal.h"
+
+namespace lakesim {
+
+std::vector<Flag> with_simulation_flags(std::vector<Flag> own) {
+  return with_common_flags(std::move(own));
+}
+
+Status simulate_and_report(const Arguments& arguments, const Registries& registries,
+                           const std::function<ScenarioSource(Inputs&)>& describe) {
+  const bool quiet = arguments.has("quiet");
+  const ExperimentOptions options{.threads = jobs_from(arguments)};
+  std::optional<ProgressBar> bar(std::in_place, quiet);
+  Inputs inputs(registries, bar->progress());
+  const ScenarioSource source = describe(inputs);
+  ResultFolder folder(output_from(arguments, source.name), result_file_names());
+  const Results results = run_experiment(source, inputs, options);
+  bar.reset();
+
+  // The table comes first: it is ready, and plots take a moment.
+  if (!quiet) {
+    fmt::print("{}", terminal_report(results));
+    std::fflush(stdout);
+  }
+  std::vector<std::string> warnings = results.warnings;
+  write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);
+  folder.publish();
+  print_warnings(warnings);
+  if (!quiet) {
+    fmt::print("\nReport, CSV files and the resolved scenario: {}\n",
+               printable((folder.target() / "report.html").string()));
+  }
+  for (const Verdict& verdict : results.verdicts) {
+    if (quiet && !verdict.met) {
+      fmt::print("FAILED {}\n", verdict.text);
+    }
+  }
+  return std::ranges::all_of(results.verdicts, &Verdict::met) ? Status::success
+                                                              : Status::check_failed;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,14 @@
+// What a reader of the results must know: how they were made, and what may make them mislead.
+#pragma once
+
+#include <span>
+
+#include "experiment/model.h"
+#include "experiment/results.h"
+
+namespace lakesim {
+
+// Adds warnings and notes, and the logs' accounts. `models` has one for each sweep point.
+void add_caveats(Results& results, std::span<const Model> models);
+
+}  // namespace lakesim
