@@ -25,15 +25,56 @@ CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
       place_(input.place()),
       next_line_(place_.line + 1) {}
 
+// Most records have no quotes, and splitting one takes a fraction of the grammar's time.
+bool CsvReader::take_plain_line() {
+  constexpr std::size_t kLongestPlainLine = 4096;  // Bounds the search in a file with no LF.
+  const std::string_view window = input_->window();
+  const std::size_t end = window.substr(0, kLongestPlainLine).find('\n');
+  if (end == std::string_view::npos) {
+    return false;
+  }
+  std::string_view rest = window.substr(0, end);
+  rest.remove_suffix(rest.ends_with('\r') ? 1 : 0);
+  if (rest.find('\r') != std::string_view::npos ||
+      (quoting_ && rest.find('"') != std::string_view::npos)) {
+    return false;
+  }
+  fields_.clear();
+  for (std::size_t stop = 0; stop != std::string_view::npos; rest.remove_prefix(stop + 1)) {
+    stop = rest.find(delimiter_);
+    std::string_view field = rest.substr(0, stop);
+    while (field.starts_with(' ')) {
+      field.remove_prefix(1);
+    }
+    keep_field(field);
+  }
+  place_.line = next_line_++;
+  ended_its_line_ = true;
+  input_->consume(end + 1);
+  return true;
+}
+
+inline void CsvReader::keep_field(std::string_view field) {
+  while (field.ends_with(' ')) {
+    field.remove_suffix(1);
+  }
+  fields_.emplace_back(field.data(), field.size());
+}
+
 bool CsvReader::next() {
+  while (take_plain_line() || take_any_record()) {
+    if (std::ranges::any_of(fields_, [](std::string_view each) { return !each.empty(); })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool CsvReader::take_any_record() {
   bool any_quoted = false;
   const auto keep = [this](auto& context) {
     const auto& match = x3::_attr(context);
-    std::string_view field(match.begin(), match.end());
-    while (field.ends_with(' ')) {
-      field.remove_suffix(1);
-    }
-    fields_.push_back(field);
+    keep_field({match.begin(), match.end()});
   };
   const auto mark = [&](auto& /*context*/) { any_quoted = true; };
   const auto opening = x3::eps(quoting_) >> x3::lit('"');
@@ -69,9 +110,7 @@ bool CsvReader::next() {
     if (any_quoted) {
       unquote_fields();
     }
-    if (std::ranges::any_of(fields_, [](std::string_view each) { return !each.empty(); })) {
-      return true;
-    }
+    return true;
   }
 }
 

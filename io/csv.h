@@ -43,6 +43,9 @@ class CsvReader {
   void count_lines(long lines) { next_line_ += lines; }
 
  private:
+  bool take_plain_line();
+  bool take_any_record();
+  void keep_field(std::string_view field);
   void unquote_fields();
 
   Input* input_;

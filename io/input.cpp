@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "io/mapped_file.h"
 
 namespace lakesim {
 namespace {
@@ -63,6 +64,9 @@ class Input::Source {
     big_endian_ = big_endian;
     return from_utf16(read_so_far);
   }
+
+  // Whether it is a file that is not compressed.
+  bool is_plain_file() const { return size_ > 0 && archive_filter_count(archive_.get()) == 1; }
 
   bool ended() const { return ended_; }
 
@@ -118,7 +122,10 @@ Input::~Input() = default;
 Input::Input(const std::filesystem::path& path, Content content)
     : buffer_(kPadding, '\0'), place_{path == "-" ? "standard input" : printable(path.string())} {
   source_ = std::make_unique<Source>(path, place_);
-  if (content == Content::bytes) {
+  if (content == Content::mapped_bytes && path != "-" && source_->is_plain_file()) {
+    mapping_ = MappedFile::open(path);
+  }
+  if (content != Content::text) {
     return;
   }
   if (const std::string_view start = peek(3);
@@ -142,6 +149,12 @@ Input Input::of_text(std::string text, std::string name) {
 }
 
 bool Input::extend() {
+  if (mapping_) {
+    mapping_->release_before(begin_);
+    mapped_ = mapping_->bytes().data();
+    const std::size_t end = std::min(end_ + kBlockBytes, mapping_->bytes().size());
+    return std::exchange(end_, end) < end;
+  }
   const std::size_t kept = end_ - begin_;
   if (!source_ || source_->ended()) {
     return false;
@@ -158,7 +171,7 @@ bool Input::extend() {
   while (end_ <= 2 * kept && !source_->ended()) {
     const std::string_view block = source_->next_block();
     buffer_.resize(std::max(buffer_.size(), end_ + block.size() + kPadding));
-    std::ranges::copy(block, buffer_.data() + end_);
+    block.copy(buffer_.data() + end_, block.size());
     end_ += block.size();
   }
   return end_ > kept;
@@ -187,7 +200,12 @@ std::optional<std::string_view> Input::next_line() {
   return line;
 }
 
-double Input::progress() const { return source_ ? source_->progress() : 0; }
+double Input::progress() const {
+  if (mapping_) {
+    return static_cast<double>(end_) / static_cast<double>(mapping_->bytes().size());
+  }
+  return source_ ? source_->progress() : 0;
+}
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
   Input input(path);

@@ -13,6 +13,8 @@
 
 namespace lakesim {
 
+class MappedFile;
+
 // The longest line or CSV record that is read.
 inline constexpr std::size_t kLongestRecord = std::size_t{64} << 20;
 
@@ -21,8 +23,9 @@ inline constexpr std::size_t kLongestRecord = std::size_t{64} << 20;
 class Input {
  public:
   enum class Content : std::uint8_t {
-    bytes,  // As stored.
-    text,   // As UTF-8: a byte order mark is dropped, and UTF-16 that has one is converted.
+    bytes,         // As stored.
+    mapped_bytes,  // The same and faster, for a file that nothing cuts short while it is read.
+    text,          // As UTF-8: a byte order mark is dropped, and UTF-16 that has one is converted.
   };
 
   explicit Input(const std::filesystem::path& path, Content content = Content::text);
@@ -33,9 +36,11 @@ class Input {
   // Text that is already in memory, with the name that messages give it.
   static Input of_text(std::string text, std::string name);
 
-  // The bytes that have been read and not consumed. Valid until `extend`. At least kPadding
-  // readable bytes follow them, for parsers that look ahead.
-  std::string_view window() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  // The bytes that have been read and not consumed. Valid until `extend`. In text, at least
+  // kPadding readable bytes follow them, for parsers that look ahead.
+  std::string_view window() const {
+    return {(mapped_ != nullptr ? mapped_ : buffer_.data()) + begin_, end_ - begin_};
+  }
   static constexpr std::size_t kPadding = 64;
 
   // Adds to the end of the window; false at the end of the file. Throws past kLongestRecord.
@@ -61,6 +66,8 @@ class Input {
   Input();
 
   std::unique_ptr<Source> source_;
+  std::unique_ptr<MappedFile> mapping_;  // Spares a large binary file from being copied.
+  const char* mapped_ = nullptr;
   std::string buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -10,8 +10,8 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
+#include "base/big_vector.h"
 #include "policies/cache.h"
 #include "policies/eviction.h"
 #include "policies/eviction/lru.h"
@@ -71,43 +71,17 @@ class BasicCache final : public Cache {
 
   void serve(const Requests& requests, Time until, const Freshness& freshness, Random& jitter,
              Usage& usage) override {
-    const auto expired = [&usage](const Departure& departure) {
-      usage.change(-1, -departure.weight.count, departure.at);
-    };
-    const std::optional<Lifetime> lifetime = freshness.fixed_lifetime();
-    const std::span<const KeyId> keys = requests.keys;
-    std::int64_t hits = 0;
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      const KeyId soon = keys[std::min(i + kLookAhead, keys.size() - 1)];
-      __builtin_prefetch(&states_[soon]);
-      policy_.prefetch(soon);
-
-      const Time now = requests.times[i];
-      if constexpr (Policy::kNeedsFuture) {
-        policy_.foresee(keys[i], requests.next_uses[i]);
-      }
-      expire(now, expired);
-      const Found found = look_up(keys[i], now, expired);
-      if (found == Found::hit) {
-        ++hits;
-        continue;
-      }
-      ++usage.found[found];
-      std::int64_t entries = 1;
-      std::int64_t bytes = requests.sizes[i].count;
-      put(keys[i], requests.sizes[i], lifetime ? *lifetime : freshness.lifetime({}, jitter), now,
-          [&](const Departure& departure) {
-            --entries;
-            bytes -= departure.weight.count;
-          });
-      usage.change(entries, bytes, now);
+    if (freshness.never_ages() && !has_timers_) {
+      serve_each<false>(requests, freshness, jitter, usage);
+    } else {
+      serve_each<true>(requests, freshness, jitter, usage);
     }
-    usage.found[Found::hit] += hits;
-    expire(until, expired);
+    expire(until, charge_to(usage));
   }
 
  private:
   static constexpr std::size_t kLookAhead = 16;  // Requests, to hide the time that memory takes.
+  static constexpr std::size_t kKeysInProcessorCache = 20'000;
 
   // One byte for each key, which is all that the common hit reads.
   struct State {
@@ -149,6 +123,59 @@ class BasicCache final : public Cache {
     return [this](const Departure& departure) { departures_.push_back(departure); };
   }
 
+  static auto charge_to(Usage& usage) {
+    return [&usage](const Departure& departure) {
+      usage.change(-1, -departure.weight.count, departure.at);
+    };
+  }
+
+  // Without `Timed`, the compiler leaves all that concerns expiry out of the loop.
+  template <bool Timed>
+  [[gnu::flatten]] void serve_each(const Requests requests, const Freshness& freshness,
+                                   Random& jitter, Usage& usage) {
+    const std::optional<Lifetime> fixed = Timed ? freshness.fixed_lifetime() : Lifetime{};
+    const bool prefetches = states_.size() > kKeysInProcessorCache;
+    const std::size_t count = requests.keys.size();
+    std::int64_t misses = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (prefetches && i + kLookAhead < count) {
+        prefetch(requests.keys[i + kLookAhead]);
+      }
+      const KeyId key = requests.keys[i];
+      const Time now = requests.times[i];
+      if constexpr (Policy::kNeedsFuture) {
+        policy_.foresee(key, requests.next_uses[i]);
+      }
+      if constexpr (Timed) {
+        expire(now, charge_to(usage));
+      }
+      const Found found = look_up<Timed>(key, now, charge_to(usage));
+      if (found == Found::hit) {
+        continue;
+      }
+      ++misses;
+      ++usage.found[found];
+      std::int64_t entries = 1;
+      std::int64_t bytes = requests.sizes[i].count;
+      put<Timed>(key, requests.sizes[i], fixed ? *fixed : freshness.lifetime({}, jitter), now,
+                 [&](const Departure& departure) {
+                   --entries;
+                   bytes -= departure.weight.count;
+                 });
+      usage.change(entries, bytes, now);
+      if (const KeyId next = policy_.likely_victim(); prefetches && next < states_.size()) {
+        prefetch(next);
+      }
+    }
+    usage.found[Found::hit] += static_cast<std::int64_t>(count) - misses;
+  }
+
+  void prefetch(KeyId key) const {
+    prefetch_item(states_[key]);
+    prefetch_item(entries_[key]);
+    policy_.prefetch(key);
+  }
+
   Cost cost_of(Bytes weight) const { return by_bytes_ ? weight.count : 1; }
 
   void expire(Time now, auto departed) {
@@ -159,12 +186,13 @@ class BasicCache final : public Cache {
     }
   }
 
+  template <bool Timed = true>
   Found look_up(KeyId key, Time now, auto departed) {
     const State state = states_[key];
     if (state.found() != Found::hit) {
       return state.found();
     }
-    if (state.has(State::kWatched)) {
+    if (Timed && state.has(State::kWatched)) {
       return look_up_watched(key, now, departed);
     }
     policy_.hit(key);
@@ -188,6 +216,7 @@ class BasicCache final : public Cache {
     return now > watch.refresh_at ? Found::hit_refresh_due : Found::hit;
   }
 
+  template <bool Timed = true>
   void put(KeyId key, Bytes weight, const Lifetime& lifetime, Time now, auto departed) {
     const Cost cost = cost_of(weight);
     const bool fits = capacity_ > 0 && cost <= capacity_ && policy_.accepts(key, cost);
@@ -211,7 +240,7 @@ class BasicCache final : public Cache {
     }
     used_ += cost;
     entries_[key] = {weight, now};
-    states_[key] = State(Found::hit, start_timers(key, lifetime, now));
+    states_[key] = State(Found::hit, Timed ? start_timers(key, lifetime, now) : 0);
     while (used_ > capacity_ || policy_.overflows()) {
       release(policy_.victim(), Found::evicted, now, departed);
     }
@@ -230,6 +259,7 @@ class BasicCache final : public Cache {
       watches_[key] = {lifetime.ttl, now + lifetime.refresh_after, lifetime.expire};
       flags |= State::kWatched;
     }
+    has_timers_ = has_timers_ || flags != 0;
     return flags;
   }
 
@@ -251,10 +281,11 @@ class BasicCache final : public Cache {
   Cost capacity_;
   bool by_bytes_;
   Cost used_ = 0;
+  bool has_timers_ = false;  // Whether any entry ever had one.
   Policy policy_;
-  std::vector<State> states_;
-  std::vector<Entry> entries_;
-  std::vector<Watch> watches_;  // Empty until an entry needs one.
+  BigVector<State> states_;
+  BigVector<Entry> entries_;
+  BigVector<Watch> watches_;  // Empty until an entry needs one.
   ExpiryQueue expiries_;
 };
 

@@ -40,8 +40,9 @@ struct EvictionDefaults {
   // Comes before each request, with the position in the trace of that key's next one.
   void foresee(KeyId /*key*/, std::int64_t /*next_use*/) {}
 
-  // A hint that the key will soon be asked for.
+  // For speed only: the key will soon be asked for; and a guess at the next victim, or any number.
   void prefetch(KeyId /*key*/) const {}
+  KeyId likely_victim() const { return 0; }
 };
 
 template <class T>

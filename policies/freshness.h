@@ -63,6 +63,8 @@ struct Freshness {
   // Its TTL never exceeds `ttl`. Draws from `random` only if there is jitter.
   Lifetime lifetime(const ChangeHistory& history, Random& random) const;
 
+  bool never_ages() const { return ttl == kNever && refresh_after == kNever && !adaptive_ttl; }
+
   // The lifetime of every entry, if all get the same.
   std::optional<Lifetime> fixed_lifetime() const;
 };

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
+#include "base/big_vector.h"
 #include "policies/cache.h"
 
 namespace lakesim {
@@ -64,7 +64,7 @@ class KeyLists {
     return key;
   }
 
-  void prefetch(KeyId key) const { __builtin_prefetch(&node(key)); }
+  void prefetch(KeyId key) const { prefetch_item(node(key)); }
 
  private:
   struct Node {
@@ -84,7 +84,7 @@ class KeyLists {
     node(after).previous = key;
   }
 
-  std::vector<Node> nodes_;
+  BigVector<Node> nodes_;
 };
 
 }  // namespace lakesim

@@ -18,6 +18,7 @@ class Arc : public EvictionDefaults {
 
   void grow_to(std::size_t count) { lists_.grow_to(count); }
   void prefetch(KeyId key) const { lists_.prefetch(key); }
+  KeyId likely_victim() const { return lists_.front(kRecent); }
 
   void announce(KeyId key, Cost cost) {
     came_from_ = lists_.list_of(key);

@@ -1,12 +1,16 @@
 // Belady's MIN (IBM Systems Journal, 1966): evicts the entry whose next use is furthest off. Among
 // policies that admit every key, none misses less on a capacity in entries with no expiry.
+//
+// Only the entries that are needed last are kept in order, so most hits cost nothing. Invariant:
+// an entry whose next use is after `horizon_` has a current record in the heap, and no record there
+// is before it.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "policies/eviction.h"
 
 namespace lakesim {
@@ -16,48 +20,54 @@ class Belady : public EvictionDefaults {
   static constexpr bool kNeedsFuture = true;
 
   void grow_to(std::size_t count) { keys_.resize(count); }
-  void prefetch(KeyId key) const { __builtin_prefetch(&keys_[key]); }
+  void prefetch(KeyId key) const { prefetch_item(keys_[key]); }
 
   void foresee(KeyId key, std::int64_t next_use) { keys_[key].next_use = next_use; }
 
   void insert(KeyId key, Cost /*cost*/) {
-    keys_[key].held = true;
-    ++entries_;
+    keys_[key].place = held_.size();
+    held_.push_back(key);
     hit(key);
   }
 
-  // The key's old record stays. Its time has come, so it lies below all that are current.
   void hit(KeyId key) {
-    heap_.push_back({keys_[key].next_use, key});
-    std::push_heap(heap_.begin(), heap_.end());
-    if (heap_.size() > 4 * entries_ + kSlack) {
-      drop_outdated();
+    if (keys_[key].next_use >= horizon_) {
+      heap_.push_back({keys_[key].next_use, key});
+      std::push_heap(heap_.begin(), heap_.end());
+      if (heap_.size() > held_.size()) {
+        move_horizon();
+      }
     }
   }
 
   void erase(KeyId key) {
-    keys_[key].held = false;
-    --entries_;
+    keys_[held_.back()].place = keys_[key].place;
+    held_[keys_[key].place] = held_.back();
+    held_.pop_back();
+    keys_[key].place = kNotHeld;
   }
 
   KeyId victim() {
     for (;;) {
-      const Use furthest = heap_.front();
+      if (heap_.empty()) {
+        move_horizon();
+      }
+      const auto [at, key] = heap_.front();
       std::pop_heap(heap_.begin(), heap_.end());
       heap_.pop_back();
-      if (is_current(furthest)) {
-        erase(furthest.key);
-        return furthest.key;
+      if (keys_[key].place != kNotHeld && keys_[key].next_use == at) {
+        erase(key);
+        return key;
       }
     }
   }
 
  private:
-  static constexpr std::size_t kSlack = 64;
+  static constexpr std::uint32_t kNotHeld = ~std::uint32_t{0};
 
   struct Key {
     std::int64_t next_use = 0;
-    bool held = false;
+    std::uint32_t place = kNotHeld;  // In `held_`.
   };
 
   struct Use {
@@ -66,24 +76,25 @@ class Belady : public EvictionDefaults {
     bool operator<(const Use& other) const { return at < other.at; }
   };
 
-  bool is_current(const Use& use) const {
-    return keys_[use.key].held && keys_[use.key].next_use == use.at;
-  }
-
-  void drop_outdated() {
-    // Clearing `held` on the way keeps one record for each entry.
-    std::erase_if(heap_, [this](const Use& use) {
-      return !is_current(use) || !std::exchange(keys_[use.key].held, false);
-    });
-    for (const Use& use : heap_) {
-      keys_[use.key].held = true;
+  // Makes the heap anew from the eighth of the entries that is needed last. Entries that tie at the
+  // horizon are never needed again, and those of them that are left out wait for the next time.
+  [[gnu::noinline]] void move_horizon() {
+    heap_.clear();
+    for (const KeyId key : held_) {
+      heap_.push_back({keys_[key].next_use, key});
     }
+    const auto last = heap_.begin() + std::ssize(heap_) / 8;
+    std::nth_element(heap_.begin(), last, heap_.end(),
+                     [](const Use& one, const Use& other) { return other < one; });
+    horizon_ = last->at;
+    heap_.erase(last + 1, heap_.end());
     std::make_heap(heap_.begin(), heap_.end());
   }
 
-  std::vector<Key> keys_;
-  std::vector<Use> heap_;
-  std::size_t entries_ = 0;
+  BigVector<Key> keys_;
+  std::vector<KeyId> held_;
+  std::vector<Use> heap_;  // With records that are out of date.
+  std::int64_t horizon_ = 0;
 };
 
 }  // namespace lakesim

@@ -14,6 +14,7 @@ class Clock : public EvictionDefaults {
  public:
   void grow_to(std::size_t count) { referenced_.grow_to(count); }
   void prefetch(KeyId key) const { referenced_.prefetch(key); }
+  KeyId likely_victim() const { return referenced_.front(); }
 
   void insert(KeyId key, Cost /*cost*/) {
     referenced_[key] = false;

@@ -23,6 +23,7 @@ class Guava : public EvictionDefaults {
 
   void grow_to(std::size_t count) { lists_.grow_to(count); }
   void prefetch(KeyId key) const { lists_.prefetch(key); }
+  KeyId likely_victim() const { return lists_.front(written_); }
 
   unsigned segment_of(KeyId key) const { return scramble(key) & (segments_ - 1); }
   bool accepts(KeyId key, Cost cost) const { return cost <= shares_[segment_of(key)]; }

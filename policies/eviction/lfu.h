@@ -17,6 +17,7 @@ class Lfu : public EvictionDefaults {
  public:
   void grow_to(std::size_t count) { run_of_.grow_to(count); }
   void prefetch(KeyId key) const { run_of_.prefetch(key); }
+  KeyId likely_victim() const { return run_of_.front(); }
 
   void insert(KeyId key, Cost /*cost*/) { join(key, kEnd, 1); }
 

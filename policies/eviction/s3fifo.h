@@ -21,6 +21,7 @@ class S3Fifo : public EvictionDefaults {
 
   void grow_to(std::size_t count) { queues_.grow_to(count); }
   void prefetch(KeyId key) const { queues_.prefetch(key); }
+  KeyId likely_victim() const { return queues_.front(kSmall); }
 
   void announce(KeyId key, Cost /*cost*/) {
     was_ghost_ = queues_.list_of(key) == kGhosts;

@@ -13,6 +13,7 @@ class Sieve : public EvictionDefaults {
  public:
   void grow_to(std::size_t count) { visited_.grow_to(count); }
   void prefetch(KeyId key) const { visited_.prefetch(key); }
+  KeyId likely_victim() const { return hand_; }
 
   void insert(KeyId key, Cost /*cost*/) {
     visited_[key] = false;

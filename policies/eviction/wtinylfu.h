@@ -23,6 +23,7 @@ class WTinyLfu : public EvictionDefaults {
 
   void grow_to(std::size_t count) { lists_.grow_to(count); }
   void prefetch(KeyId key) const { lists_.prefetch(key); }
+  KeyId likely_victim() const { return lists_.front(kWindow); }
 
   void insert(KeyId key, Cost cost) {
     lists_.push_back(key, cost, kWindow);

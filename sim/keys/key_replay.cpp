@@ -106,8 +106,7 @@ class KeyReplayer {
 bool can_stack(const KeyRun& run) {
   return run.enabled && run.eviction->is_exact_lru &&
          run.capacity.unit == Capacity::Unit::entries && run.capacity.amount > 0 &&
-         run.freshness.fixed_lifetime() && run.freshness.ttl == kNever &&
-         run.freshness.refresh_after == kNever;
+         run.freshness.never_ages();
 }
 
 // The replayers for some runs, and where each run's result will be.

@@ -132,6 +132,35 @@ TEST_CASE("every policy serves a batch as it does one request at a time") {
   }
 }
 
+TEST_CASE("Belady agrees with a search for the furthest next use") {
+  for (std::uint64_t seed = 0; seed < kHistories; seed += 2) {
+    History history(seed);
+    std::vector<KeyId> keys(500);
+    std::ranges::generate(keys, [&] { return history.key(); });
+    std::vector<std::int64_t> next_uses;
+    std::map<KeyId, std::int64_t> held;
+    std::int64_t hits = 0;
+    for (auto key = keys.begin(); key != keys.end(); ++key) {
+      const auto next = std::find(key + 1, keys.end(), *key);
+      next_uses.push_back(next == keys.end() ? Requests::kNoNextUse : next - keys.begin());
+      hits += static_cast<std::int64_t>(held.erase(*key));
+      if (!held.empty() && std::ssize(held) == history.capacity.amount) {
+        held.erase(std::ranges::max_element(held, {}, [](auto entry) { return entry.second; }));
+      }
+      if (history.capacity.amount > 0) {
+        held[*key] = next_uses.back();
+      }
+    }
+    Usage usage;
+    DrivenCache(DrivenCache::built_in("belady"), history.capacity, kPropertyKeys)
+        .cache->serve(
+            {keys, std::vector<Time>(keys.size()), std::vector<Bytes>(keys.size()), next_uses}, {},
+            {}, history.random, usage);
+    CAPTURE(seed);
+    REQUIRE(usage.found[Found::hit] == hits);
+  }
+}
+
 // LRU with a lifetime for each entry, in the plainest way.
 struct NaiveLru {
   struct Entry {

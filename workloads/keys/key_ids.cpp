@@ -13,42 +13,36 @@ std::uint64_t KeyCodes::of_other(std::string_view text) {
   return kFirstTextCode + others_.try_emplace(key, others_.size()).first->second;
 }
 
+// Fibonacci hashing, after folding in the high bits.
 inline std::size_t KeyIds::home_of(std::uint64_t code) const {
-  return scramble(code) & (slots_.size() - 1);
+  return (code ^ code >> 32) * RandomKey::kStep >> (64 - slot_bits_);
 }
 
 void KeyIds::assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids) {
-  constexpr std::size_t kLookAhead = 32;
   if (codes_.empty() && !codes.empty()) {
     codes_.push_back(codes.front());
   }
-  // Each pass has no branch that waits for memory. `ids` holds a slot, then a guess, then the id.
+  const bool is_large = slot_bits_ > kFirstSlotBits;
   for (std::size_t i = 0; i < codes.size(); ++i) {
-    ids[i] = home_of(codes[i]);
-    __builtin_prefetch(&slots_[ids[i]]);
-  }
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    ids[i] = slots_[ids[i]];
-  }
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    __builtin_prefetch(&codes_[ids[std::min(i + kLookAhead, codes.size() - 1)]]);
-    if (codes_[ids[i]] != codes[i]) {
-      ids[i] = find_or_add(codes[i]);
+    if (is_large && i + 2 * kLookAhead < codes.size()) {
+      prefetch_item(slots_[home_of(codes[i + 2 * kLookAhead])]);
+      prefetch_item(codes_[slots_[home_of(codes[i + kLookAhead])]]);
     }
+    const KeyId guess = slots_[home_of(codes[i])];
+    ids[i] = codes_[guess] == codes[i] ? guess : find_or_add(codes[i]);
   }
 }
 
-// The slot that holds the code, or the empty one where it belongs.
-KeyId& KeyIds::slot_of(std::uint64_t code) {
+KeyId& KeyIds::first_slot_from_home(std::uint64_t code, auto matches) {
   std::size_t slot = home_of(code);
-  while (slots_[slot] != 0 && codes_[slots_[slot]] != code) {
+  while (slots_[slot] != 0 && !matches(slots_[slot])) {
     slot = (slot + 1) & (slots_.size() - 1);
   }
   return slots_[slot];
 }
 
 KeyId KeyIds::find_or_add(std::uint64_t code) {
-  KeyId& slot = slot_of(code);
+  KeyId& slot = first_slot_from_home(code, [&](KeyId id) { return codes_[id] == code; });
   if (slot != 0 || code == codes_.front()) {
     return slot;
   }
@@ -57,10 +51,12 @@ KeyId KeyIds::find_or_add(std::uint64_t code) {
   }
   slot = size();
   codes_.push_back(code);
-  if (2 * size() > slots_.size()) {
-    slots_.assign(2 * slots_.size(), 0);
+  if (3 * size() > slots_.size()) {
+    slots_ = BigVector<KeyId>();  // The old table is freed before the new one is made.
+    slots_.resize(std::size_t{1} << ++slot_bits_);
     for (KeyId id = 1; id < size(); ++id) {
-      slot_of(codes_[id]) = id;
+      prefetch_item(slots_[home_of(codes_[std::min(id + kLookAhead, size() - 1)])]);
+      first_slot_from_home(codes_[id], [](KeyId /*other*/) { return false; }) = id;
     }
   }
   return size() - 1;

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "base/big_vector.h"
 #include "policies/cache.h"
 
 namespace lakesim {
@@ -50,13 +50,17 @@ class KeyIds {
   static constexpr std::size_t kMostKeys = 2'000'000'000;
 
  private:
+  static constexpr std::size_t kFirstSlotBits = 17;  // The processor's cache holds this much.
+  static constexpr std::size_t kLookAhead = 24;
+
   std::size_t home_of(std::uint64_t code) const;
-  KeyId& slot_of(std::uint64_t code);
+  KeyId& first_slot_from_home(std::uint64_t code, auto matches);  // Or the first empty one.
   KeyId find_or_add(std::uint64_t code);
 
   // Key 0 is in no slot, so that 0 can mark an empty one and still be a valid index of `codes_`.
-  std::vector<KeyId> slots_ = std::vector<KeyId>(std::size_t{1} << 16);
-  std::vector<std::uint64_t> codes_;  // By id.
+  std::size_t slot_bits_ = kFirstSlotBits;
+  BigVector<KeyId> slots_ = BigVector<KeyId>(std::size_t{1} << kFirstSlotBits);
+  BigVector<std::uint64_t> codes_;  // By id.
 };
 
 }  // namespace lakesim

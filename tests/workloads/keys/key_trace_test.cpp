@@ -118,6 +118,20 @@ TEST_CASE("oracleGeneral is read as bytes, even if it starts like UTF-16") {
   CHECK_THAT(error_of([&] { read_keys("t.oracleGeneral", trace + "x"); }), has("cut short"));
 }
 
+TEST_CASE("a long oracleGeneral file is read whole, across its windows") {
+  std::string content;
+  for (std::uint32_t i = 0; i < 200'000; ++i) {
+    content += oracle_record(0, i % 1000, i);
+  }
+  const Scratch scratch;
+  OpenLog log({.file = scratch.write("t.oracleGeneral", content)});
+  const KeyBatch batch = all_requests_of(*open_key_trace(log));
+  REQUIRE(batch.count == 200'000);
+  std::int64_t expected = 0;
+  CHECK(std::ranges::all_of(batch.sizes, [&](Bytes size) { return size.count == expected++; }));
+  CHECK(log.input.progress() == 1);
+}
+
 TEST_CASE("ids follow first use, across growth of the table") {
   Random random({1});
   KeyIds ids;

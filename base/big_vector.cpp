@@ -1,0 +1,35 @@
+#include "base/big_vector.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace lakesim {
+namespace {
+
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
+}  // namespace
+
+void* allocate_big(std::size_t bytes) {
+  if (bytes < kHugePageBytes) {
+    return ::operator new(bytes);
+  }
+  void* const memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) {
+    throw std::bad_alloc();
+  }
+  madvise(memory, bytes, MADV_HUGEPAGE);  // Only advice: a refusal costs nothing but speed.
+  return memory;
+}
+
+void free_big(void* memory, std::size_t bytes) noexcept {
+  if (bytes < kHugePageBytes) {
+    ::operator delete(memory);
+  } else {
+    munmap(memory, bytes);
+  }
+}
+
+}  // namespace lakesim

@@ -1,0 +1,35 @@
+// A vector for large arrays that are read at random, such as those indexed by key. From 2 MiB up it
+// asks for huge pages, which spare the processor most of its address translations.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace lakesim {
+
+void* allocate_big(std::size_t bytes);
+void free_big(void* memory, std::size_t bytes) noexcept;
+
+// Starts to bring an item into the processor's cache.
+inline void prefetch_item(const auto& item) {
+  __builtin_prefetch(&item);
+  asm volatile("");  // Otherwise GCC drops calls of a function that does nothing else.
+}
+
+template <class T>
+struct BigAllocator {
+  using value_type = T;
+
+  BigAllocator() = default;
+  template <class Other>
+  explicit BigAllocator(const BigAllocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_big(count * sizeof(T))); }
+  void deallocate(T* items, std::size_t count) noexcept { free_big(items, count * sizeof(T)); }
+  bool operator==(const BigAllocator&) const = default;
+};
+
+template <class T>
+using BigVector = std::vector<T, BigAllocator<T>>;
+
+}  // namespace lakesim
