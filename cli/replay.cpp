@@ -7,6 +7,7 @@
 #include "cli/common.h"
 #include "cli/log_flags.h"
 #include "cli/simulate.h"
+#include "experiment/key_runs.h"
 #include "io/yaml.h"
 
 namespace lakesim {
@@ -21,10 +22,14 @@ lru-256MiB: {capacity: 256MiB}
 per-tier: {capacity: 256MiB, ttl: 15m, tiers: {partitions: {ttl: 6h}, files: {ttl: 6h}}}
 )";
 
+constexpr const char* kUsualEvictions = "lru,fifo,arc,sieve,s3fifo,wtinylfu";
+
 // The values of a flag that takes a list, or else `otherwise`.
-Setting axis_from(const Arguments& arguments, const std::string& flag, const std::string& otherwise) {
+Setting axis_from(const Arguments& arguments, const std::string& flag,
+                  const std::string& otherwise) {
   Setting axis = Setting::list();
-  for (const std::string& list : arguments.has(flag) ? arguments.all(flag) : std::vector{otherwise}) {
+  for (const std::string& list :
+       arguments.has(flag) ? arguments.all(flag) : std::vector{otherwise}) {
     for (const auto value : absl::StrSplit(list, ',')) {
       axis.children.push_back(Setting::of(std::string(absl::StripAsciiWhitespace(value))));
       axis.children.back().place.file = "--" + flag;
@@ -34,16 +39,30 @@ Setting axis_from(const Arguments& arguments, const std::string& flag, const std
   return axis;
 }
 
-ScenarioSource replay_scenario(const Arguments& arguments, Inputs& /*inputs*/) {
+// Which policies are usual depends on the logs, and `--set` may say how those are read.
+std::vector<LogFile> logs_after_set_flags(const Arguments& arguments, Setting scenario) {
+  for (const std::string& assignment : arguments.all("set")) {
+    if (assignment.starts_with("replay.")) {
+      apply_assignment(scenario, assignment);
+    }
+  }
+  return read_setting<std::vector<LogFile>>(*scenario.find("replay"));
+}
+
+ScenarioSource replay_scenario(const Arguments& arguments, Inputs& inputs) {
   ScenarioSource source = scenario_of_logs(arguments);
   Setting& scenario = source.setting;
-  if (arguments.has("eviction") || arguments.has("capacity") || arguments.has("ttl")) {
+  const bool of_keys = replays_keys(logs_after_set_flags(arguments, scenario), inputs);
+  const bool has_lists =
+      arguments.has("eviction") || arguments.has("capacity") || arguments.has("ttl");
+  if (has_lists || of_keys) {
     scenario.put("policies", {}).put("cache", {.place = {"--capacity"}});
     Setting& sweep = scenario.put("sweep", {});
-    sweep.put("eviction", axis_from(arguments, "eviction", "lru"));
+    sweep.put("eviction", axis_from(arguments, "eviction", has_lists ? "lru" : kUsualEvictions));
     // Without a limit, every eviction policy would be the same.
-    sweep.put("capacity",
-              axis_from(arguments, "capacity", arguments.has("eviction") ? "256MiB" : "unlimited"));
+    const bool needs_limit = arguments.has("eviction") || !has_lists;
+    const std::string limit = of_keys ? "1%,10%" : "256MiB";
+    sweep.put("capacity", axis_from(arguments, "capacity", needs_limit ? limit : "unlimited"));
     sweep.put("ttl", axis_from(arguments, "ttl", "never"));
   } else {
     scenario.put("policies", parse_yaml(std::string(kUsualPolicies), "the usual policies", false));
@@ -61,9 +80,11 @@ Command replay_command() {
       .summary = "Compare policies on query logs or a key trace, with no scenario",
       .flags = with_simulation_flags(with_log_flags(
           {{"eviction", "A,B", "eviction policies; the three lists form a grid", true},
-           {"capacity", "A,B", "capacities, such as 256MiB, 5000 (entries) or 10% (of a trace's keys)", true},
+           {"capacity", "A,B",
+            "capacities, such as 256MiB, 5000 (entries) or 10% (of a trace's keys)", true},
            {"ttl", "A,B", "TTLs, such as 1m,15m,never", true}})),
-      .examples = {"lakesim replay queries.csv", "lakesim replay queries.csv writes.csv --ttl 1m,15m,1h,6h",
+      .examples = {"lakesim replay queries.csv",
+                   "lakesim replay queries.csv writes.csv --ttl 1m,15m,1h,6h",
                    "lakesim replay queries.csv --assume-writes overwrite_in_place=1/d",
                    "lakesim replay web.oracleGeneral.zst --eviction lru,sieve --capacity 1%,10%"},
       .run = [](const Arguments& arguments, const Registries& registries) {

@@ -10,12 +10,6 @@
 namespace lakesim {
 namespace {
 
-void say_once(std::vector<std::string>& sentences, const std::string& sentence) {
-  if (std::ranges::find(sentences, sentence) == sentences.end()) {
-    sentences.push_back(sentence);
-  }
-}
-
 // Calls `visit` with each enabled rule of each policy.
 template <class Visit>
 void for_each_rule(const Model& model, Visit visit) {
@@ -53,8 +47,8 @@ void warn_of_short_warmup(Results& results, std::span<const Model> models) {
 void warn_of_rare_writes(Results& results, const Model& model, int replications) {
   for (const WriteStream& stream : model.scenario->writes) {
     const double each = stream.schedule.mean_rate().per_second * to_seconds(model.period.length);
-    const double all = model.workload.rate_of(stream).per_second * to_seconds(model.period.length) *
-                       replications;
+    const double all =
+        model.workload.rate_of(stream).per_second * to_seconds(model.period.length) * replications;
     // At random phases, many tables sample a period well even if none of them completes it.
     const bool misses_phases = stream.schedule.at && each < 1;
     if (each > 0 && (all < Estimate::kEnoughIncidents || misses_phases)) {
@@ -80,11 +74,12 @@ void describe_logs(Results& results, const Model& model) {
     say_once(results.warnings, caveat);
   }
   if (const auto flat = model.workload.catalog().logged_without_partitions(); flat > 0) {
-    say_once(results.notes,
-             fmt::format("Neither the log nor the scenario gives partitions for {} of {}. Those are "
-                         "taken as unpartitioned, with only a schema and one listing; if they do "
-                         "have partitions, load and memory are understated. A catalog corrects that.",
-                         with_commas(flat), counted(std::ssize(facts.tables), "table")));
+    say_once(
+        results.notes,
+        fmt::format("Neither the log nor the scenario gives partitions for {} of {}. Those are "
+                    "taken as unpartitioned, with only a schema and one listing; if they do "
+                    "have partitions, load and memory are understated. A catalog corrects that.",
+                    with_commas(flat), counted(std::ssize(facts.tables), "table")));
   }
   if (model.period.end() > facts.last_event + model.period.length / 100) {
     say_once(results.warnings,
@@ -136,7 +131,8 @@ void warn_of_cell(Results& results, const Model& model, const Cell& cell) {
   } else if (cell.summary["queries"].value == 0) {
     say_once(results.warnings, "No query arrived in the measured period.");
   }
-  if (const auto& precision = model.scenario->precision; precision && imprecision(cell, *precision) > 1) {
+  if (const auto& precision = model.scenario->precision;
+      precision && imprecision(cell, *precision) > 1) {
     say_once(results.warnings,
              fmt::format("A precision of {} was not reached in {}. Lengthen duration, or raise "
                          "max_replications.",
@@ -145,6 +141,12 @@ void warn_of_cell(Results& results, const Model& model, const Cell& cell) {
 }
 
 }  // namespace
+
+void say_once(std::vector<std::string>& sentences, const std::string& sentence) {
+  if (std::ranges::find(sentences, sentence) == sentences.end()) {
+    sentences.push_back(sentence);
+  }
+}
 
 void add_caveats(Results& results, std::span<const Model> models) {
   const std::size_t policies = results.policies.size();

@@ -11,4 +11,7 @@ namespace lakesim {
 // Adds warnings and notes, and the logs' accounts. `models` has one for each sweep point.
 void add_caveats(Results& results, std::span<const Model> models);
 
+// Adds the sentence unless it is there.
+void say_once(std::vector<std::string>& sentences, const std::string& sentence);
+
 }  // namespace lakesim

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/caveats.h"
+#include "experiment/key_runs.h"
 #include "experiment/statistics.h"
 #include "experiment/sweep.h"
 
@@ -12,7 +13,8 @@ namespace {
 // Takes the cells of every point and policy, in that order.
 void label_cells(Results& results, const Sweep& sweep, std::vector<Cell> cells) {
   const std::size_t policies = results.policies.size();
-  const auto baseline = std::ranges::find(results.policies, results.baseline) - results.policies.begin();
+  const auto baseline =
+      std::ranges::find(results.policies, results.baseline) - results.policies.begin();
   for (std::size_t i = 0; i < cells.size(); ++i) {
     Cell& cell = cells[i];
     const Cell& other = cells[i / policies * policies + baseline];
@@ -57,8 +59,11 @@ Results run_experiment(const ScenarioSource& source, Inputs& inputs,
                   .axes = sweep.axes,
                   .policies = first.policy_names(),
                   .baseline = first.baseline ? first.baseline->name : first.policies.front().name};
-  // Key traces branch off here, to experiment/key_runs.
-  run_lake(results, sweep, inputs, options);
+  if (replays_keys(first.replay, inputs)) {
+    label_cells(results, sweep, run_key_traces(sweep, inputs, options.threads, results));
+  } else {
+    run_lake(results, sweep, inputs, options);
+  }
   for (const Expectation& expectation : first.expect) {
     std::ranges::move(expectation.judge(results), std::back_inserter(results.verdicts));
   }

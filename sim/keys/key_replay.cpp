@@ -144,8 +144,7 @@ struct KeyReplayPlan {
   std::vector<Seat> seats;
 };
 
-// Returns the time of the last request.
-Time stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
+void stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
                  const Progress& progress) {
   // One cache does best with requests that are still in the processor's cache. Several do best
   // with long turns, and so do threads.
@@ -156,11 +155,9 @@ Time stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
   };
   KeyBatch current;
   KeyBatch next;
-  Time last{};
   for (fill(current); current.count > 0;) {
     const std::size_t distinct_keys = trace.facts().distinct_keys;
     const Requests requests = current.requests();
-    last = requests.times.back();
     const std::size_t readers = jobs > 1 ? 1 : 0;
     parallel_for(readers + replayers.size(), jobs, [&](std::size_t job) {
       job < readers ? fill(next) : replayers[job - readers].replay(requests, distinct_keys);
@@ -168,7 +165,6 @@ Time stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
     readers > 0 ? std::swap(current, next) : fill(current);
     progress.report("Replaying", trace.progress());
   }
-  return last;
 }
 
 }  // namespace
@@ -176,8 +172,9 @@ Time stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
 std::vector<RunResult> replay_keys(KeyTrace& trace, std::span<const KeyRun> runs, int jobs,
                                    const Progress& progress) {
   KeyReplayPlan plan(runs);
-  const Time last = stream_keys(trace, plan.replayers, jobs, progress);
+  stream_keys(trace, plan.replayers, jobs, progress);
   const KeyTraceFacts& facts = trace.facts();
+  const Time last = facts.last_request;
   const Knowledge knows{.lake = false,
                         .times = facts.has_times,
                         .sizes = facts.has_sizes,

@@ -1,14 +1,11 @@
 #include "workloads/keys/key_formats.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <set>
-
-#include "workloads/logs/log_format.h"
 
 namespace lakesim {
 namespace {
@@ -102,7 +99,7 @@ bool is_oracle_general(const LogFile& log) {
                     : has_ending(log, {"oraclegeneral", "oraclegeneralbin"});
 }
 
-const KeyFormat* key_format_of(OpenLog& log) {
+const KeyFormat* key_format_of(OpenLog& log, const LogFormats& others) {
   const LogFile& settings = log.settings;
   if (settings.format) {
     return key_format_named(*settings.format);
@@ -117,8 +114,7 @@ const KeyFormat* key_format_of(OpenLog& log) {
     return key_format_by_content(log) == &kCsvKeys ? &kCsvKeys : nullptr;
   }
   const auto recognises = [&](const LogFormat& format) { return format.recognises(log); };
-  return std::ranges::any_of(built_in_log_formats(), recognises) ? nullptr
-                                                                 : key_format_by_content(log);
+  return std::ranges::any_of(others, recognises) ? nullptr : key_format_by_content(log);
 }
 
 std::vector<std::string> key_trace_formats() {
@@ -130,6 +126,8 @@ std::vector<std::string> key_trace_formats() {
   return names;
 }
 
-bool is_key_trace(OpenLog& log) { return key_format_of(log) != nullptr; }
+bool is_key_trace(OpenLog& log, const LogFormats& others) {
+  return key_format_of(log, others) != nullptr;
+}
 
 }  // namespace lakesim

@@ -14,7 +14,7 @@ struct KeyFormat {
 };
 
 // By the log's `format`, or else by its name and first lines. Null if it is no key trace.
-const KeyFormat* key_format_of(OpenLog& log);
+const KeyFormat* key_format_of(OpenLog& log, const LogFormats& others);
 
 // By its `format` or its name, so that the file can be opened as bytes.
 bool is_oracle_general(const LogFile& log);

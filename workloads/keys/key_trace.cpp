@@ -31,6 +31,9 @@ class StreamedKeys : public KeyTrace {
     facts_.distinct_keys = ids_.size();
     requests += static_cast<std::int64_t>(count);
     batch.count += count;
+    if (count > 0) {
+      facts_.last_request = batch.times[batch.count - 1];
+    }
     return count > 0;
   }
 
@@ -67,7 +70,7 @@ void KeyBatch::make_room_for(std::size_t more) {
 }
 
 std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log) {
-  return std::make_unique<StreamedKeys>(log, *key_format_of(log));
+  return std::make_unique<StreamedKeys>(log, *key_format_of(log, {}));
 }
 
 }  // namespace lakesim

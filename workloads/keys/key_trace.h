@@ -10,6 +10,7 @@
 
 #include "policies/cache.h"
 #include "workloads/log_file.h"
+#include "workloads/logs/log_format.h"
 #include "workloads/trace.h"
 
 namespace lakesim {
@@ -32,6 +33,7 @@ struct KeyTraceFacts {
   bool has_times = false;
   bool has_sizes = false;  // Without them, each is 0.
   std::size_t distinct_keys = 0;
+  Time last_request{};
   LogAccount account;  // Each request is one of its used rows.
 
   // Requests that the file orders after one with a later time, and that were given that time.
@@ -59,8 +61,8 @@ class KeyTrace {
 std::vector<std::string> key_trace_formats();
 
 // Whether the log is a key trace: by its `format`, or else by its name and first lines. Consumes
-// nothing.
-bool is_key_trace(OpenLog& log);
+// nothing. What one of the `others` recognises is none.
+bool is_key_trace(OpenLog& log, const LogFormats& others = built_in_log_formats());
 
 // Requires is_key_trace(log), and that the log outlives the result. Throws InputError.
 std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "workloads/keys/key_trace.h"
 
 namespace lakesim {
 
@@ -19,6 +20,11 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   for (const LogFormat& format : formats) {
     names.push_back(format.name);
   }
+  if (is_key_trace(log, formats)) {
+    throw InputError(Place{log.input.place().file},
+                     "is a key trace, not a log of tables; only run and replay take one");
+  }
+  std::ranges::move(key_trace_formats(), std::back_inserter(names));  // For the messages.
   if (const auto& named = log.settings.format) {
     return formats[named->index_in(names, "log format")];
   }
@@ -37,7 +43,8 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   throw InputError(
       log.input.place(),
       fmt::format("is no known kind of log; it starts {}. An event log has the columns time, op "
-                  "and table: map other names with --columns time=NAME,table=NAME, or name one of "
+                  "and table, and a key trace has one named key: map other names with --columns "
+                  "time=NAME,table=NAME, or name one of "
                   "the formats {}",
                   quote(opening.substr(0, opening.find_first_of("\r\n"))), fmt::join(names, ", ")));
 }
