@@ -103,12 +103,25 @@ ReadDamage Scanner::read_listing(const Target& target) {
         return state->generation == listed.generation && state->files == listed.files;
       });
   double position = target.position;
+  last_opened_ = target.times.job_start;
   for (std::int64_t i = 0; i < listed.size.files && !only_appended; ++i) {
     read_one(target, i, position, damage);
   }
+
+  // A half-replaced set of files does harm only if the reader got its files from that state.
+  const auto note_if_half_replaced = [&](const Listing& state) {
+    if (state.state == Listing::State::half_replaced) {
+      combine_damage(damage, caught_half_done(state));
+    }
+  };
+  const ReaderSettings& reader = world_->reader;
+  if (reader.pins_listed(ChangeDetection::version_id)) {
+    note_if_half_replaced(reader.asks_for_each_file() ? *states_.front() : listed);
+    return damage;
+  }
   for (const Listing* state : states_) {
-    if (state->state == Listing::State::half_replaced) {
-      combine_damage(damage, caught_half_done(*state));
+    if (state->born <= last_opened_) {
+      note_if_half_replaced(*state);
     }
   }
   return damage;
@@ -144,6 +157,7 @@ void Scanner::read_one(const Target& target, std::size_t index, double& position
       read_file(world_->reader, target.directory->table->shape->layout, target.part->plan,
                 {listed.version, history_, target.times.job_start, target.times.scan_start, start,
                  target.key.with(index)});
+  last_opened_ = std::max(last_opened_, read.opened_at);
   const auto changed = std::ranges::partition_point(
       history_.begin() + 1, history_.end(), [&](const ObjectState& each) { return each.since <= read.opened_at; });
   ReadDamage file{read.outcome,

@@ -44,6 +44,7 @@ class Scanner {
   std::vector<const Listing*> states_;  // Of the directory at hand, over the job.
   std::vector<ObjectState> history_;
   std::vector<File> versions_;
+  Time last_opened_{};  // Of the changed files in that directory.
 };
 
 }  // namespace lakesim

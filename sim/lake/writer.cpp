@@ -38,6 +38,13 @@ std::vector<File> first_output_of(std::vector<File> files, const FileLayout& lay
   return files;
 }
 
+void keep_busy(Directory& directory, Time until) {
+  if (!directory.writing) {
+    directory.writing = std::make_unique<Directory::Writing>();
+  }
+  directory.writing->busy_until = std::max(directory.writing->busy_until, until);
+}
+
 }  // namespace
 
 template <auto Method>
@@ -57,9 +64,32 @@ void Writer::finish(Step& step) {
 void Writer::start(const Event& write) {
   const Duration takes = draw_for(write, "takes", write.style->takes);
   if (write.style->commit == Commit::atomic && takes > Duration::zero()) {
+    withdraw_markers(write, takes);
     later<&Writer::become_visible>(write, takes);
   } else {
     apply(write);
+  }
+}
+
+// A write is under way in the locations that it will change, though none of it can be seen yet.
+void Writer::withdraw_markers(const Event& write, Duration takes) {
+  const Action action = write.style->action;
+  if (action != Action::overwrite_in_place && action != Action::replace_files &&
+      action != Action::append_file) {
+    return;
+  }
+  Table& table = lake_->table(write.table);
+  const auto withdraw = [&](Directory& location) {
+    keep_busy(lake_->directory_under(location, table.schema->snapshot.get()),
+              kernel_->now() + takes);
+  };
+  if (!table.names) {
+    withdraw(*table.schema->location);
+  } else if (write.partition ? lake_->ordinal_in(*table.names, table, *write.partition).has_value()
+                             : table.names->count > 0) {
+    for (const LakeKey partition : chosen_partitions(write, table)) {
+      withdraw(*lake_->location_of(partition));
+    }
   }
 }
 
@@ -241,10 +271,7 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
     ends += draw_for(write, "lasts", style.intermediate->lasts);
     upload_later(ends, files, {});
   }
-  if (!directory.writing) {
-    directory.writing = std::make_unique<Directory::Writing>();
-  }
-  directory.writing->busy_until = std::max(directory.writing->busy_until, kernel_->now() + ends);
+  keep_busy(directory, kernel_->now() + ends);
 }
 
 void Writer::upload(std::uint64_t number) {

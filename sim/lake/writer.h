@@ -41,6 +41,7 @@ class Writer {
   void upload(std::uint64_t step);
   void expire_retained(std::uint64_t step);
 
+  void withdraw_markers(const Event& write, Duration takes);
   void apply(const Event& write);
   void add_partition(const Event& write, Table& table);
   void change_files(const Event& write, Table& table, std::optional<LakeKey> partition,

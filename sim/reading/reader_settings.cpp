@@ -75,10 +75,11 @@ void ReaderSettings::declare(Keys& keys) {
   keys.add("wait_for_marker", wait_for_marker,
            "A listing waits until no write is under way in its location, as a job that waits for "
            "`_SUCCESS` does.");
-  keys.add("staging_copy", staging_copy,
-           "When the job starts, copies each listed file as it then is, and reads the copy.");
+  keys.add(
+      "staging_copy", staging_copy,
+      "After `read_delay`, copies each listed file as it then is. Every action reads the copy.");
   keys.add("recheck_length", recheck_length,
-           "When the job starts, asks for each listed file's length and ETag again.");
+           "Just before each action, asks for each listed file's length and ETag again.");
 }
 
 }  // namespace lakesim
