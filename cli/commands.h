@@ -8,6 +8,7 @@ namespace lakesim {
 Command run_command();
 Command replay_command();
 Command init_command();
+Command explain_command();
 Command race_command();
 Command diagnose_command();
 

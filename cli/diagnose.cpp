@@ -6,8 +6,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "io/json_output.h"
+#include "report/text_layout.h"
 
 namespace lakesim {
 namespace {
@@ -64,15 +65,16 @@ void print_sentences(std::string_view title, const std::vector<std::string>& sen
     fmt::print("\n{}\n", title);
   }
   for (const std::string& sentence : sentences) {
-    fmt::print("  - {}\n", sentence);
+    fmt::print("{}", paragraph(sentence, "  - "));
   }
 }
 
 void print_diagnosis(const Diagnosis& diagnosis, const ObjectSurvey& object,
                      std::int64_t returned) {
-  fmt::print("{}: {}\n\nThe object holds {} in {}; the job returned {}.\n",
-             name_of(diagnosis.verdict), diagnosis.finding, counted(object.rows, "row"),
-             counted(object.size.count, "byte"), with_commas(returned));
+  fmt::print("{}\nThe object holds {} in {}; the job returned {}.\n",
+             paragraph(diagnosis.finding, fmt::format("{}: ", name_of(diagnosis.verdict))),
+             counted(object.rows, "row"), counted(object.size.count, "byte"),
+             with_commas(returned));
   if (!diagnosis.earlier.empty()) {
     fmt::print("Spark returns that many for a listed length from {} to {} bytes.\n",
                with_commas(std::max<std::int64_t>(object.last_row.count, returned > 0 ? 1 : 0)),

@@ -57,6 +57,7 @@ std::vector<Command> all_commands() {
       run_command(),   // The order of the help.
       replay_command(),  //
       init_command(),  //
+      explain_command(),  //
       race_command(),  //
       diagnose_command(),
   };

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "io/json_output.h"
 #include "io/yaml.h"
 #include "sim/reading/read_file.h"
