@@ -49,7 +49,7 @@ std::string gnuplot_string(std::string_view text) {
 
 Canvas::Canvas(const Chart& chart, double area_height) : area_height_(area_height) {
   top_ = kPictureEdge;
-  for (const std::string& line : wrapped(shortened(chart.title, 150), 56)) {
+  for (const std::string& line : wrapped(shortened(chart.title, 150), 54)) {
     letterings_.push_back(
         {kPictureEdge, top_ + 10, line, "left font 'sans-serif Bold,15' tc rgb '#1c2430'"});
     top_ += 21;
