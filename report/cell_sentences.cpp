@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "report/quantity.h"
+#include "report/recommendation.h"
 #include "report/text_layout.h"
 
 namespace lakesim {
@@ -44,7 +45,9 @@ std::string cost_sentences(const Cell& cell) {
     return cell.summary[metric].value.value_or(0) > 0;
   };
   std::string text =
-      fmt::format("It answers {} of look-ups from the cache", figure_of(cell, "hit_rate"));
+      positive("hit_rate") || positive("entries_peak")
+          ? fmt::format("It answers {} of look-ups from the cache", figure_of(cell, "hit_rate"))
+          : "It caches nothing";
   if (positive("memory_peak_bytes")) {
     text += fmt::format(", and peaks at {} per node", figure_of(cell, "memory_peak_bytes"));
     text += positive("entries_peak") ? fmt::format(" ({} entries)", figure_of(cell, "entries_peak"))
@@ -105,19 +108,56 @@ std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::stri
 }
 
 std::string few_incidents_sentence(const Cell& cell) {
-  std::vector<std::string> kinds;
+  std::vector<std::string> seen;
+  std::vector<std::string> unseen;
+  double unseen_bound = 0;
   for (const WrongAnswer& kind : kWrongAnswers) {
     const Estimate& estimate = cell.summary[kind.metric];
-    if (estimate.has_too_few_incidents() && estimate.interval && estimate.interval->high > 0) {
-      kinds.push_back(fmt::format("{} ({} seen; up to {} of queries)", kind.noun,
-                                  rounded(*estimate.incidents), percent(estimate.interval->high)));
+    if (!estimate.has_too_few_incidents() || !estimate.interval || estimate.interval->high <= 0) {
+      continue;
+    }
+    if (estimate.value > 0.0) {
+      seen.push_back(fmt::format("{} ({}; up to {} of queries)", kind.noun,
+                                 counted(std::llround(*estimate.incidents), "incident"),
+                                 percent(estimate.interval->high)));
+    } else {
+      unseen.emplace_back(kind.noun);
+      unseen_bound = std::max(unseen_bound, estimate.interval->high);
     }
   }
-  return kinds.empty()
-             ? ""
-             : fmt::format(
-                   "There were too few incidents to pin down {}. A longer run narrows this.",
-                   in_a_list(kinds));
+  std::string text = seen.empty() ? ""
+                                  : fmt::format("There were too few incidents to pin down its {}. ",
+                                                in_a_list(seen));
+  if (!unseen.empty()) {
+    text += fmt::format(
+        "Its {} were zero, but the run is too short to rule them out in up to {} of queries. ",
+        in_a_list(unseen), percent(unseen_bound));
+  }
+  return text.empty() ? "" : text + "A longer run narrows this.";
+}
+
+std::string loss_clause(const Cell& cell) {
+  const bool mixes = cell.summary["mixed_read_rate"].value > 0.0;
+  return fmt::format("{} of its queries {} rows with no error",
+                     percent(silent_loss(cell.summary).value_or(0)),
+                     mixes ? "lose or mix" : "lose");
+}
+
+std::string groups_sentence(const Cell& cell) {
+  std::vector<std::string> struck;
+  std::vector<std::string> spared;
+  for (const Row& group : cell.tables) {
+    if (const std::optional<double> loss = silent_loss(group); loss > 0.0) {
+      struck.push_back(fmt::format("{} ({})", quote(group.name), percent(*loss)));
+    } else if (loss) {
+      spared.push_back(quote(group.name));
+    }
+  }
+  if (struck.empty() || cell.tables.size() < 2) {
+    return {};
+  }
+  return fmt::format(" Lost rows strike queries of {}{}.", in_a_list(struck),
+                     spared.empty() ? "" : ", and spare " + in_a_list(spared));
 }
 
 }  // namespace lakesim

@@ -82,8 +82,8 @@ void Canvas::add_legend(const Chart& chart) {
             ? ""
             : fmt::format("point pt {} ps {} lc rgb {}", marked ? series.look.marker : 5,
                           lines ? 0.8 : 1.1, gnuplot_string(series.look.colour));
-    letterings_.push_back(
-        {x + sample / 2, top_ - kLine / 2, "", marker, lines ? &series.look : nullptr});
+    letterings_.push_back({x + sample / 2, top_ - kLine / 2, "", marker,
+                           lines ? std::optional(series.look) : std::nullopt});
     letterings_.push_back({x + sample + 6, top_ - kLine / 2, name, "left"});
     x += width + 14;
   }
@@ -151,7 +151,7 @@ std::string Canvas::script(const std::filesystem::path& output) const {
   const auto up = [&](double y) { return 1 - y / height; };
   std::string script = fmt::format(
       "reset\nset encoding utf8\n"
-      "set terminal svg size {},{} dynamic noenhanced rounded font 'sans-serif,13' background "
+      "set terminal svg size {},{} dynamic noenhanced font 'sans-serif,13' background "
       "'#ffffff'\n"
       "set output {}\n"
       "unset key\nunset tics\nunset colorbox\nset border 0\nset xrange [0:1]\nset yrange "
@@ -174,7 +174,7 @@ std::string Canvas::script(const std::filesystem::path& output) const {
     script += fmt::format("set label {} at screen {:.5f},{:.5f} front {} {}\n",
                           svg_lettering(one.text), one.x / kWidth, up(one.y), one.style,
                           one.style.find(" tc ") == std::string::npos ? "tc rgb '#46505c'" : "");
-    if (one.line != nullptr) {
+    if (one.line) {
       script += fmt::format(
           "set arrow from screen {0:.5f},{2:.5f} to screen {1:.5f},{2:.5f} nohead lw 2 dt {3} lc "
           "rgb {4}\n",

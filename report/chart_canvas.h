@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,7 +54,7 @@ class Canvas {
     double y;
     std::string text;
     std::string style;
-    const Look* line = nullptr;  // A sample to draw through the place.
+    std::optional<Look> line;  // A sample to draw through the place.
   };
 
   void add_legend(const Chart& chart);

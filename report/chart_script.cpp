@@ -8,6 +8,7 @@
 #include <iterator>
 
 #include "report/chart_canvas.h"
+#include "report/chart_overlap.h"
 #include "report/chart_scale.h"
 #include "report/quantity.h"
 
@@ -104,7 +105,7 @@ void draw_curve(Canvas& canvas, const Chart& chart, const Chart::Series& series,
   }
 }
 
-Canvas curves(const Chart& chart) {
+Canvas curves(Chart chart) {
   std::vector<double> places;
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : series.points) {
@@ -117,6 +118,7 @@ Canvas curves(const Chart& chart) {
   const Scale across(chart.x, places,
                      chart.kind == Chart::Kind::scatter ? Scale::Ends::round : ends);
   const Scale up = value_scale(chart);
+  dash_hiding_lines(chart, up);
   Canvas canvas(chart, kAreaHeight);
   canvas.left_axis(up, chart.y.label, true, 28);
   canvas.bottom_axis(across, chart.x.label, true);

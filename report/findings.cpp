@@ -13,7 +13,7 @@
 namespace lakesim {
 namespace {
 
-double rows_loss_of(const Cell* cell) { return silent_loss(cell->summary).value.value_or(0); }
+double rows_loss_of(const Cell* cell) { return silent_loss(cell->summary).value_or(0); }
 
 class FindingsWriter {
  public:
@@ -112,25 +112,16 @@ class FindingsWriter {
         true);
   }
 
-  // ": 95% fewer metastore calls than no-cache", if that is clear.
-  std::string saving() const {
-    const Cell* baseline = grid_->baseline_of(*lead_.pick);
-    const Difference* difference = difference_in(*lead_.pick, "metastore_calls_per_s");
-    if (baseline == nullptr || difference == nullptr || difference->interval.high >= 0) {
-      return {};
-    }
-    return fmt::format(
-        ": {} fewer metastore calls than {}",
-        percent(-difference->value / *baseline->summary["metastore_calls_per_s"].value),
-        grid_->contender(*baseline).name);
+  // "95% fewer metastore calls".
+  static std::string saving(const Cell& cell, const Cell& beside) {
+    const auto calls = [](const Cell& one) { return *one.summary["metastore_calls_per_s"].value; };
+    return percent(1 - calls(cell) / calls(beside)) + " fewer metastore calls";
   }
 
   std::string safety_headline() const {
-    const double loss = rows_loss_of(lead_.pick);
+    const Cell& pick = *lead_.pick;
     const std::string losing =
-        loss > 0
-            ? fmt::format(" But {} of its queries lose or mix rows with no error.", percent(loss))
-            : "";
+        rows_loss_of(&pick) > 0 ? fmt::format(" But {}.", loss_clause(pick)) : "";
     const std::string acceptable = figure("acceptable_rate");
     if (!has_rivals()) {
       return fmt::format("With {}, {} of queries are acceptable.{}", picked(), acceptable, losing);
@@ -140,14 +131,30 @@ class FindingsWriter {
           "No policy is safe here. The least bad is {}, with {} of queries acceptable.{}", picked(),
           acceptable, losing);
     }
-    return fmt::format("Pick {}{}.{}", picked(), saving(), losing);
+    const Cell* baseline = grid_->baseline_of(pick);
+    const Difference* difference = difference_in(pick, "metastore_calls_per_s");
+    if (baseline != nullptr && difference != nullptr && difference->interval.high < 0) {
+      return fmt::format("Pick {}: {} than {}.{}", picked(), saving(pick, *baseline),
+                         grid_->contender(*baseline).name, losing);
+    }
+    return fmt::format(
+        "Pick {}{}.{}", picked(),
+        lead_.tempting != nullptr ? ": every lighter choice gives more wrong answers" : "", losing);
+  }
+
+  std::string trade_off(const Cell& other) const {
+    const std::string acceptable = figure_of(other, "acceptable_rate");
+    return fmt::format("{} makes {} than {}, but {}.", grid_->choice(other),
+                       saving(other, *lead_.pick), picked(),
+                       rows_loss_of(&other) > 0
+                           ? fmt::format("{}; {} are acceptable", loss_clause(other), acceptable)
+                           : fmt::format("only {} of its queries are acceptable", acceptable));
   }
 
   std::string reason() const {
     const std::string test =
         fmt::format("at least {} of queries acceptable and {}", percent(kAcceptableEnough),
-                    rows_loss_of(lead_.pick) > 0 ? "no clearly greater loss of rows than the safest"
-                                                 : "no rows lost");
+                    rows_loss_of(lead_.pick) > 0 ? "about the fewest rows lost" : "no rows lost");
     if (lead_.safe == 0) {
       return fmt::format("None has {}. ", test);
     }
@@ -165,17 +172,9 @@ class FindingsWriter {
     lead_with(safety_headline());
     add(has_rivals() ? "Why" : "Load", (has_rivals() ? reason() : "") + load_sentences());
     add("Cost", cost_sentences(*lead_.pick));
-    add("Risk", risk_sentences(*lead_.pick), is_risky);
+    add("Risk", risk_sentences(*lead_.pick) + groups_sentence(*lead_.pick), is_risky);
     add("Unsure", few_incidents_sentence(*lead_.pick), true);
-    if (const Cell* other = lead_.tempting) {
-      add("Trade-off",
-          fmt::format("{} would cut the calls to {} a second, with {} of queries acceptable{}.",
-                      grid_->choice(*other), figure_of(*other, "metastore_calls_per_s"),
-                      figure_of(*other, "acceptable_rate"),
-                      rows_loss_of(other) > 0 ? fmt::format(" and {} losing or mixing rows",
-                                                            percent(rows_loss_of(other)))
-                                              : ""));
-    }
+    add("Trade-off", lead_.tempting != nullptr ? trade_off(*lead_.tempting) : "");
   }
 
   void on_other_circumstances() {
@@ -216,12 +215,17 @@ class FindingsWriter {
       }
       worst = rows_loss_of(&cell) > rows_loss_of(worst) ? &cell : worst;
     }
-    if (worst != lead_.pick && (worst != lead_.tempting || names.size() > 1)) {
+    if (worst != lead_.pick) {
       add("Lost rows",
-          fmt::format(
-              "Rows are lost or mixed with no error under {}. The worst is {}, in {} of queries.",
-              in_a_list(names, 6), in_full(*worst), percent(rows_loss_of(worst))),
+          fmt::format("Rows are lost under {}. The worst is {}: {}.{}", in_a_list(names, 6),
+                      in_full(*worst), loss_clause(*worst), groups_sentence(*worst)),
           true);
+    }
+    if (worst->summary["races_stale_length"].value > 0.0) {
+      add("Remedy",
+          "Rows go missing when a file is overwritten in place after it was listed. A shorter TTL "
+          "on the files tier narrows that window; writing each run to a new partition or snapshot "
+          "closes it.");
     }
   }
 

@@ -171,8 +171,8 @@ void add_timing_remedy(const Incident& incident, std::vector<IncidentStory::Reme
   } else if (incident.from_cache && incident.arrived_at > incident.fetched_at) {
     remedies.push_back({fmt::format("tiers: {{{}: {{ttl: ...}}}}",
                                     names_of(Tier{})[static_cast<std::size_t>(incident.tier)]),
-                        fmt::format("With a TTL under {}, this entry would have expired. Other "
-                                    "queries can still meet a write within the TTL.",
+                        fmt::format("The entry was {} old, so a shorter TTL would have expired it. "
+                                    "Other queries can still meet a write within the TTL.",
                                     rounded(incident.arrived_at - incident.fetched_at))});
   }
 }

@@ -20,6 +20,13 @@ std::string plain_digits(double value) {
   return rounded(value);
 }
 
+// A unit that both ends share is given once: "4.1 to 4.6 ms".
+std::string from_to(const std::string& low, const std::string& high) {
+  const auto space = low.find(' ');
+  const bool shared = space != std::string::npos && high.ends_with(low.substr(space));
+  return fmt::format("{} to {}", shared ? low.substr(0, space) : low, high);
+}
+
 }  // namespace
 
 std::string percent(double fraction) {
@@ -59,7 +66,7 @@ std::string quantity(double value, Metric::Unit unit) {
 }
 
 std::string quantity(const Interval& interval, Metric::Unit unit) {
-  return fmt::format("{} to {}", quantity(interval.low, unit), quantity(interval.high, unit));
+  return from_to(quantity(interval.low, unit), quantity(interval.high, unit));
 }
 
 std::string change(double value, Metric::Unit unit) {
@@ -67,6 +74,10 @@ std::string change(double value, Metric::Unit unit) {
   return unit == Metric::Unit::fraction
              ? fmt::format("{}{} pts", sign, quantity(value * 100, Metric::Unit::entries))
              : sign + quantity(value, unit);
+}
+
+std::string change(const Interval& interval, Metric::Unit unit) {
+  return from_to(change(interval.low, unit), change(interval.high, unit));
 }
 
 std::string label_with_unit(const Metric& metric) {

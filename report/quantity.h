@@ -19,6 +19,7 @@ std::string quantity(const Interval& interval, Metric::Unit unit);
 
 // A difference, with its sign. One between fractions is in percentage points: "+1.5 pts".
 std::string change(double value, Metric::Unit unit);
+std::string change(const Interval& interval, Metric::Unit unit);
 
 // The metric's label, and its unit where `quantity` gives none: "Metastore load (calls/s)".
 std::string label_with_unit(const Metric& metric);

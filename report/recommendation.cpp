@@ -25,15 +25,11 @@ const Cell* lightest_load(Candidates cells) {
   return std::ranges::max(cells, {}, summary_figure("acceptable_rate"));
 }
 
-// If one loses no rows, only those that lose none; else those not clearly worse than the safest.
+// Intervals do not come into it: a short run must not make a policy that loses more look safe.
 Candidates losing_fewest_rows(Candidates cells) {
-  const auto loss = [](const Cell* cell) { return silent_loss(cell->summary); };
-  const Estimate least =
-      loss(std::ranges::min(cells, {}, [&](const Cell* cell) { return *loss(cell).value; }));
-  std::erase_if(cells, [&](const Cell* cell) {
-    return *least.value == 0 ? *loss(cell).value > 0
-                             : loss(cell).interval->low > least.interval->high;
-  });
+  const auto loss = [](const Cell* cell) { return *silent_loss(cell->summary); };
+  const double least = loss(std::ranges::min(cells, {}, loss));
+  std::erase_if(cells, [&](const Cell* cell) { return loss(cell) > least * (1 + kLossTie); });
   return cells;
 }
 
@@ -48,7 +44,9 @@ void pick_by_safety_then_load(Recommendation& choice, Candidates cells) {
   const auto load = summary_figure("metastore_calls_per_s");
   std::erase_if(cells,
                 [&](const Cell* cell) { return load(cell) * (1 + kNearTie) >= load(choice.pick); });
-  choice.tempting = cells.empty() ? nullptr : std::ranges::max(cells, {}, acceptable);
+  // Of the rest, the one that does least harm: lost rows count before stale answers.
+  choice.tempting =
+      cells.empty() ? nullptr : std::ranges::max(losing_fewest_rows(cells), {}, acceptable);
 }
 
 // Belady's policy knows the future, so it is a bound and no choice.
@@ -77,8 +75,8 @@ void choose_among_candidates(const Results& results, Recommendation& choice) {
   if (!cells.front()->knows.lake) {
     choice.basis = Recommendation::Basis::hit_rate;
     choice.pick = std::ranges::max(cells, {}, summary_figure("hit_rate"));
-  } else if (std::ranges::any_of(
-                 cells, [](const Cell* cell) { return !silent_loss(cell->summary).value; })) {
+  } else if (std::ranges::any_of(cells,
+                                 [](const Cell* cell) { return !silent_loss(cell->summary); })) {
     choice.basis = Recommendation::Basis::freshness_unknown;
     choice.pick = lightest_load(cells);
   } else {
@@ -88,18 +86,10 @@ void choose_among_candidates(const Results& results, Recommendation& choice) {
 
 }  // namespace
 
-Estimate silent_loss(const Row& row) {
-  Estimate loss{0, Interval{}};
-  for (const Estimate* part : {&row["short_read_rate"], &row["mixed_read_rate"]}) {
-    if (!part->value) {
-      return {};
-    }
-    const Interval range = part->interval.value_or(Interval{*part->value, *part->value});
-    *loss.value += *part->value;
-    loss.interval = {loss.interval->low + range.low,
-                     std::min(1.0, loss.interval->high + range.high)};
-  }
-  return loss;
+std::optional<double> silent_loss(const Row& row) {
+  const std::optional<double>& short_reads = row["short_read_rate"].value;
+  return short_reads ? std::optional(*short_reads + row["mixed_read_rate"].value.value_or(0))
+                     : std::nullopt;
 }
 
 bool is_circumstance(const SweepGrid& grid, const SweptAxis& axis) {

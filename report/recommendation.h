@@ -14,6 +14,9 @@ inline constexpr double kAcceptableEnough = 0.99;
 // Figures within this share of the best count as tied, and the next one decides.
 inline constexpr double kNearTie = 0.02;
 
+// Likewise for the share of queries that lose rows.
+inline constexpr double kLossTie = 0.1;
+
 struct Recommendation {
   enum class Basis : std::uint8_t {
     nothing,            // Every candidate was overloaded, or has no look-ups.
@@ -27,11 +30,11 @@ struct Recommendation {
   const Cell* pick = nullptr;  // With Basis::nothing, merely the first candidate.
   std::vector<const Cell*> candidates;
   std::size_t safe = 0;            // How many of them are.
-  const Cell* tempting = nullptr;  // The most acceptable of those with less load that are not safe.
+  const Cell* tempting = nullptr;  // The safest of those with less load.
 };
 
-// The share of queries that lost or mixed rows with no error. Its interval is the sum of theirs.
-Estimate silent_loss(const Row& row);
+// The share of queries that lost or mixed rows with no error.
+std::optional<double> silent_loss(const Row& row);
 
 // One for each circumstance: each combination of swept values that are not settings. For a key
 // trace the capacity is a circumstance too. Requires a cell.

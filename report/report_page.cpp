@@ -132,9 +132,18 @@ std::string details_html(const SweepGrid& grid, const Cell& focus) {
                                       {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
                                        "short_read_rate", "failed_rate", "data_age_max_s"})));
   }
-  html += folded("Simulation beside theory",
-                 introduced("", "Theory gives a figure only where its assumptions hold.",
-                            html_table(prediction_table(grid, cells))));
+  if (std::ranges::any_of(cells,
+                          [](const Cell* cell) { return silent_loss(cell->summary) > 0.0; })) {
+    html += folded("Short and mixed reads by cause",
+                   html_table(summary_table(
+                       grid, cells,
+                       {"races_stale_length", "races_between_tasks", "races_resumed_get",
+                        "races_unfinished_write", "rows_lost", "rows_duplicated", "rows_torn"},
+                       nullptr)));
+  }
+  html += introduced("Simulation beside theory",
+                     "Theory gives a figure only where its assumptions hold.",
+                     html_table(prediction_table(grid, cells)));
   const std::string place = grid.shared_place(focus);
   return place.empty()
              ? html
@@ -162,10 +171,10 @@ std::string assumptions_html(const Results& results, const Cell& focus) {
         "engines, so check the entry counts against your own engine before you size a cache.");
     notes.push_back(
         fmt::format("A policy counts as safe if at least {} of its queries are acceptable and it "
-                    "loses no rows; or, if all lose some, not clearly more than the safest. Of the "
+                    "loses no rows; or, if all lose some, no more than {} above the safest. Of the "
                     "safe ones, the pick makes the fewest metastore calls. Figures within {} are "
                     "tied, and then other requests and memory decide.",
-                    percent(kAcceptableEnough), percent(kNearTie)));
+                    percent(kAcceptableEnough), percent(kLossTie), percent(kNearTie)));
   }
   return html_list(notes) + folded("The scenario, with every default filled in",
                                    html_preformatted(yaml_document(results.scenario)));

@@ -13,20 +13,20 @@ namespace {
 
 using Contenders = std::span<const Contender>;
 
-Chart hit_rate_by_tier(Contenders contenders) {
-  Chart chart{Chart::Kind::bar, "hit-rate-by-tier", "Hit rate by tier",
-              "The share of each tier's look-ups that the cache answered."};
-  chart.y = metric_axis("hit_rate");
-  std::vector<std::string>& tiers = chart.x.categories;
+// Fills `chart` with a group of bars for each tier or table group.
+Chart bars_by_part(Chart chart, Contenders contenders, std::vector<Row> Cell::* parts,
+                   std::string_view metric) {
+  chart.y = metric_axis(metric);
+  std::vector<std::string>& names = chart.x.categories;
   for (const Contender& contender : contenders) {
     Chart::Series series{contender.name, contender.look};
-    for (const Row& tier : contender.cell->tiers) {
-      if (tier["hit_rate"].value) {
-        const auto place = std::ranges::find(tiers, tier.name) - tiers.begin();
-        if (place == std::ssize(tiers)) {
-          tiers.push_back(tier.name);
+    for (const Row& part : contender.cell->*parts) {
+      if (part[metric].value) {
+        const auto place = std::ranges::find(names, part.name) - names.begin();
+        if (place == std::ssize(names)) {
+          names.push_back(part.name);
         }
-        series.points.push_back(metric_point(static_cast<double>(place), tier, "hit_rate"));
+        series.points.push_back(metric_point(static_cast<double>(place), part, metric));
       }
     }
     chart.series.push_back(series);
@@ -234,11 +234,19 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
       add_in_parts(charts, chart);
     }
   };
-  add(hit_rate_by_tier(all), true);
+  add(bars_by_part({Chart::Kind::bar, "hit-rate-by-tier", "Hit rate by tier",
+                    "The share of each tier's look-ups that the cache answered."},
+                   all, &Cell::tiers, "hit_rate"),
+      true);
   add(load_against_risk(all));
   add(query_outcomes(all), true);
   add(bars_by_policy(all, "short_read_rate", "short-reads", "Queries that lost rows with no error",
-                     "Lines show 95% intervals."));
+                     kOnIntervals));
+  if (focus.tables.size() > 1 && focus.tables.size() <= 8) {
+    add(bars_by_part({Chart::Kind::bar, "unacceptable-by-tables",
+                      "Unacceptable queries by table group", kOnIntervals},
+                     all, &Cell::tables, kInverted));
+  }
   add(staleness_distribution(all));
   add(over_time(all, "metastore_calls_per_s", "metastore-load", "Metastore load over time"));
   add(over_time(all, "memory_mean_bytes", "memory", "Memory per node over time"));

@@ -16,6 +16,9 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus);
 // The main metrics along each axis through `focus`, and heat maps over the first two.
 std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus);
 
+inline constexpr const char* kOnIntervals =
+    "With 95% intervals. One that reaches the edge of the plot may go on beyond it.";
+
 // It lies so near 1 that charts show what it lacks of 1.
 inline constexpr std::string_view kInverted = "acceptable_rate";
 

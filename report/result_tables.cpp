@@ -115,8 +115,7 @@ Table::Field difference_field(const Cell& cell, std::string_view name) {
     return "the same";
   }
   Table::Field field(found->is_clear() ? change(found->value, unit) : "no clear difference",
-                     fmt::format("{} to {}", change(found->interval.low, unit),
-                                 change(found->interval.high, unit)));
+                     change(found->interval, unit));
   field.strong = found->is_clear();
   return field;
 }
@@ -179,9 +178,8 @@ Table parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row>
 }
 
 Table differences_table(const SweepGrid& grid, const CellList& cells) {
-  MetricList shown{"hit_rate",          "metastore_calls_per_s", "planning_mean_s",
-                   "memory_mean_bytes", "acceptable_rate",       "short_read_rate",
-                   "failed_rate"};
+  MetricList shown{"hit_rate",        "metastore_calls_per_s", "planning_mean_s",
+                   "acceptable_rate", "short_read_rate",       "failed_rate"};
   std::erase_if(shown, [&](std::string_view metric) {
     return std::ranges::none_of(
         cells, [&](const Cell* cell) { return difference_in(*cell, metric) != nullptr; });

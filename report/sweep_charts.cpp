@@ -131,7 +131,7 @@ void add_curves(std::vector<Chart>& charts, const SweepGrid& grid, const Cell& f
                 fmt::format("{}-by-{}", metric_stem(metric), axis_stem(grid, axis)),
                 fmt::format("{} by {}{}", plotted_label(metric), axis_title(axis),
                             held_at(grid, focus, &axis, by)),
-                metric_named(metric).has_interval ? "With 95% intervals." : "",
+                metric_named(metric).has_interval ? kOnIntervals : "",
                 swept_ruler(axis),
                 metric_axis(metric)};
     for (const Contender& line : swept_lines(grid, focus, by)) {

@@ -19,25 +19,32 @@ TEST_CASE("the pick is the lightest load among the safe policies") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("short-ttl", {.calls = 10, .stale = 0.005}),
        made_cell("long-ttl", {.calls = 1, .stale = 0.2})}));
-  CHECK(text.starts_with("Pick short-ttl.\n"));
-  CHECK_THAT(text,
-             has("long-ttl would cut the calls to 1 a second, with 80% of queries acceptable"));
+  CHECK(text.starts_with("Pick short-ttl:"));
+  CHECK_THAT(text, has("long-ttl makes 90% fewer metastore calls than short-ttl, but only 80%"));
 }
 
 TEST_CASE("a policy that loses any rows gives way to one that loses none") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .short_reads = 1e-6})}));
-  CHECK(text.starts_with("Pick none.\n"));
-  CHECK_THAT(text, has("0.0001% losing"));
+  CHECK(text.starts_with("Pick none: every lighter choice gives more wrong answers.\n"));
+  CHECK_THAT(text, has("0.0001% of its queries lose rows"));
+}
+
+TEST_CASE("wide intervals do not make a policy that loses more rows safe") {
+  Results results = made_results({made_cell("none", {.calls = 100, .short_reads = 1e-5}),
+                                  made_cell("ttl", {.calls = 1, .short_reads = 1e-3})});
+  for (Cell& cell : results.cells) {
+    cell.summary["short_read_rate"].interval = {0, 0.01};
+  }
+  CHECK(findings_text(results).starts_with("Pick none"));
 }
 
 TEST_CASE("when all lose rows, the headline says that the pick does") {
   const double loss = GENERATE(0.002, 0.2);
   const Results results = made_results({made_cell("none", {.calls = 100, .short_reads = loss}),
                                         made_cell("ttl", {.calls = 1, .short_reads = loss})});
-  CHECK_THAT(
-      findings_of(SweepGrid(results)).headline,
-      has("lose or mix rows with no error") && has(loss < 0.01 ? "Pick ttl" : "No policy is safe"));
+  CHECK_THAT(findings_of(SweepGrid(results)).headline,
+             has("lose rows with no error") && has(loss < 0.01 ? "Pick ttl" : "No policy is safe"));
 }
 
 TEST_CASE("of nearly equal loads, the one with less memory is picked") {
@@ -65,7 +72,9 @@ TEST_CASE("a difference whose interval holds zero is not clear") {
 TEST_CASE("a rate that rests on few incidents is called unsure") {
   Results results = made_results({made_cell("a", {})});
   results.cells[0].summary["short_read_rate"] = {0, Interval{0, 0.03}, 0};
-  CHECK_THAT(findings_text(results), has("too few incidents") && has("up to 3%"));
+  CHECK_THAT(findings_text(results), has("too short to rule them out in up to 3%"));
+  results.cells[0].summary["short_read_rate"] = {0.01, Interval{0, 0.03}, 2};
+  CHECK_THAT(findings_text(results), has("too few incidents") && has("2 incidents"));
 }
 
 TEST_CASE("a swept setting is chosen, and a swept circumstance is not") {

@@ -110,8 +110,7 @@ TEST_CASE("a short read is told in time order, with the TTL that would have prev
     labels += step.label + ";";
   }
   CHECK(labels == "Listed;Cached;Overwritten;Served;Read;Rows lost;");
-  CHECK_THAT(plain_story(story),
-             has("39,807 rows") && has("TTL under 1 h") && has("recheck_length"));
+  CHECK_THAT(plain_story(story), has("39,807 rows") && has("was 1 h old") && has("recheck_length"));
   CHECK(fits_the_terminal(plain_story(story)));
 }
 
