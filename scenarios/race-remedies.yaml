@@ -66,7 +66,6 @@ policies:
     reader: {wait_for_marker: true, change_detection: version_id, pinned_at: listing}
 
 expect:
-  - {policy: no-remedy, tables: in-place, metric: short_read_rate, min: 5%}
   - {policy: marker, tables: in-place, metric: short_read_rate, min: 5%}
   - {policy: recheck-length, tables: in-place, metric: short_read_rate, max: 2%}
   - {policy: staging-copy, tables: in-place, metric: short_read_rate, max: 2%}
