@@ -60,7 +60,7 @@ class FindingsWriter {
   std::string figure(std::string_view metric) const { return figure_of(*lead_.pick, metric); }
 
   std::string circumstance(const Cell& cell) const {
-    return grid_->place(cell, [&](const SweptAxis& axis) { return is_circumstance(*grid_, axis); });
+    return grid_->place(cell, [](const SweptAxis& axis) { return !axis.is_setting; });
   }
 
   std::string in_full(const Cell& cell) const {
@@ -137,9 +137,9 @@ class FindingsWriter {
       return fmt::format("Pick {}: {} than {}.{}", picked(), saving(pick, *baseline),
                          grid_->contender(*baseline).name, losing);
     }
-    return fmt::format(
-        "Pick {}{}.{}", picked(),
-        lead_.tempting != nullptr ? ": every lighter choice gives more wrong answers" : "", losing);
+    return fmt::format("Pick {}{}.{}", picked(),
+                       lead_.tempting != nullptr ? ": every lighter choice is less safe" : "",
+                       losing);
   }
 
   std::string trade_off(const Cell& other) const {

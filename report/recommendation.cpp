@@ -92,18 +92,13 @@ std::optional<double> silent_loss(const Row& row) {
                      : std::nullopt;
 }
 
-bool is_circumstance(const SweepGrid& grid, const SweptAxis& axis) {
-  return !axis.is_setting() ||
-         (!grid.results().cells.front().knows.lake && axis.path == "capacity");
-}
-
 std::vector<Recommendation> recommendations(const SweepGrid& grid) {
   std::vector<Recommendation> choices;
   std::map<std::vector<std::string>, std::size_t> numbers;
   for (const Cell& cell : grid.results().cells) {
     std::vector<std::string> circumstance;
     for (const SweptAxis& axis : grid.axes()) {
-      if (is_circumstance(grid, axis)) {
+      if (!axis.is_setting) {
         circumstance.push_back(cell.point[axis.index]);
       }
     }

@@ -36,11 +36,8 @@ struct Recommendation {
 // The share of queries that lost or mixed rows with no error.
 std::optional<double> silent_loss(const Row& row);
 
-// One for each circumstance: each combination of swept values that are not settings. For a key
-// trace the capacity is a circumstance too. Requires a cell.
+// One for each circumstance: each combination of swept values that are not settings.
+// Requires a cell.
 std::vector<Recommendation> recommendations(const SweepGrid& grid);
-
-// Whether recommendations differ in their value on this axis.
-bool is_circumstance(const SweepGrid& grid, const SweptAxis& axis);
 
 }  // namespace lakesim

@@ -273,10 +273,10 @@ std::string account_sentence(const LogAccount& account) {
 std::string extent_of(const SweepGrid& grid) {
   const Results& results = grid.results();
   const Cell& first = results.cells.front();
-  std::string text = counted(std::ssize(results.policies), "policy", "policies");
-  if (!grid.axes().empty()) {
-    text +=
-        " at " + counted(std::ssize(results.cells) / std::ssize(results.policies), "sweep point");
+  const auto contenders = std::ssize(grid.contenders(first));
+  std::string text = counted(contenders, "policy", "policies");
+  if (const auto points = std::ssize(results.cells) / contenders; points > 1) {
+    text += " at " + counted(points, "sweep point");
   }
   const auto alike = [&](const Cell& cell) {
     return cell.overloaded ||

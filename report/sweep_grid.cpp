@@ -79,12 +79,12 @@ std::string short_axis_name(const std::string& path, const std::vector<std::stri
   return path;
 }
 
-}  // namespace
-
-bool SweptAxis::is_setting() const {
-  return path.starts_with("policies.") || path.starts_with("reader.") || path == "capacity" ||
-         path == "ttl" || path == "eviction";
+bool names_a_setting(const std::string& path, const Knowledge& knows) {
+  return path.starts_with("policies.") || path.starts_with("reader.") || path == "ttl" ||
+         path == "eviction" || (path == "capacity" && knows.lake);
 }
+
+}  // namespace
 
 SweepGrid::SweepGrid(const Results& results) : results_(&results) {
   for (const Cell& cell : results.cells) {
@@ -100,6 +100,7 @@ SweepGrid::SweepGrid(const Results& results) : results_(&results) {
     }
     if (axis.values.size() > 1) {
       order_as_quantities(axis);
+      axis.is_setting = names_a_setting(axis.path, results.cells.front().knows);
       axes_.push_back(std::move(axis));
     }
   }
@@ -162,7 +163,7 @@ std::string SweepGrid::choice(const Cell& cell) const {
     // A path within one policy does nothing to the others.
     const bool of_another = axis.path.starts_with("policies.") &&
                             !axis.path.starts_with("policies." + cell.policy + ".");
-    return axis.is_setting() && !of_another && &axis != contending_axis();
+    return axis.is_setting && !of_another && &axis != contending_axis();
   });
   return contender(cell).name + (settings.empty() ? "" : " with " + settings);
 }

@@ -25,7 +25,8 @@ struct SweptAxis {
   Metric::Unit unit = Metric::Unit::count;
 
   // Whether it is something to choose, like a TTL, rather than a circumstance, like the traffic.
-  bool is_setting() const;
+  // For a key trace the capacity is a circumstance, as more of it costs nothing that is measured.
+  bool is_setting = false;
 };
 
 // One of the cells that a chart sets side by side.

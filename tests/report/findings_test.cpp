@@ -26,7 +26,7 @@ TEST_CASE("the pick is the lightest load among the safe policies") {
 TEST_CASE("a policy that loses any rows gives way to one that loses none") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .short_reads = 1e-6})}));
-  CHECK(text.starts_with("Pick none: every lighter choice gives more wrong answers.\n"));
+  CHECK(text.starts_with("Pick none: every lighter choice is less safe.\n"));
   CHECK_THAT(text, has("0.0001% of its queries lose rows"));
 }
 
@@ -94,6 +94,17 @@ TEST_CASE("Belady's policy is a bound, not a pick") {
                    {"eviction"});
   CHECK_THAT(findings_text(results),
              has("lru has the highest hit rate, 50%") && has("belady reaches 90%"));
+}
+
+TEST_CASE("a key trace is ranked at each capacity") {
+  std::vector<Cell> cells;
+  for (const char* capacity : {"10", "100"}) {
+    cells.push_back(knowing(made_cell("p", {.hit_rate = 0.4}, {"lru", capacity}), {.lake = false}));
+    cells.push_back(
+        knowing(made_cell("p", {.hit_rate = 0.5}, {"sieve", capacity}), {.lake = false}));
+  }
+  CHECK_THAT(findings_text(made_results(cells, {"eviction", "capacity"})),
+             has("At capacity 100: sieve has") && has("the same at all 2 points"));
 }
 
 TEST_CASE("swept values are ordered as quantities") {
