@@ -30,7 +30,9 @@ void warn_of_short_warmup(Results& results, std::span<const Model> models) {
   for (const Model& model : models) {
     for_each_rule(model, [&](const Policy& /*policy*/, const CachingRule& rule) {
       const Duration ttl = rule.freshness.ttl;
-      if (ttl != kNever && ttl > model.period.start && ttl > longest) {
+      // A log starts with empty caches whatever one does; that matters if filling is much of it.
+      const bool matters = model.workload.trace() == nullptr || ttl > model.period.length / 10;
+      if (ttl != kNever && ttl > model.period.start && ttl > longest && matters) {
         longest = ttl;
         warmup = model.period.start;
       }

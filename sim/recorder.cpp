@@ -100,6 +100,17 @@ void Recorder::query(std::optional<std::uint32_t> group, int bin, const QueryMea
   }
 }
 
+void Recorder::table_read(const Table& table, Time arrived_at, Duration reach) {
+  TableUse& use = use_of(table);
+  if (arrived_at - use.crowd_since > reach) {
+    use.crowd_since = arrived_at;
+    use.crowd = 0;
+  }
+  ++use.queries;
+  use.crowd_squares += 2 * use.crowd + 1;
+  ++use.crowd;
+}
+
 void Recorder::table_written(const Table& table, const Event& write) {
   const auto count_in = [&](Writes& writes) {
     ++writes.all;
@@ -142,7 +153,8 @@ bool Recorder::wants_incident(Outcome outcome, Cause cause) const {
 void Recorder::fold_tallies() {
   std::vector<Tally> lengths(Period::kBins);
   for (int bin = 0; bin < Period::kBins; ++bin) {
-    lengths[bin][Count::seconds] = to_seconds(result_.period.edge(bin + 1) - result_.period.edge(bin));
+    lengths[bin][Count::seconds] =
+        to_seconds(result_.period.edge(bin + 1) - result_.period.edge(bin));
     result_.timeline[bin].tally = lengths[bin];
     raise_to(result_.total.peak_calls_per_second, result_.timeline[bin].peak_calls_per_second);
     raise_to(result_.total.peak_queue, result_.timeline[bin].peak_queue);
@@ -176,18 +188,19 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
     Clusters disturbing;
   };
   std::vector<Exposure> exposures(hazards.size());
-  const auto expose = [](Clusters& clusters, double queries, Writes writes, bool by_streams) {
+  const auto expose = [](Clusters& clusters, const TableUse& use, Writes writes, bool by_streams) {
     clusters.writes += writes.all;
     clusters.scheduled_writes += writes.scheduled;
     if (by_streams || writes.all > 0) {
-      clusters.exposure += queries * queries / std::max(1.0, writes.all);
+      clusters.exposure +=
+          std::min(use.crowd_squares, use.queries * use.queries / std::max(1.0, writes.all));
     }
   };
   for (const TableUse& use : uses_) {
     const WriteReach& streams = hazards[use.group].streams;
     if (use.queries > 0) {
-      expose(exposures[use.group].any, use.queries, use.any, streams.any);
-      expose(exposures[use.group].disturbing, use.queries, use.disturbing, streams.disturbs_readers);
+      expose(exposures[use.group].any, use, use.any, streams.any);
+      expose(exposures[use.group].disturbing, use, use.disturbing, streams.disturbs_readers);
     }
   }
   const auto add = [&](std::size_t index, Risk risk, bool possible, Clusters part, double scale) {
@@ -219,7 +232,8 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
     }
     for (const Tier tier : all_of<Tier>()) {
       const double lookups = Scope{.blocks = cell(group, tier).bins}.total().lookups();
-      add(scope_of(tier), Risk::stale_lookup, written && hazard.cached[tier], any, lookups / queries);
+      add(scope_of(tier), Risk::stale_lookup, written && hazard.cached[tier], any,
+          lookups / queries);
     }
   }
 }

@@ -65,7 +65,9 @@ class Recorder {
 
   // A query is recorded once with no group, and once for each group that it reads.
   void query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure);
-  void table_read(const Table& table) { ++use_of(table).queries; }
+
+  // `reach` is how long after one write a query may arrive and still be misled by it.
+  void table_read(const Table& table, Time arrived_at, Duration reach);
   void table_written(const Table& table, const Event& write);
 
   // These count only during the period.
@@ -99,6 +101,12 @@ class Recorder {
   struct TableUse {
     std::uint32_t group = 0;
     double queries = 0;
+
+    // Queries close enough in time for one write to spoil them all form a crowd.
+    Time crowd_since{};
+    double crowd = 0;
+    double crowd_squares = 0;
+
     Writes any;
     Writes disturbing;
   };

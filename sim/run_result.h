@@ -107,8 +107,8 @@ struct Clusters {
   double writes = 0;
   double scheduled_writes = 0;
 
-  // The sum over tables of queries^2 / writes. Divided by all the queries, it is how many queries
-  // one write can spoil, as a query sees it.
+  // The sum over queries of how many queries the write that spoilt that one could spoil: those of
+  // its table until the next write, or within the longest TTL if that is fewer.
   double exposure = 0;
 };
 

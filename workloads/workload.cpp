@@ -37,13 +37,18 @@ TableId TableSet::operator[](std::uint32_t index) const {
 }
 
 bool TableSet::contains(TableId id) const {
-  return std::ranges::any_of(ranges_, [&](TableRange each) { return id - each.first < each.count; });
+  return std::ranges::any_of(ranges_,
+                             [&](TableRange each) { return id - each.first < each.count; });
 }
 
 void WriteReach::include(const WriteStyle& style) {
   any = true;
   disturbs_readers = disturbs_readers || style.disturbs_readers();
-  adds_partitions = adds_partitions || style.action == Action::add_partition;
+  constexpr double kNearlyAll = 0.999;
+  longest_under_way = std::max(
+      longest_under_way,
+      (style.commit == Commit::atomic ? Duration() : style.takes.quantile(kNearlyAll)) +
+          (style.intermediate ? style.intermediate->lasts.quantile(kNearlyAll) : Duration()));
   commits_snapshots = commits_snapshots || style.action == Action::commit_snapshot;
 }
 
@@ -158,7 +163,8 @@ Rate Workload::rate_of(const QueryStream& stream) const {
     const TableSet written(*catalog_, trigger.tables);
     for (const std::uint32_t group : written.groups()) {
       const TableRange range = catalog_->groups()[group].tables;
-      starts += read.contains(range.first) ? trigger.schedule.mean_rate().per_second * range.count : 0;
+      starts +=
+          read.contains(range.first) ? trigger.schedule.mean_rate().per_second * range.count : 0;
     }
   }
   return {starts / (1 - stream.repeat_chance())};

@@ -34,8 +34,8 @@ class TableSet {
 struct WriteReach {
   bool any = false;
   bool disturbs_readers = false;
-  bool adds_partitions = false;
   bool commits_snapshots = false;
+  Duration longest_under_way{};  // With part of its output visible.
 
   void include(const WriteStyle& style);
 };

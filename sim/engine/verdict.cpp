@@ -96,7 +96,9 @@ void record_query(World& world, Query& query) {
   const std::span<QueryPart> parts = query.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::uint32_t group = parts[i].table->group;
-    recorder.table_read(*parts[i].table);
+    recorder.table_read(
+        *parts[i].table, query.arrived_at,
+        std::min(world.memory_of_write[group], kLongest) + (world.kernel.now() - query.arrived_at));
     if (std::ranges::none_of(parts.first(i),
                              [&](const QueryPart& each) { return each.table->group == group; })) {
       recorder.query(group, *query.bin,

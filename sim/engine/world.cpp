@@ -1,5 +1,7 @@
 #include "sim/engine/world.h"
 
+#include <algorithm>
+
 namespace lakesim {
 
 World::World(const RunSettings& run)
@@ -14,6 +16,16 @@ World::World(const RunSettings& run)
       object_store(platform.object_store.service, kernel, run.key.with("object store")) {
   for (std::int64_t node = 0; node < platform.cluster.nodes; ++node) {
     nodes.emplace_back(static_cast<int>(node), caches, lake, kernel, recorder);
+  }
+  for (std::uint32_t group = 0; group < caches.rules.size(); ++group) {
+    Duration longest{};
+    for (const CachingRule& rule : caches.rules[group]) {
+      const bool unbounded = has_query_settings || rule.freshness.expire == Expire::after_access;
+      longest = std::max(longest, !rule.enabled ? Duration()
+                                  : unbounded   ? kNever
+                                                : rule.freshness.ttl);
+    }
+    memory_of_write.push_back(longest + workload.reach_of_streams(group).longest_under_way);
   }
 }
 

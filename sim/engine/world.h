@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <vector>
 
 #include "sim/engine/node.h"
 #include "sim/kernel.h"
@@ -40,6 +41,9 @@ struct World {
   Service metastore;
   Service object_store;
   std::deque<Node> nodes;
+
+  // By group: for how long after it starts a write can leave planning with a wrong value.
+  std::vector<Duration> memory_of_write;
 };
 
 }  // namespace lakesim

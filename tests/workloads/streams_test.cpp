@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/yaml.h"
+#include "tests/support/testing.h"
+#include "workloads/workload.h"
+
+namespace lakesim {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <class T>
+T from_yaml(const std::string& yaml) {
+  return read_setting<T>(parse_yaml(yaml, "test.yaml"));
+}
+
+std::vector<Time> ticks_of(const std::string& yaml, Time until, std::uint32_t followers = 1) {
+  const auto schedule = from_yaml<Schedule>(yaml);
+  ScheduleClock clock(schedule, followers, {1});
+  std::vector<Time> times;
+  for (auto tick = clock.next(); tick && tick->at < until; tick = clock.next()) {
+    times.push_back(tick->at);
+  }
+  REQUIRE(std::ranges::is_sorted(times));
+  return times;
+}
+
+// How often each position of a list of 100 is chosen, of 10,000 times.
+std::vector<int> times_chosen(const std::string& yaml) {
+  const auto selection = from_yaml<Selection>(yaml);
+  std::vector<int> counts(100);
+  std::vector<Stretch> chosen;
+  for (std::uint64_t draw = 0; draw < 10000; ++draw) {
+    selection.choose(100, RandomKey().with(draw), chosen);
+    for (const Stretch stretch : chosen) {
+      std::for_each(counts.begin() + stretch.begin, counts.begin() + stretch.end,
+                    [](int& n) { ++n; });
+    }
+  }
+  return counts;
+}
+
+}  // namespace
+
+TEST_CASE("a periodic schedule keeps its phase, and jitter does not pile up") {
+  CHECK(ticks_of("{every: 1h, at: 5m}", 2h) == std::vector<Time>{5min, 65min});
+  CHECK(ticks_of("{at: 5m}", 99h) == std::vector<Time>{5min});
+  const std::vector<Time> late = ticks_of("{every: 1h, at: 0s, jitter: 1m}", 1000h);
+  REQUIRE(late.size() == 1000);
+  CHECK(std::ranges::all_of(late, [](Time at) { return at % 1h > 0s && at % 1h < 1min; }));
+  CHECK(ticks_of("{every: 1h}", 30min, 1000).size() == Approx(500).margin(50));
+}
+
+TEST_CASE("bursts and a daily cycle keep the mean rate") {
+  const std::vector<Time> bursts = ticks_of("{poisson: 1/s, bursts: {size: 50, over: 1s}}", 240h);
+  CHECK(bursts.size() == Approx(864000).epsilon(0.025));
+  CHECK(bursts[49] - bursts[0] < 1s);
+
+  const auto daily = ticks_of("{poisson: 1/s, day_night: {peak_at: 6h, peak_to_trough: 4}}", 240h);
+  const auto near = [&](Time hour) {
+    return static_cast<double>(
+        std::ranges::count_if(daily, [&](Time at) { return abs(at % 24h - hour) < 30min; }));
+  };
+  CHECK(daily.size() == Approx(864000).epsilon(0.005));
+  CHECK(near(6h) / near(18h) == Approx(4).epsilon(0.04));
+}
+
+TEST_CASE("selections pick the partitions that they name") {
+  CHECK(times_chosen("{latest: 3}")[96] == 0);
+  CHECK(times_chosen("{latest: 3}")[97] == 10000);
+  CHECK(times_chosen("{oldest: 1}")[0] == 10000);
+  CHECK(times_chosen("{latest: 500}") == times_chosen("all"));
+  const std::vector<int> range = times_chosen("{range: {back: 10, count: 2}}");
+  CHECK(std::vector(range.begin() + 87, range.begin() + 91) == std::vector{0, 10000, 10000, 0});
+  const std::vector<int> recent = times_chosen("{recent: {half_life: 2}}");
+  CHECK(recent[99] == Approx(2 * recent[97]).epsilon(0.1));
+  for (const int count : times_chosen("{random: 20}")) {
+    CHECK(count == Approx(2000).margin(160));
+  }
+}
+
+TEST_CASE("popularity follows Zipf's law, and drifts to the coldest tables") {
+  const auto popularity = from_yaml<Popularity>("{zipf: 1, drift: {every: 1h, by: 2}}");
+  PopularityPicker picker(popularity, 10);
+  Random random({1});
+  std::map<std::uint32_t, double> early;
+  std::map<std::uint32_t, double> later;
+  for (int draw = 0; draw < 100000; ++draw) {
+    ++early[picker.pick(0h, random)];
+    ++later[picker.pick(1h, random)];
+  }
+  CHECK(early[0] / early[3] == Approx(4).epsilon(0.05));
+  CHECK(later[8] == Approx(early[0]).epsilon(0.03));
+}
+
+TEST_CASE("a query follows each write on its table, and repeats keep their table") {
+  const auto groups = from_yaml<Named<TableGroup>>("{t: {count: 50}}");
+  const Catalog catalog(groups, {}, {});
+  const auto writes = from_yaml<Named<WriteStream>>(
+      "{w: {tables: t, schedule: {poisson: 1/1000d}, action: append_file}}");
+  const auto queries = from_yaml<Named<QueryStream>>(
+      "{q: {tables: t, arrival: {after: w, delay: 5s}, repeats: {chance: 50%, gap: 1s}}}");
+  const Workload workload(catalog, queries, writes, nullptr, {});
+  const auto events = workload.events({1});
+  Event write;
+  double counts[2] = {0, 0};
+  while (const Event* event = events->next()) {
+    ++counts[event->style != nullptr ? 0 : 1];
+    if (event->style != nullptr) {
+      write = *event;
+    } else {
+      REQUIRE(event->reads[0].table == write.table);
+      REQUIRE((event->at - write.at >= 5s && (event->at - write.at) % 1s == 0s));
+    }
+  }
+  CHECK(counts[1] / counts[0] == Approx(2).epsilon(0.05));
+}
+
+TEST_CASE("a log's tables join the group that has their name, else the first that matches") {
+  const auto groups =
+      from_yaml<Named<TableGroup>>("{facts: {match: '*s_*', partitions: 9}, events: {count: 3}}");
+  const std::vector<LoggedTable> logged{{"events_2"}, {"events_02"}, {"x"}, {"s_", {"a", "b"}, 2}};
+  const std::vector<CatalogRow> rows{{.table = "x", .partitions = 4}};
+  const Catalog catalog(groups, logged, rows);
+  std::vector<std::pair<std::uint32_t, std::int64_t>> found;
+  for (const TableId id : catalog.logged_ids()) {
+    found.emplace_back(catalog.table(id).group, catalog.table(id).shape->partitions);
+  }
+  CHECK(found == decltype(found){{1, 0}, {0, 9}, {2, 4}, {0, 2}});
+  CHECK(catalog.size() == 6);
+}
+
+}  // namespace lakesim
