@@ -15,7 +15,7 @@ lakesim_layer(io PUBLIC lakesim_base PRIVATE LibArchive::LibArchive ${LAKESIM_YA
   nlohmann_json::nlohmann_json simdjson::simdjson absl::time absl::flat_hash_map)
 lakesim_layer(policies PUBLIC lakesim_io)
 lakesim_layer(workloads PUBLIC lakesim_policies absl::flat_hash_map absl::flat_hash_set)
-lakesim_layer(sim PUBLIC lakesim_workloads)
+lakesim_layer(sim PUBLIC lakesim_workloads absl::btree)
 lakesim_layer(experiment PUBLIC lakesim_sim)
 lakesim_layer(analysis PUBLIC lakesim_experiment)
 lakesim_layer(report PUBLIC lakesim_analysis)

@@ -26,3 +26,26 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests lakesim)
   target_compile_definitions(cli_tests PRIVATE LAKESIM_PROGRAM="$<TARGET_FILE:lakesim>")
 endif()
+
+add_test(NAME "folders include only the folders above them"
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-layers)
+
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${page} blocks REGEX "^(```sh$|policies:)")
+  if(blocks)
+    add_test(NAME "docs: the commands of ${page} run" COMMAND
+      ${CMAKE_CURRENT_SOURCE_DIR}/scripts/run-page ${PROJECT_SOURCE_DIR}/${page} $<TARGET_FILE:lakesim>)
+    set_tests_properties("docs: the commands of ${page} run" PROPERTIES LABELS optimised)
+  endif()
+endforeach()
+
+# Without libFuzzer it is only compiled, so that it keeps compiling and is linted.
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
+  add_executable(fuzzer fuzz/fuzzer.cpp)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(fuzzer OBJECT fuzz/fuzzer.cpp)
+endif()
+target_link_libraries(fuzzer PRIVATE lakesim_experiment)

@@ -122,13 +122,8 @@ void LakeEditor::delete_location(Directory& location, const Author& author) {
 
 void LakeEditor::delete_snapshot(Snapshot& snapshot, const Author& author) {
   snapshot.deleted = true;
-  std::vector<Directory*> directories;
   for (const auto& [key, files] : snapshot.by_location) {
-    directories.push_back(files.directory.get());
-  }
-  std::ranges::sort(directories, {}, &Directory::key);  // A hash map's order differs between runs.
-  for (Directory* directory : directories) {
-    delete_files(*directory, author);
+    delete_files(*files.directory, author);
   }
 }
 

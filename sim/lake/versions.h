@@ -2,7 +2,7 @@
 // which is stamped once, and lives only while a cache, a query or the lake refers to it.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
@@ -140,7 +140,9 @@ struct Snapshot : Version {
 
   RandomKey content;
   bool deleted = false;
-  absl::flat_hash_map<LakeKey, Files> by_location;
+
+  // Ordered, because the order in which directories go decides which keys are reused next.
+  absl::btree_map<LakeKey, Files> by_location;
 };
 
 struct Schema : Version {

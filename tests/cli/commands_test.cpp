@@ -1,0 +1,136 @@
+// The program as a user meets it: exit status, messages, and what is left on disk.
+#include "experiment/scenario.h"
+#include "tests/cli/launched.h"
+
+namespace lakesim {
+namespace {
+
+const std::string kTinyScenario = R"(duration: 1h
+tables: {t: {count: 20, partitions: 5, format: csv, file_size: {uniform: [1MB, 2MB]}}}
+queries: {q: {tables: t, arrival: {poisson: 10/m}}}
+writes: {w: {tables: t, schedule: {poisson: 1/h}, action: overwrite_in_place}}
+policies: {off: {enabled: false}, on: {ttl: 5m}}
+sweep: {queries.q.read_delay: [0s, 1m]}
+)";
+
+struct Ended {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+// Runs a line of shell in `scratch`, where `lakesim` is the built program.
+Ended shell_in(const Scratch& scratch, const std::string& line) {
+  Launched shell({"bash", "-c", R"(cd "$1" && PATH=$(dirname "$2"):$PATH && )" + line, "bash",
+                  scratch.path().string(), LAKESIM_PROGRAM});
+  const int status = shell.status();
+  return {status, shell.output(), shell.errors()};
+}
+
+}  // namespace
+
+TEST_CASE("a run leaves a table, CSV files, plots and a report under results/NAME") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  const Ended run = shell_in(scratch, "lakesim run tiny.yaml");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.output, has("off"));
+  CHECK_THAT(scratch.read("results/tiny/summary.csv"), has("policy,queries.q.read_delay,"));
+  CHECK_THAT(scratch.read("results/tiny/report.html"), has("<svg") || has("image/svg"));
+  CHECK_FALSE(std::filesystem::is_empty(scratch.path() / "results/tiny/plots"));
+}
+
+TEST_CASE("the CSV files are the same at any --jobs, and from the resolved scenario") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  REQUIRE(shell_in(scratch,
+                   "lakesim run tiny.yaml --no-plots -o a --jobs 1 && "
+                   "lakesim run a/scenario.yaml --no-plots -o b --jobs 7")
+              .status == 0);
+  for (const std::string file : {"summary.csv", "tiers.csv", "tables.csv", "timeline.csv"}) {
+    CHECK(scratch.read("a/" + file) == scratch.read("b/" + file));
+  }
+}
+
+TEST_CASE("a missed expectation gives status 1, and still leaves the results") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario + "expect: {policy: off, metric: hit_rate, min: 0.5}");
+  const Ended run = shell_in(scratch, "lakesim run tiny.yaml --no-plots --quiet -o out");
+  CHECK(run.status == 1);
+  CHECK_THAT(run.output, has("tiny.yaml:7: off"));
+  CHECK_FALSE(scratch.read("out/summary.csv").empty());
+}
+
+TEST_CASE("bad input gives status 2 and one message, and earlier results stay whole") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  scratch.write("empty.csv", "");
+  scratch.write("bad.csv", "time,op,table\n1,read,t\n2,raed,t\n");
+  REQUIRE(shell_in(scratch, "lakesim run tiny.yaml --no-plots -o out").status == 0);
+  const std::string before = scratch.read("out/summary.csv");
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"lakesim run tiny.yaml --set duration=-1h", "is negative"},
+           {"lakesim run tiny.yaml --set duration=0s", "above zero"},
+           {"lakesim run tiny.yaml --set queries.q.arrival.poisson=nan/s", "not a number"},
+           {"lakesim run tiny.yaml --set tables.t.partitions=1e30", "too large"},
+           {"lakesim run tiny.yaml --jobs 0", "--jobs: must be at least 1"},
+           {"lakesim run tiny.yaml --no-plot", "did you mean '--no-plots'?"},
+           {"lakesim run missing.yaml", "missing.yaml: no such file"},
+           {"lakesim rnu tiny.yaml", "did you mean 'run'?"},
+           {"lakesim replay empty.csv", "empty.csv"},
+           {"lakesim replay bad.csv", "bad.csv:3"},
+           {"lakesim replay bad.csv --ttl 900", "--ttl"},
+           {"seq 99999 | gzip | head -c 9000 >cut.txt.gz; lakesim replay cut.txt.gz", "cut short"},
+           {"ulimit -f 1; lakesim run tiny.yaml --set seed=2 --quiet --no-plots",
+            "cannot be written"}}) {
+    INFO(line);
+    const Ended run = shell_in(scratch, line + " -o out");
+    CHECK(run.status == 2);
+    CHECK_THAT(run.errors, has(cause));
+    CHECK(std::ranges::count(run.errors, '\n') == 1);
+    CHECK(scratch.read("out/summary.csv") == before);
+  }
+}
+
+TEST_CASE("files that lakesim did not write are neither replaced nor removed") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  scratch.write("mine/summary.csv", "mine");
+  CHECK(shell_in(scratch, "lakesim run tiny.yaml -o mine").status == 2);
+  CHECK(scratch.read("mine/summary.csv") == "mine");
+
+  REQUIRE(shell_in(scratch, "lakesim run tiny.yaml -o out").status == 0);
+  scratch.write("out/plots/mine.svg", "mine");
+  scratch.write("out/.lakesim-files", scratch.read("out/.lakesim-files") + "../tiny.yaml\n");
+  REQUIRE(shell_in(scratch, "lakesim run tiny.yaml --no-plots -o out").status == 0);
+  CHECK(shell_in(scratch, "ls out/plots tiny.yaml").output == "tiny.yaml\n\nout/plots:\nmine.svg\n");
+}
+
+TEST_CASE("without gnuplot everything else is written, and a warning says so") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  const Ended run = shell_in(scratch, R"(PATH=/nowhere "$2" run tiny.yaml -o out)");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.errors, has("gnuplot"));
+  CHECK_FALSE(scratch.read("out/report.html").empty());
+}
+
+TEST_CASE("replay's lists form a grid of columns") {
+  const Scratch scratch;
+  scratch.write("log.csv", "time,op,table\n0,read,t\n30,read,t\n");
+  REQUIRE(shell_in(scratch, "lakesim replay - --ttl 10s,1m --no-plots <log.csv").status == 0);
+  const std::string summary = scratch.read("results/stdin/summary.csv");
+  CHECK_THAT(summary, has("policy,eviction,capacity,ttl,"));
+  CHECK_THAT(summary, has("lru,unlimited,10s,ok,4,0,") && has("lru,unlimited,1m,ok,4,2,"));
+}
+
+TEST_CASE("init writes a built-in scenario, and never over a file") {
+  const Scratch scratch;
+  CHECK(shell_in(scratch, "lakesim init").status == 0);
+  CHECK(scratch.read("compare-policies.yaml") == built_in_scenario("compare-policies").text);
+  scratch.write("compare-policies.yaml", "edited");
+  CHECK(shell_in(scratch, "lakesim init").status == 2);
+  CHECK(scratch.read("compare-policies.yaml") == "edited");
+}
+
+}  // namespace lakesim

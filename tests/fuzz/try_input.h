@@ -1,0 +1,60 @@
+// Feeds one input to a parser. libFuzzer calls this, and so does the test of the inputs it found.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "experiment/sweep.h"
+#include "io/files.h"
+#include "io/yaml.h"
+#include "workloads/keys/key_trace.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+
+inline void try_log(const std::string& format, const std::filesystem::path& file) {
+  LogFile settings{.file = file.string()};
+  if (format != "any") {
+    settings.format = {format};
+  }
+  OpenLog log(settings);
+  if (is_key_trace(log)) {
+    const auto trace = open_key_trace(log);
+    for (KeyBatch batch; trace->read_into(batch);) {
+      batch.count = 0;
+    }
+    return;
+  }
+  const auto trace = read_trace({&log, 1}, {});
+  const std::vector<TableId> ids(trace->facts().tables.size());
+  for (const auto events = trace->replay(ids, {&settings, 1}, {}); events->next() != nullptr;) {
+  }
+}
+
+// The first line of `input` names the parser: `scenario`, `catalog`, a log format, or `any` log.
+// Returns whether the rest was accepted. Anything but acceptance or an InputError is a fault.
+inline bool try_input(std::string_view input) {
+  static const TemporaryFolder kFolder;
+  const std::string parser(input.substr(0, input.find('\n')));
+  input.remove_prefix(std::min(input.size(), parser.size() + 1));
+  try {
+    if (parser == "scenario") {
+      const Setting source = parse_yaml(std::string(input), "fuzzed.yaml");
+      const Sweep sweep(source);
+      yaml_document(resolved_scenario(source));
+      return true;
+    }
+    const std::filesystem::path file = kFolder.path() / "fuzzed";
+    write_file(file, input);
+    if (parser == "catalog") {
+      read_catalog_file(file);
+    } else {
+      try_log(parser, file);
+    }
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace lakesim
