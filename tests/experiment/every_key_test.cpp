@@ -56,7 +56,7 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"precision=1%", "max_replications=2", "max_replications=3"},
 
     {"tables.t.count=5"}, {"tables.t.partitions=2"}, {"tables.t.files_per_partition=2"},
-    {"tables.t.format=csv_gzip"}, {"tables.t.row_size=50B"}, {"tables.t.header_size=1kB"},
+    {"tables.t.format=csv_gzip"}, {"tables.t.row_size=50B"}, {"tables.t.header_size=1037B"},
     {"tables.u.block_size=2MB"}, {"tables.t.fresh_within=1m"},
     {"tables.t.file_size={exponential: 5MB}"}, {"tables.t.file_size={choice: [1MB, 9MB]}"},
     {"tables.t.file_size.uniform=[1MB, 8MB]"},
@@ -104,7 +104,7 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"purge=lazy"}, {"ttl_jitter=50%"}, {"adaptive_ttl.by=change_rate"}, {"adaptive_ttl.factor=10%"},
     {"adaptive_ttl.min=30s"}, {"refresh_after=5s"}, {"coalesce=false"}, {"refresh_every=20s"},
     {"refresh_idle=5s"}, {"refresh_threads=1"}, {"invalidate_on=perfect"},
-    {"refresh_table.every=1s", "overlapping_load=discard"}, {"ttl_from=loader"},
+    {"refresh_table.every=1s", "overlapping_load=discard"}, {"refresh_table.at=1m"}, {"ttl_from=loader"},
     {"tiers.partitions.ttl=5s"}, {"tiers.partition_names.ttl=5s"}, {"policies.p.tables.t.ttl=5s"},
     {"policies.p.reader.actions=1"}, {"events.poll=9s"}, {"events.lag=9s"}, {"events.loss=50%"},
     {"enable_hive_schema_cache=0"}, {"enable_hive_partition_name_cache=0"},
