@@ -22,7 +22,7 @@ class KeyCodes {
   std::uint64_t of(std::string_view text) {
     std::uint64_t number = 0;
     const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     const bool plain = error == std::errc() && stop == end && (text[0] != '0' || text.size() == 1);
     return plain && number < kFirstTextCode ? number : of_other(text);
   }
