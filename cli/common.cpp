@@ -1,9 +1,11 @@
 #include "cli/common.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "base/parallel.h"
 #include "experiment/sweep.h"
+#include "report/text_layout.h"
 
 namespace lakesim {
 
@@ -42,7 +44,8 @@ std::filesystem::path output_from(const Arguments& arguments, const std::string&
 
 void print_warnings(std::span<const std::string> warnings) {
   for (const std::string& warning : warnings) {
-    fmt::print(stderr, "warning: {}\n", warning);
+    // In a log, a warning stays on one line, where it can be searched for.
+    fmt::print(stderr, "{}", isatty(STDERR_FILENO) != 0 ? paragraph(warning, "warning: ") : "warning: " + warning + "\n");
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <limits>
 
 #include "base/text.h"
@@ -31,6 +32,13 @@ std::string wording_of(const Expectation& expectation) {
     return fmt::format("from {} to {}", *expectation.min, *expectation.max);
   }
   return expectation.min ? "at least " + *expectation.min : "at most " + *expectation.max;
+}
+
+// Exact enough to see why it misses, and as a percentage if the bounds are.
+std::string wording_of(double value, const Expectation& expectation) {
+  const bool in_percent = wording_of(expectation).ends_with('%');
+  const double shown = in_percent ? value * 100 : value;
+  return fmt::format("{:.{}g}{}", shown, std::abs(shown) < 1e6 ? 7 : 15, in_percent ? "%" : "");
 }
 
 }  // namespace
@@ -125,8 +133,8 @@ std::vector<Verdict> Expectation::judge(const Results& results) const {
     const double rounding = std::abs(value.value_or(0)) * 1e-13;
     verdicts.push_back(
         {value && *value + rounding >= allowed.low && *value - rounding <= allowed.high,
-         printable(fmt::format("{}:{}: {}: {} is {}; expected {}", place.file, place.line, subject,
-                               metric.name, value ? fmt::format("{:.10g}", *value) : "empty",
+         printable(fmt::format("{}:{}: {}: {} is {}; expected {}", std::filesystem::path(place.file).filename().string(), place.line, subject,
+                               metric.name, value ? wording_of(*value, *this) : "empty",
                                wording_of(*this)))});
   }
   if (verdicts.empty()) {

@@ -227,8 +227,8 @@ void Loader::finish(Load& load, bool succeeded) {
       resume_(*requester);
     }
   }
-  load.items.clear();
-  load.waiters.clear();
+  load.items.resize(0);  // Unlike `clear`, this keeps the capacity.
+  load.waiters.resize(0);
   loads_.give_back(load);
 }
 

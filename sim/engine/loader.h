@@ -2,10 +2,11 @@
 // load belongs to no query, so refreshes are loads too, and any number of queries can wait for one.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include "sim/engine/world.h"
 #include "sim/recycler.h"
@@ -46,8 +47,8 @@ struct Load {
   std::uint32_t number = 0;
   std::uint32_t serial = 0;  // Changes with each try, so that news of an earlier one is ignored.
   LoadTerms terms;
-  std::vector<Item> items;
-  std::vector<Waiter> waiters;
+  absl::InlinedVector<Item, 1> items;
+  absl::InlinedVector<Waiter, 1> waiters;
   std::int64_t attempts = 0;
   bool started = false;
   Time launched_at{};

@@ -40,9 +40,12 @@ void Lookups::start(Query& query, Table& table, Tier tier, std::span<const LakeK
   }
   query.node->ids_of(tier, table, keys, ids_);
   found_.resize(keys.size());
+  const Served* values = query.node->store_of(tier).values.data();
+  for (const KeyId id : ids_) {
+    __builtin_prefetch(values[id].value.get());
+  }
   query.node->probe(tier, ids_, max_age, found_);
 
-  const Served* values = query.node->store_of(tier).values.data();
   std::int64_t hits = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (found_[i] == Found::hit) [[likely]] {

@@ -17,12 +17,12 @@ Node::Node(int number, const CachePlan& plan, Lake& lake, const Kernel& kernel, 
 
 void Node::ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
                   std::vector<KeyId>& ids) {
-  std::vector<KeyId>& known = ids_[tier];
+  BigVector<KeyId>& known = ids_[tier];
+  Store& store = store_of(tier);
   known.resize(lake_->key_count(tier));
   ids.resize(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (known[keys[i]] == 0) [[unlikely]] {
-      Store& store = store_of(tier);
       accounts_[table.group][tier].ids.push_back(static_cast<KeyId>(store.slots.size()));
       store.slots.push_back(
           {.key = keys[i], .group = static_cast<std::uint16_t>(table.group), .tier = tier});
@@ -31,11 +31,12 @@ void Node::ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
       known[keys[i]] = static_cast<KeyId>(store.slots.size());
     }
     ids[i] = known[keys[i]] - 1;
+    prefetch_item(store.values[ids[i]]);
   }
 }
 
 std::optional<KeyId> Node::known_id(Tier tier, LakeKey key) const {
-  const std::vector<KeyId>& known = ids_[tier];
+  const BigVector<KeyId>& known = ids_[tier];
   return key < known.size() && known[key] != 0 ? std::optional(known[key] - 1) : std::nullopt;
 }
 
@@ -93,6 +94,10 @@ void Node::restart() {
 
 void Node::collect_departures(Store& store) {
   std::vector<Departure>& departures = store.cache->departures();
+  for (const Departure& departure : departures) {
+    prefetch_item(store.slots[departure.key]);
+    prefetch_item(store.values[departure.key]);
+  }
   for (const Departure& departure : departures) {
     Slot& slot = store.slots[departure.key];
     change_level(slot, -1, -departure.weight.count, departure.at);

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "base/gauge.h"
 #include "policies/cache.h"
 #include "sim/lake/lake.h"
@@ -46,8 +47,8 @@ class Node {
   // One budget. Its vectors are indexed by KeyId.
   struct Store {
     std::unique_ptr<Cache> cache;
-    std::vector<Served> values;
-    std::vector<Slot> slots;
+    BigVector<Served> values;
+    BigVector<Slot> slots;
   };
 
   Node(int number, const CachePlan& plan, Lake& lake, const Kernel& kernel, Recorder& recorder);
@@ -98,7 +99,7 @@ class Node {
   Recorder* recorder_;
   PerTier<std::size_t> budget_of_;
   std::vector<Store> stores_;
-  PerTier<std::vector<KeyId>> ids_;         // By LakeKey: one more than the id, or 0.
+  PerTier<BigVector<KeyId>> ids_;         // By LakeKey: one more than the id, or 0.
   std::vector<PerTier<Account>> accounts_;  // By group.
   std::vector<MemoryLevel> levels_;         // By the recorder's scope.
 };

@@ -70,6 +70,9 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
     if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {
       listed.memo = std::make_unique<Listing::Memo>(states_[0]->born, read_listing(target));
     }
+    if (at_rest && listed.memo->damage.outcome == Outcome::correct && !listed.memo->damage.read_old_version) {
+      continue;
+    }
     ReadDamage damage = at_rest ? listed.memo->damage : read_listing(target);
     if (at_rest && damage.opened_at) {
       damage.opened_at = times.scan_start;

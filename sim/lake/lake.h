@@ -6,12 +6,13 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "sim/lake/versions.h"
 #include "workloads/tier.h"
 #include "workloads/workload.h"
@@ -123,15 +124,15 @@ class Lake {
   // These outlive the directories, which report to them as they go.
   std::vector<Retired> retired_;
   std::vector<std::vector<LakeKey>> spare_keys_;  // By group, so that a key keeps its group.
-  std::vector<Directory*> directories_;
+  BigVector<Directory*> directories_;
 
   // Here 0 means untouched; otherwise each is one more than a key or a page number.
   std::vector<std::uint32_t> table_keys_;
-  std::vector<std::uint32_t> partition_keys_;  // In pages, which tables take as they need them.
+  BigVector<std::uint32_t> partition_keys_;  // In pages, which tables take as they need them.
 
   absl::flat_hash_map<std::pair<LakeKey, PartitionLabel>, Ordinals> added_names_;
   std::vector<std::unique_ptr<Table>> tables_;
-  std::deque<Partition> partitions_;
+  BigVector<Partition> partitions_;
 };
 
 }  // namespace lakesim

@@ -1,0 +1,19 @@
+#include "tests/cli/launched.h"
+
+namespace lakesim {
+
+TEST_CASE("the speed gate fails on more instructions, or on a count that is missing") {
+  const Scratch scratch;
+  const auto status_with = [&](const std::string& present) {
+    return Launched({source_path("bench/judge-counts").string(),
+                     scratch.write("recorded", "heading\na/1,1000\nb/1,1000\n").string(),
+                     scratch.write("present", present).string()})
+        .status();
+  };
+  CHECK(status_with("a/1,1049\nb/1,700\n") == 0);
+  CHECK(status_with("a/1,1051\nb/1,1000\n") == 1);
+  CHECK(status_with("a/1,1000\n") == 1);
+  CHECK(status_with("a/1,1000\nb/1,\n") == 1);
+}
+
+}  // namespace lakesim
