@@ -9,6 +9,7 @@ Command run_command();
 Command replay_command();
 Command init_command();
 Command explain_command();
+Command inspect_command();
 Command race_command();
 Command diagnose_command();
 

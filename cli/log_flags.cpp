@@ -1,5 +1,8 @@
 #include "cli/log_flags.h"
 
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
 #include <filesystem>
 
 #include "base/text.h"
@@ -11,6 +14,39 @@ Setting flag_value(const std::string& flag, const std::string& text) {
   Setting value = Setting::of(text);
   value.place.file = "--" + flag;
   return value;
+}
+
+// Whether the log is seen to lack the columns. A pipe can be read only once, so it is not tried.
+bool lacks_columns(Setting log, const Setting& columns) {
+  log.put("columns", columns);
+  const auto settings = read_setting<LogFile>(log);
+  if (std::error_code ignored; !std::filesystem::is_regular_file(settings.file, ignored)) {
+    return false;
+  }
+  OpenLog opened(settings);
+  return !has_event_columns(opened);
+}
+
+// The flag is for the logs that have those columns, so that a write log can go beside them.
+void map_columns(std::vector<Setting>& logs, const std::string& mapping) {
+  Setting columns{.place = {"--columns"}};
+  for (const auto pair : absl::StrSplit(mapping, ',')) {
+    const std::vector<std::string> sides = absl::StrSplit(pair, absl::MaxSplits('=', 1));
+    if (sides.size() != 2) {
+      throw InputError(columns.place, quote(sides[0]) + " is not COLUMN=NAME, as in time=ts");
+    }
+    columns.put(without_blanks(sides[0]), flag_value("columns", sides[1]));
+  }
+  std::vector<bool> lacking;
+  for (const Setting& log : logs) {
+    lacking.push_back(logs.size() > 1 && lacks_columns(log, columns));
+  }
+  const bool all_lack = std::ranges::count(lacking, false) == 0;
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    if (all_lack || !lacking[i]) {
+      logs[i].put("columns", columns);
+    }
+  }
 }
 
 void assume_writes(Setting& scenario, const std::string& assumption) {
@@ -33,6 +69,11 @@ void assume_writes(Setting& scenario, const std::string& assumption) {
 std::vector<Flag> with_log_flags(std::vector<Flag> own) {
   own.insert(own.end(),
              {{"log-format", "FORMAT", "the logs' format (default: from each name and header)"},
+              {"columns", "A=B,..", "what a file calls the event log's columns: time=ts,table=tbl"},
+              {"table", "NAME", "the table of a log that names none"},
+              {"time-zone", "ZONE", "the zone of times that state none (default UTC)"},
+              {"time-format", "LAYOUT", "the times' layout, such as '%d/%m/%Y %H:%M:%S'"},
+              {"skip-malformed", "", "count and skip the rows that cannot be read"},
               {"catalog", "FILE", "a CSV file of tables' partitions, files, formats and sizes"},
               {"assume-writes", "ACTION=RATE",
                "each table is also written at random, as in overwrite_in_place=1/d", true}});
@@ -46,9 +87,19 @@ ScenarioSource scenario_of_logs(const Arguments& arguments) {
   for (const std::string& file : arguments.operands) {
     Setting& log = logs.children.emplace_back();
     log.put("file", Setting::of(file));
-    if (const auto format = arguments.get<std::string>("log-format")) {
-      log.put("format", flag_value("log-format", *format));
+    for (const auto& [flag, key] :
+         {std::pair("log-format", "format"), std::pair("table", "table"),
+          std::pair("time-zone", "time_zone"), std::pair("time-format", "time_format")}) {
+      if (const auto value = arguments.get<std::string>(flag)) {
+        log.put(key, flag_value(flag, *value));
+      }
     }
+    if (arguments.has("skip-malformed")) {
+      log.put("skip_malformed", Setting::of("true"));
+    }
+  }
+  if (const auto columns = arguments.get<std::string>("columns")) {
+    map_columns(logs.children, *columns);
   }
   if (const auto catalog = arguments.get<std::string>("catalog")) {
     source.setting.put("catalog", flag_value("catalog", *catalog));

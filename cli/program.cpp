@@ -54,11 +54,12 @@ int dispatch(const std::vector<std::string>& words, const Registries& registries
 
 std::vector<Command> all_commands() {
   return {
-      run_command(),   // The order of the help.
-      replay_command(),  //
-      init_command(),  //
+      run_command(),      // The order of the help.
+      replay_command(),   //
+      init_command(),     //
       explain_command(),  //
-      race_command(),  //
+      inspect_command(),  //
+      race_command(),     //
       diagnose_command(),
   };
 }

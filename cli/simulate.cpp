@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/common.h"
+#include "cli/query_log_flags.h"
 #include "experiment/experiment.h"
 #include "io/result_folder.h"
 #include "report/output.h"
@@ -16,17 +17,19 @@
 namespace lakesim {
 
 std::vector<Flag> with_simulation_flags(std::vector<Flag> own) {
-  return with_common_flags(std::move(own));
+  return with_common_flags(with_query_log_flags(std::move(own)));
 }
 
 Status simulate_and_report(const Arguments& arguments, const Registries& registries,
                            const std::function<ScenarioSource(Inputs&)>& describe) {
   const bool quiet = arguments.has("quiet");
-  const ExperimentOptions options{.threads = jobs_from(arguments)};
+  ExperimentOptions options{.threads = jobs_from(arguments)};
   std::optional<ProgressBar> bar(std::in_place, quiet);
   Inputs inputs(registries, bar->progress());
   const ScenarioSource source = describe(inputs);
   ResultFolder folder(output_from(arguments, source.name), result_file_names());
+  QueryLogExport query_log(arguments, source, inputs);
+  options.watcher = query_log.watcher();
   const Results results = run_experiment(source, inputs, options);
   bar.reset();
 
@@ -38,10 +41,11 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   std::vector<std::string> warnings = results.warnings;
   write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);
   folder.publish();
+  const std::string query_log_line = query_log.publish();
   print_warnings(warnings);
   if (!quiet) {
-    fmt::print("\nReport, CSV files and the resolved scenario: {}\n",
-               printable((folder.target() / "report.html").string()));
+    fmt::print("\nReport, CSV files and the resolved scenario: {}\n{}",
+               printable((folder.target() / "report.html").string()), query_log_line);
   }
   for (const Verdict& verdict : results.verdicts) {
     if (quiet && !verdict.met) {

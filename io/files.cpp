@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/input.h"
 
 namespace lakesim {
 namespace {
@@ -49,6 +50,25 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
       std::filesystem::remove(draft, ignored);
     }
     cannot_write(path, error);
+  }
+}
+
+void require_replaceable(const std::filesystem::path& path,
+                         const std::function<bool(std::string_view opening)>& is_ours) {
+  const Place place{printable(path.string())};
+  std::error_code ignored;  // Writing reports it.
+  const auto status = std::filesystem::symlink_status(path, ignored);
+  if (path == "-" || !path.has_filename() ||
+      (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status))) {
+    throw InputError(place, "is not a plain file; name one to write");
+  }
+  if (std::filesystem::exists(status)) {
+    Input input(path, Input::Content::bytes);
+    if (const std::string_view opening = input.peek(std::size_t{1} << 20);
+        !opening.empty() && !is_ours(opening)) {
+      throw InputError(place,
+                       "exists, and is not as lakesim wrote it; name another file or remove it");
+    }
   }
 }
 

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace lakesim {
 
 // Creates or replaces a file, and the folders above it. It appears whole or not at all.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+// Throws unless `path` is free, an empty file, or a file that `is_ours` knows by its first MiB.
+void require_replaceable(const std::filesystem::path& path,
+                         const std::function<bool(std::string_view opening)>& is_ours);
 
 // A new, private folder that is removed with its contents.
 class TemporaryFolder {

@@ -36,4 +36,9 @@ std::string Json::text() const {
          "\n";
 }
 
+std::string Json::line() const {
+  return std::visit(Writer{}, value_).dump(-1, ' ', true, Writer::Tree::error_handler_t::replace) +
+         "\n";
+}
+
 }  // namespace lakesim

@@ -41,6 +41,9 @@ class Json {
   // Indented, in ASCII, with a final newline. Bytes that are not UTF-8 become U+FFFD.
   std::string text() const;
 
+  // The same on one line, as JSON Lines has it.
+  std::string line() const;
+
  private:
   struct Writer;
 

@@ -57,6 +57,9 @@ struct TraceFacts {
   std::vector<LogAccount> accounts;  // One for each file.
   std::vector<std::string> caveats;  // Whole sentences on what these logs cannot show.
   std::uint64_t fingerprint = 0;     // Changes if any event does.
+
+  // Whether the logs' times are dates, and not seconds from some start of their own.
+  bool is_dated() const { return start > std::chrono::years(10); }
 };
 
 class Trace {

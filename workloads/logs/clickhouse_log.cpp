@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
 #include "workloads/logs/clickhouse_values.h"
@@ -110,12 +109,9 @@ class ClickHouseReader {
   }
 
   void read_tables() {
-    constexpr std::array<std::string_view, 6> kNotOfTheLake{
-        "_table_function.",    "system.",    "information_schema.",
-        "INFORMATION_SCHEMA.", "bh_system.", "_temporary_and_external_tables."};
     tables_.clear();
     for (const std::string_view name : values_.parse(row_[kTables])) {
-      if (std::ranges::none_of(kNotOfTheLake, [&](auto each) { return name.starts_with(each); })) {
+      if (!is_system_table(name)) {
         tables_.push_back(unquoted_name(name));
       }
     }

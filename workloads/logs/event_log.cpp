@@ -71,14 +71,14 @@ class EventLogReader {
 
 }  // namespace
 
+bool has_event_columns(OpenLog& log) {
+  return has_columns(log.input, EventLogReader::columns(log.settings));
+}
+
 LogFormat event_log_format() {
   return {.name = "events",
           .help = "lakesim's event log: CSV or JSON Lines with time, op and table",
-          .recognises =
-              [](OpenLog& log) {
-                return log.settings.columns ||
-                       has_columns(log.input, EventLogReader::columns(log.settings));
-              },
+          .recognises = [](OpenLog& log) { return log.settings.columns || has_event_columns(log); },
           .read = EventLogReader::read};
 }
 

@@ -30,6 +30,9 @@ LogFormats built_in_log_formats();
 // The format that the log's settings name, or else the one that recognises it. Throws InputError.
 const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats);
 
+// Whether the log has the event log's columns, under the names that its settings give them.
+bool has_event_columns(OpenLog& log);
+
 LogFormat event_log_format();
 LogFormat clickhouse_log_format();
 LogFormat trino_log_format();

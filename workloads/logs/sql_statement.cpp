@@ -1,8 +1,10 @@
 #include "workloads/logs/sql_statement.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 
 #include "io/cells.h"
@@ -181,6 +183,24 @@ std::string unquoted_name(std::string_view name) {
     name.remove_prefix(at + *length);
   }
   return plain.append(name);
+}
+
+std::string quoted_name(std::string_view name) {
+  const auto is_plain = [](char letter) {
+    return absl::ascii_isalnum(letter) || letter == '_' || letter == '.';
+  };
+  if (std::ranges::all_of(name, is_plain) && !is_system_table(name)) {
+    return std::string(name);
+  }
+  return '`' + absl::StrReplaceAll({name.data(), name.size()}, {{"\\", "\\\\"}, {"`", "\\`"}}) +
+         '`';
+}
+
+bool is_system_table(std::string_view name) {
+  constexpr std::array<std::string_view, 6> kDatabases{
+      "_table_function.",    "system.",    "information_schema.",
+      "INFORMATION_SCHEMA.", "bh_system.", "_temporary_and_external_tables."};
+  return std::ranges::any_of(kDatabases, [&](auto database) { return name.starts_with(database); });
 }
 
 std::optional<std::size_t> quoted_length(std::string_view text) {
