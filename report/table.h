@@ -8,6 +8,9 @@
 
 namespace lakesim {
 
+// The lake has a Table too, and the linker would take the two for one.
+inline namespace shown {
+
 struct Table {
   struct Field {
     // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of strings.
@@ -33,6 +36,8 @@ struct Table {
   // The last field of a row that has too few runs across the remaining columns.
   std::vector<std::vector<Field>> rows;
 };
+
+}  // namespace shown
 
 // How wide the table would be with nothing shortened or moved down.
 std::size_t plain_width(const Table& table);
