@@ -70,6 +70,8 @@ struct Limits {
   void check(Share value) const;
 };
 
+inline constexpr std::size_t kMostNamed = 10'000;
+
 // Items under names that the user chose, in the order typed. T has a `std::string name`.
 template <class T>
 struct Named : std::vector<T> {
@@ -326,6 +328,9 @@ template <class T>
 struct Codec<Named<T>> {
   static void read(const Setting& from, Named<T>& items, const Limits& limits) {
     require_map(from);
+    if (from.children.size() > kMostNamed) {
+      throw InputError("there are more names here than the limit of 10,000");
+    }
     for (const Setting& child : from.children) {
       const auto existing = std::ranges::find(items, child.name, &T::name);
       T& item = existing == items.end() ? items.emplace_back() : *existing;

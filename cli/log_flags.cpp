@@ -64,6 +64,15 @@ void assume_writes(Setting& scenario, const std::string& assumption) {
   scenario.put_path("writes.assumed_" + action, stream);
 }
 
+// Without its endings: `log_26.7.csv.gz` is `log_26.7`.
+std::string name_of_log(const std::string& file) {
+  std::filesystem::path name = std::filesystem::path(file).filename();
+  while (name.extension().string().find_first_not_of(".0123456789") == 1) {
+    name = name.stem();
+  }
+  return file == "-" ? "stdin" : name.string();
+}
+
 }  // namespace
 
 std::vector<Flag> with_log_flags(std::vector<Flag> own) {
@@ -81,8 +90,7 @@ std::vector<Flag> with_log_flags(std::vector<Flag> own) {
 }
 
 ScenarioSource scenario_of_logs(const Arguments& arguments) {
-  const std::string first = std::filesystem::path(arguments.operands.front()).filename().string();
-  ScenarioSource source{first == "-" ? "stdin" : first.substr(0, first.find('.', 1))};
+  ScenarioSource source{name_of_log(arguments.operands.front())};
   Setting& logs = source.setting.put("replay", Setting::list());
   for (const std::string& file : arguments.operands) {
     Setting& log = logs.children.emplace_back();

@@ -1,7 +1,7 @@
 #include "experiment/pool.h"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "experiment/metrics.h"
 #include "experiment/statistics.h"
@@ -56,6 +56,13 @@ void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& s
   estimate.incidents = clusters.incidents;
   if (wrong == 0 ||
       (wrong < all / 2 && wrong * wrong < kIncidentsForBatches * clusters.sum_of_squares)) {
+    // Such a rate is skewed, so towards zero the batches' spread is taken as a factor: what was
+    // seen to happen cannot have a chance of none.
+    const double rate = wrong / all;
+    const double reach = estimate.interval->high - *estimate.value;
+    const double least = wrong > 0 ? rate * std::exp(-reach / rate) : 0;
+    (formula.counts_the_others ? estimate.interval->high : estimate.interval->low) =
+        formula.counts_the_others ? std::max(1 - least, *estimate.value) : least;
     widen(*estimate.interval, cluster_interval(wrong, all, clusters), all,
           formula.counts_the_others);
   }

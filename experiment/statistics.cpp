@@ -62,18 +62,21 @@ std::optional<Difference> paired_difference(const Estimate& estimate, const Esti
     return std::nullopt;
   }
   const double value = *estimate.value - *baseline.value;
+  const Difference apart{.value = value,
+                         .interval = unpaired_difference(*estimate.value, *estimate.interval,
+                                                         *baseline.value, *baseline.interval)};
   // A few incidents say little about their own spread, and pairing would hide that.
   const bool both_thin = (estimate.has_too_few_incidents() || *estimate.value == 0) &&
                          (baseline.has_too_few_incidents() || *baseline.value == 0);
   if (both_thin || estimate.residuals.size() != baseline.residuals.size() ||
       estimate.residuals.size() < 2) {
-    return Difference{.value = value,
-                      .interval = unpaired_difference(*estimate.value, *estimate.interval,
-                                                      *baseline.value, *baseline.interval)};
+    return apart;
   }
   std::vector<double> residuals(estimate.residuals.size());
   std::ranges::transform(estimate.residuals, baseline.residuals, residuals.begin(), std::minus<>());
-  return Difference{.value = value, .interval = batch_interval(value, residuals)};
+  const Difference paired{.value = value, .interval = batch_interval(value, residuals)};
+  // A symmetric interval around a skewed rate can reach zero although the two rates lie far apart.
+  return estimate.incidents && apart.is_clear() && !paired.is_clear() ? apart : paired;
 }
 
 }  // namespace lakesim

@@ -129,7 +129,14 @@ std::string emitted(const Setting& setting, bool one_line) {
 Setting parse_yaml(const std::string& text, const std::string& source, bool with_lines) {
   YamlCopier copier(source, with_lines);
   try {
-    return copier.copy(YAML::Load(text), 0);
+    const YAML::Node first = YAML::Load(text);
+    // Not LoadAll, which never returns on some malformed text.
+    const std::size_t next = text.find("\n---", std::max(first.Mark().pos, 0));
+    if (next != std::string::npos && !YAML::Load(text.substr(next)).IsNull()) {
+      throw InputError(Place{source, std::count(text.data(), text.data() + next, '\n') + 2},
+                       "a second YAML document starts here; a file holds one");
+    }
+    return copier.copy(first, 0);
   } catch (const YAML::Exception& error) {
     const bool has_tabs = text.find("\n\t") != std::string::npos;
     throw InputError(copier.place_of(error.mark),

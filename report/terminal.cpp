@@ -14,9 +14,18 @@ namespace {
 
 constexpr std::size_t kMostTerminalRows = 100;
 
+// Then the mean load hides what matters.
+bool has_stampede(const Cell* cell) {
+  constexpr double kLongQueue = 20;
+  return cell->summary["metastore_queue_peak"].value > kLongQueue;
+}
+
 MetricList terminal_columns(const CellList& cells) {
   MetricList shown = with_values(cells, {"metastore_calls_per_s", "list_calls_per_s",
                                          "planning_p99_s", "memory_peak_bytes", "entries_peak"});
+  if (std::ranges::any_of(cells, has_stampede)) {
+    shown.insert(shown.begin() + 1, {"metastore_calls_peak_per_s", "metastore_queue_peak"});
+  }
   shown.insert(shown.begin(), "hit_rate");
   if (!cells.front()->knows.lake) {
     shown.insert(shown.begin(), {"lookups", "hits"});
@@ -37,7 +46,7 @@ std::string main_table(const SweepGrid& grid, const CellList& cells) {
   MetricList shown = terminal_columns(cells);
   Table table = summary_table(grid, cells, shown, nullptr);
   for (const char* spare : {"entries_peak", "list_calls_per_s", "stale_lookup_rate",
-                            "planning_p99_s", "lookups", "stale_query_rate"}) {
+                            "metastore_queue_peak", "planning_p99_s", "lookups", "stale_query_rate", "metastore_calls_peak_per_s"}) {
     if (plain_width(table) > kTerminalWidth && std::erase(shown, spare) > 0) {
       table = summary_table(grid, cells, shown, nullptr);
     }

@@ -4,8 +4,8 @@
 # overrides it. docs/presets.md gives each one's version, sources and assumptions.
 seed: 1
 warmup: 2d                        # the longest TTL here is 36 h
-duration: 1d
-replications: 3
+duration: 3d
+replications: 4
 
 tables:
   facts:

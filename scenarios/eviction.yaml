@@ -3,8 +3,8 @@
 # Dashboards return to the same recent partitions. Backfills sweep through old ones once, and push
 # the useful entries out of a cache that goes by recency alone.
 seed: 1
-warmup: 6h
-duration: 12h
+warmup: 2h
+duration: 6h
 replications: 3
 
 tables:
@@ -14,7 +14,7 @@ queries:
   dashboards:
     tables: facts
     arrival: {poisson: 30/m}
-    popularity: {zipf: 0.9, drift: {every: 6h, by: 3}}
+    popularity: {zipf: 0.9, drift: {every: 2h, by: 1}}
     select: {latest: 7}
   backfills:
     tables: facts

@@ -4,9 +4,9 @@
 # and 3,065 partitions, one frontend, 8.57 million calls a day. Partitions are loaded in batches,
 # but refreshed one call at a time. The report gives no query rate; the one here is assumed.
 seed: 1
-warmup: 30m
+warmup: 2h
 duration: 2h
-replications: 2
+replications: 3
 
 tables:
   large: {partitions: 7395, fresh_within: 15m}

@@ -5,6 +5,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
 
@@ -66,7 +67,11 @@ class Loader final : Service::Caller {
     Batcher(Loader& loader, const LoadTerms& terms) : loader_(&loader), terms_(terms) {}
     Batcher(const Batcher&) = delete;
     Batcher& operator=(const Batcher&) = delete;
-    ~Batcher() { flush(); }
+    ~Batcher() noexcept(false) {  // NOLINT(bugprone-exception-escape): memory may run out.
+      if (std::uncaught_exceptions() == 0) {
+        flush();
+      }
+    }
 
     // `id` matters only if the terms are cached. Returns the key's load; it is the last item.
     Load& add(LakeKey key, KeyId id);

@@ -226,6 +226,7 @@ Ref<Directory> Lake::new_directory(Table& table, Time now, RandomKey content) {
   if (spare.empty()) {
     spare.push_back(static_cast<LakeKey>(directories_.size()));
     directories_.push_back(nullptr);
+    retired_.reserve(directories_.capacity());  // A destructor must not need memory.
   }
   Ref<Directory> directory = new Directory(now, table, spare.back(), content);
   directories_[spare.back()] = directory.get();

@@ -31,6 +31,8 @@ TEST_CASE("a mistake in a scenario is reported with its file, line and nearest n
   CHECK_THAT(error_in("policies: {p: {ttl:5m}}"), has("needs a space after its colon"));
   CHECK_THAT(error_in("policies: {p: {}}\nduration: 1h"),
              has("test.yaml:5: the key 'duration' appears twice"));
+  CHECK_THAT(error_in("policies: {p: {}}\n---\nseed: 2"), has("test.yaml:5: a second YAML"));
+  CHECK(error_of([] { results_of("# Mine.\n---\n" + kSmall + "policies: {p: {}}\n---\n"); }) == "no error");
   CHECK_THAT(error_in("policies: {p: {eviction: belady}}"), has("key traces only"));
   CHECK_THAT(error_in("policies: {p: {}}\nsweep: {policies.q.ttl: [1m]}"), has("unknown name 'q'"));
   CHECK_THAT(error_in("policies: {p: {}}\nexpect: {metric: hit_rat, min: 0}"), has("'hit_rate'"));
