@@ -123,10 +123,15 @@ bool sweeps_alike(const Setting& first, const Setting& second) {
 
 }  // namespace
 
+bool changes_every_policy(std::string_view path) {
+  const std::string_view head = path.substr(0, path.find('.'));
+  return !declares_key<Scenario>(head) && declares_key<Policy>(head);
+}
+
 void set_path(Setting& scenario, std::string_view path, const Setting& value) {
   constexpr std::string_view kEveryPolicy = "policies.*.";
   const std::string_view head = path.substr(0, path.find('.'));
-  const bool is_policy_key = !declares_key<Scenario>(head) && declares_key<Policy>(head);
+  const bool is_policy_key = changes_every_policy(path);
   Setting* policies = scenario.find("policies");
   if (policies != nullptr && (is_policy_key || path.starts_with(kEveryPolicy))) {
     for (Setting& policy : policies->children) {

@@ -10,6 +10,9 @@
 
 namespace lakesim {
 
+// Whether the path starts with a key of a policy, such as `ttl`, and not of the scenario.
+bool changes_every_policy(std::string_view path);
+
 // A path that starts with a policy's key, or with `policies.*`, changes every policy. One through
 // a policy, stream or group that is not there is taken for a slip. Throws InputError.
 void set_path(Setting& scenario, std::string_view path, const Setting& value);

@@ -11,6 +11,8 @@
 #include "policies/capacity.h"
 #include "report/text_layout.h"
 
+#include "experiment/sweep.h"
+
 namespace lakesim {
 namespace {
 
@@ -80,8 +82,8 @@ std::string short_axis_name(const std::string& path, const std::vector<std::stri
 }
 
 bool names_a_setting(const std::string& path, const Knowledge& knows) {
-  return path.starts_with("policies.") || path.starts_with("reader.") || path == "ttl" ||
-         path == "eviction" || (path == "capacity" && knows.lake);
+  return path.starts_with("policies.") || path.starts_with("reader.") ||
+         (changes_every_policy(path) && (path != "capacity" || knows.lake));
 }
 
 }  // namespace

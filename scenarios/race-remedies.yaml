@@ -5,9 +5,7 @@
 # policies. Compare the policies in the `in-place` rows of tables.csv, and the groups in the
 # `no-remedy` rows.
 #
-# To plot short reads against the file tier's TTL, or against the delay before reading:
-#   lakesim run race-remedies --set 'sweep.policies.no-remedy.tiers.files.ttl=[1m, 5m, 15m, 1h]'
-#   lakesim run race-remedies --set 'sweep.queries.reports.read_delay=[1s, 30s, 2m, 10m]'
+# `race-window` plots short reads against the file tier's TTL and against `read_delay`.
 seed: 1
 warmup: 1h
 duration: 2d
@@ -64,14 +62,3 @@ policies:
   marker-and-pinning:
     ttl: 15m
     reader: {wait_for_marker: true, change_detection: version_id, pinned_at: listing}
-
-expect:
-  - {policy: marker, tables: in-place, metric: short_read_rate, min: 5%}
-  - {policy: recheck-length, tables: in-place, metric: short_read_rate, max: 2%}
-  - {policy: staging-copy, tables: in-place, metric: short_read_rate, max: 2%}
-  - {policy: etag-check, tables: in-place, metric: failed_rate, min: 5%}
-  - {policy: version-pinning, tables: in-place, metric: short_read_rate, max: 2%}
-  - {policy: marker-and-pinning, tables: in-place, metric: short_read_rate, max: 0}
-  - {policy: no-remedy, tables: partition-per-run, metric: acceptable_rate, min: 100%}
-  - {policy: no-remedy, tables: snapshots, metric: acceptable_rate, min: 100%}
-  - {policy: no-remedy, tables: snapshots-kept-5m, metric: failed_rate, min: 3%}

@@ -26,7 +26,3 @@ policies:
   batched-only:                   # the cure: leave partitions to the batched background pass
     preset: starrocks
     tiers: {partitions: {refresh_after: never}, files: {refresh_after: 2h}}
-
-expect:                           # a million calls a day is 11.6 a second
-  - {policy: refresh-60s, metric: metastore_calls_per_s, min: 50}
-  - {policy: batched-only, metric: metastore_calls_per_s, max: 1}

@@ -40,8 +40,3 @@ policies:
   no-cache: {enabled: false}
   files-15m: {ttl: 15m, tiers: {partitions: {ttl: 6h}}}
   files-6h: {ttl: 15m, tiers: {partitions: {ttl: 6h}, files: {ttl: 6h}}}
-
-expect:
-  - {policy: no-cache, tables: overwritten, metric: short_read_rate, max: 0.1%}
-  - {policy: files-6h, tables: overwritten, metric: short_read_rate, min: 10%}
-  - {tables: partition-per-run, metric: short_read_rate, max: 0}

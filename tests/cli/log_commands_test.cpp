@@ -14,7 +14,7 @@ int status_on_logs(const Scratch& scratch, std::vector<std::string> words) {
 
 }  // namespace
 
-TEST_CASE("--columns goes to the logs that have them, and --skip-malformed to all") {
+TEST_CASE("the flag --columns goes to the logs that have them, and --skip-malformed to all") {
   const Scratch scratch;
   std::vector<std::string> words{"inspect", scratch.write("q.csv", "ts;tbl\n0;t\nsoon;t\n9;t\n"),
                                  scratch.write("w.csv", "time,op,table\n5,append_file,t\n"),

@@ -5,8 +5,8 @@
 namespace lakesim {
 namespace {
 
-void check_expectations(const std::string& scenario) {
-  const Results results = results_of(load_scenario(scenario), 2);
+void check_expectations(const ScenarioSource& scenario) {
+  const Results results = results_of(scenario, 2);
   REQUIRE_FALSE(results.verdicts.empty());
   for (const Verdict& verdict : results.verdicts) {
     INFO(verdict.text);
@@ -15,7 +15,7 @@ void check_expectations(const std::string& scenario) {
 }
 
 void check_acceptance(const std::string& name) {
-  check_expectations(source_path("tests/acceptance/" + name + ".yaml").string());
+  check_expectations(load_scenario(source_path("tests/acceptance/" + name + ".yaml").string()));
 }
 
 // 100 tables, each read at 0.01/s and altered at 1/h.
@@ -39,6 +39,16 @@ TEST_CASE("LRU agrees with Che's approximation") { check_acceptance("lru"); }
 TEST_CASE("the metastore's queue agrees with Erlang C") { check_acceptance("queue"); }
 TEST_CASE("short reads agree with the closed form") { check_acceptance("short-read"); }
 TEST_CASE("one partition per run ends short reads") { check_acceptance("partition-per-run"); }
+
+TEST_CASE("each built-in scenario shows what its comments say") {
+  for (const BuiltInScenario& scenario : built_in_scenarios()) {
+    INFO(scenario.name);
+    ScenarioSource source = load_scenario(scenario.name);
+    const Setting claims = read_yaml(source_path("tests/acceptance/built-in/" + scenario.name + ".yaml"));
+    source.setting.put("expect", *claims.find("expect"));
+    check_expectations(source);
+  }
+}
 
 TEST_CASE("a day of Facebook's jobs gives the counts of an independent replay") {
   if (const auto traces = traces_folder()) {
