@@ -23,7 +23,7 @@ class Kernel {
   Time next_time() const { return due_.front().at; }
   bool has_due_by(Time at, Phase phase) const {
     const Due& next = due_.front();
-    return next.at < at || (next.at == at && next.order >> kPhaseShift <= static_cast<int>(phase));
+    return next.at < at || (next.at == at && next.order >> kPhaseShift <= static_cast<std::uint64_t>(phase));
   }
 
   // Calls `(owner->*Method)(argument)` at a time that is not past. One that is never is dropped.

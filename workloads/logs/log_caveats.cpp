@@ -81,11 +81,11 @@ void add_name_caveats(std::span<const LogNames::Entry> entries, std::span<const 
   }
 
   constexpr std::string_view kEffect =
-      "Such a read takes all of its table's partitions, or those that `select` picks; if real "
+      "A read that names none takes all of its table's partitions, or those that `select` picks; if real "
       "queries read fewer, the look-ups and memory for partitions and files are overstated.";
   if (facts.queries > 0 && partitions.read.empty()) {
     facts.caveats.push_back(
-        fmt::format("The log does not name the partitions that queries read. {}", kEffect));
+        fmt::format("The log does not name the partitions that queries read. A table counts as unpartitioned unless a catalog or its group gives it some; if it has some, load and memory are understated. {}", kEffect));
   } else if (partly_named > 0) {
     facts.caveats.push_back(fmt::format("Some reads of {} name no partition. {}",
                                         counted(partly_named, "partitioned table"), kEffect));
