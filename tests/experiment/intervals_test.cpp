@@ -1,5 +1,6 @@
 // How often intervals cover the closed-form value, over 200 seeds.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>

@@ -1,5 +1,6 @@
 // What must hold in any scenario, tried on random ones that use every feature at once.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck.h>
 
 #include <cmath>

@@ -51,12 +51,10 @@ class TrinoReader {
 
   static bool recognises(OpenLog& log) {
     // createTime alone, which a QueryCreatedEvent has, is too common a name.
-    return has_columns(
-               log.input,
-               std::vector<WantedColumn>{
-                   {{"ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true}}) ||
-           has_columns(log.input,
-                       std::vector<WantedColumn>{{{"createTime"}, true}, {{"metadata"}, true}});
+    const std::vector<WantedColumn> completed{
+        {{"ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true}};
+    const std::vector<WantedColumn> created{{{"createTime"}, true}, {{"metadata"}, true}};
+    return has_columns(log.input, completed) || has_columns(log.input, created);
   }
 
   TrinoReader(const Rows& row, LogSink& sink) : row_(row), sink_(sink) {}
