@@ -5,7 +5,14 @@ project(lakesim VERSION 0.1.0 LANGUAGES CXX
 option(LAKESIM_TESTS "Build the tests" OFF)
 option(LAKESIM_BENCH "Build the benchmarks" OFF)
 option(LAKESIM_WERROR "Treat warnings as errors" OFF)
+option(LAKESIM_MPI "Build the module for sweeps under MPI, if MPI is found" ON)
+option(LAKESIM_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
@@ -16,7 +23,7 @@ lakesim_layer(io PUBLIC lakesim_base PRIVATE LibArchive::LibArchive ${LAKESIM_YA
 lakesim_layer(policies PUBLIC lakesim_io)
 lakesim_layer(workloads PUBLIC lakesim_policies absl::flat_hash_map absl::flat_hash_set)
 lakesim_layer(sim PUBLIC lakesim_workloads absl::btree)
-lakesim_layer(experiment PUBLIC lakesim_sim)
+lakesim_layer(experiment PUBLIC lakesim_sim PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 lakesim_layer(analysis PUBLIC lakesim_experiment PRIVATE Eigen3::Eigen)
 lakesim_layer(report PUBLIC lakesim_analysis)
 lakesim_embed(lakesim_report page_style report/page.css)
@@ -29,6 +36,11 @@ target_compile_definitions(lakesim_cli PRIVATE LAKESIM_VERSION="${PROJECT_VERSIO
 add_executable(lakesim cli/main.cpp)
 target_link_libraries(lakesim PRIVATE lakesim_cli)
 lakesim_warnings(lakesim)
+
+include(cmake/Mpi.cmake)
+if(LAKESIM_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(LAKESIM_TESTS)
   enable_testing()

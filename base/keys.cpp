@@ -123,11 +123,20 @@ Shape Keys::shape() const {
     part.name = key.name;
     part.help = key.help;
     part.required = key.is_required;
+    part.limits = key.limits;
     if (!key.is_required && key.is_written) {
       part.initial = key.write(key.field);
     }
   }
   return record;
+}
+
+Shape without_defaults(Shape shape) {
+  shape.initial = {};
+  for (Shape& part : shape.parts) {
+    part = without_defaults(std::move(part));
+  }
+  return shape;
 }
 
 const std::string& text_of(const Setting& setting) {

@@ -33,23 +33,6 @@
 
 namespace lakesim {
 
-// What a key accepts, for the manual and the JSON Schema.
-struct Shape {
-  enum class Kind : std::uint8_t { value, record, list, named };
-
-  Kind kind = Kind::value;
-  std::string type;                // Of a value: "duration", "size", ...
-  std::vector<std::string> words;  // The names of an enum, or a record's bare words.
-  bool takes_text = false;         // A record that may be written as one piece of text.
-  std::vector<Shape> parts;        // A record's keys, or the one element of a list or named map.
-
-  // When it is a key of a record:
-  std::string name;
-  std::string help;
-  Setting initial;  // Its default; empty if there is none.
-  bool required = false;
-};
-
 // The values that a key takes, beyond what its type rules out. Durations count in seconds.
 struct Limits {
   double least = -std::numeric_limits<double>::infinity();
@@ -69,6 +52,27 @@ struct Limits {
   void check(Rate value) const { check(value.per_second); }
   void check(Share value) const;
 };
+
+// What a key accepts, for the manual and the JSON Schema.
+struct Shape {
+  enum class Kind : std::uint8_t { value, record, list, named };
+
+  Kind kind = Kind::value;
+  std::string type;                // Of a value: "duration", "size", ...
+  std::vector<std::string> words;  // The names of an enum, or a record's bare words.
+  bool takes_text = false;         // A record that may be written as one piece of text.
+  std::vector<Shape> parts;        // A record's keys, or the one element of a list or named map.
+
+  // When it is a key of a record:
+  std::string name;
+  std::string help;
+  Setting initial;  // Its default; empty if there is none.
+  bool required = false;
+  Limits limits;
+};
+
+// The shape with no default at any depth, for keys that are laid over others.
+Shape without_defaults(Shape shape);
 
 inline constexpr std::size_t kMostNamed = 10'000;
 
@@ -221,7 +225,7 @@ struct Codec<Overlay<T>> {
     value.over({});  // Finds mistakes now.
   }
   static Setting write(const Overlay<T>& value) { return value.given; }
-  static Shape shape() { return Codec<T>::shape(); }
+  static Shape shape() { return without_defaults(Codec<T>::shape()); }
 };
 
 template <NamedEnum T>

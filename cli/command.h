@@ -13,6 +13,7 @@
 
 namespace lakesim {
 
+class RankLink;
 struct Registries;
 
 // The exit status. Bad input or usage, 2, is an InputError.
@@ -29,6 +30,7 @@ struct Flag {
 struct Arguments {
   std::vector<std::string> operands;
   std::map<std::string, std::vector<std::string>, std::less<>> flags;  // By long name.
+  RankLink* workers = nullptr;  // The other ranks, under mpirun or srun.
 
   bool has(std::string_view flag) const { return flags.contains(flag); }
 

@@ -12,5 +12,7 @@ Command explain_command();
 Command inspect_command();
 Command race_command();
 Command diagnose_command();
+Command diff_command();
+Command schema_command();
 
 }  // namespace lakesim

@@ -11,6 +11,8 @@
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/commands.h"
+#include "experiment/mpi/leader.h"
+#include "experiment/mpi/worker.h"
 
 namespace lakesim {
 namespace {
@@ -26,7 +28,8 @@ const Command& command_named(const std::vector<Command>& commands, const std::st
   return commands[Reference{name}.index_in(names, "command")];
 }
 
-int dispatch(const std::vector<std::string>& words, const Registries& registries) {
+int dispatch(const std::vector<std::string>& words, const Registries& registries,
+             RankLink* workers) {
   const std::vector<Command> commands = all_commands();
   if (words.empty()) {
     fmt::print(stderr, "{}", program_help(commands));
@@ -42,7 +45,8 @@ int dispatch(const std::vector<std::string>& words, const Registries& registries
     return 0;
   }
   const Command& command = command_named(commands, words[0]);
-  const Arguments arguments = parse_command_line(command, {words.begin() + 1, words.end()});
+  Arguments arguments = parse_command_line(command, {words.begin() + 1, words.end()});
+  arguments.workers = workers;
   if (arguments.has("help")) {
     fmt::print("{}", command_help(command));
     return 0;
@@ -54,21 +58,31 @@ int dispatch(const std::vector<std::string>& words, const Registries& registries
 
 std::vector<Command> all_commands() {
   return {
-      run_command(),      // The order of the help.
-      replay_command(),   //
-      init_command(),     //
-      explain_command(),  //
-      inspect_command(),  //
-      race_command(),     //
-      diagnose_command(),
+      run_command(),       // The order of the help.
+      replay_command(),    //
+      init_command(),      //
+      explain_command(),   //
+      inspect_command(),   //
+      race_command(),      //
+      diagnose_command(),  //
+      diff_command(),      //
+      schema_command(),
   };
 }
 
 int run_program(const std::vector<std::string>& words, const Registries& registries) {
   std::signal(SIGXFSZ, SIG_IGN);  // A write past a size limit then fails with a message.
   std::string cause;
+  std::unique_ptr<RankLink> link;
+  std::optional<WorkerDismissal> dismissal;
   try {
-    const int status = dispatch(words, registries);
+    link = open_rank_link();
+    if (link && link->rank() > 0) {
+      work_for_leader(*link, registries);
+      return 0;
+    }
+    dismissal.emplace(link.get());
+    const int status = dispatch(words, registries, link.get());
     if (std::fflush(stdout) == 0) {
       return status;
     }

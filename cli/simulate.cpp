@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/common.h"
+#include "cli/execution.h"
 #include "cli/query_log_flags.h"
 #include "experiment/experiment.h"
 #include "io/result_folder.h"
@@ -17,6 +18,7 @@
 namespace lakesim {
 
 std::vector<Flag> with_simulation_flags(std::vector<Flag> own) {
+  own.push_back(resume_flag());
   return with_common_flags(with_query_log_flags(std::move(own)));
 }
 
@@ -30,6 +32,8 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   ResultFolder folder(output_from(arguments, source.name), result_file_names());
   QueryLogExport query_log(arguments, source, inputs);
   options.watcher = query_log.watcher();
+  Execution execution(arguments, source.setting, inputs, folder.target());
+  options.executor = &execution.executor();
   const Results results = run_experiment(source, inputs, options);
   bar.reset();
 
@@ -42,6 +46,7 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);
   folder.publish();
   const std::string query_log_line = query_log.publish();
+  execution.finish();
   print_warnings(warnings);
   if (!quiet) {
     fmt::print("\nReport, CSV files and the resolved scenario: {}\n{}",

@@ -1,4 +1,4 @@
-# Every library comes from the system's packages.
+# Every library comes from the system's packages. The installed package repeats this file.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(absl REQUIRED)
@@ -7,6 +7,7 @@ find_package(LibArchive REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(cereal REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 if(TARGET yaml-cpp::yaml-cpp)

@@ -34,6 +34,7 @@ const Trace* Inputs::trace_of(const Scenario& scenario) {
   if (!trace) {
     trace = read_trace(opened(scenario.replay), progress_, registries_->log_formats);
     opened_.erase(reading);
+    fingerprint_ += trace->facts().fingerprint;
   }
   return trace.get();
 }
@@ -45,6 +46,15 @@ const Catalog& Inputs::catalog_of(const Scenario& scenario) {
   if (!catalog) {
     const std::vector<CatalogRow> rows =
         scenario.catalog ? read_catalog_file(*scenario.catalog) : std::vector<CatalogRow>();
+    RandomKey of_rows;
+    for (const auto& [table, partitions, files, format, size] : rows) {
+      of_rows = of_rows.with(table)
+                    .with(write_setting(partitions).text)
+                    .with(write_setting(files).text)
+                    .with(write_setting(format).text)
+                    .with(write_setting(size).text);
+    }
+    fingerprint_ += of_rows.bits;
     const Trace* trace = trace_of(scenario);
     catalog = std::make_unique<Catalog>(
         scenario.tables, trace != nullptr ? trace->facts().tables : std::span<const LoggedTable>(),

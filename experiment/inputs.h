@@ -32,12 +32,16 @@ class Inputs {
   const Trace* trace_of(const Scenario& scenario);
   const Catalog& catalog_of(const Scenario& scenario);
 
+  // Changes if any log or catalog file that has been read does.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
  private:
   const Registries* registries_;
   Progress progress_;
   std::map<std::string, std::vector<OpenLog>> opened_;
   std::map<std::string, std::unique_ptr<Trace>> traces_;
   std::map<std::string, std::unique_ptr<Catalog>> catalogs_;
+  std::uint64_t fingerprint_ = 0;  // A sum, so that the order of reading does not matter.
 };
 
 // The same for logs that are read alike, however their queries are then replayed.

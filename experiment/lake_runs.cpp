@@ -125,7 +125,9 @@ std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
   CellCollector collector(models);
   for (auto jobs = collector.missing_jobs(); !jobs.empty(); jobs = collector.missing_jobs()) {
     JobProgress round(progress, jobs.size());
+    std::vector<char> ran_here(jobs.size());
     const auto compute = [&](const Job& job) {
+      ran_here[std::ranges::lower_bound(jobs, job) - jobs.begin()] = 1;
       RunSettings run = models[job.point].run(job.policy, job.replication);
       run.on_progress = [&](double share) { round.update(job, share); };
       run.on_query = watcher ? watcher(job) : nullptr;
@@ -135,6 +137,12 @@ std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
       round.update(job, 1);
       collector.take(job, std::move(result));
     });
+    // A run that was saved, or computed on another rank, has told its watcher nothing.
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (ran_here[i] == 0 && watcher && watcher(jobs[i])) {
+        compute(jobs[i]);
+      }
+    }
     collector.ask_for_precision();
   }
   return collector.take_cells();

@@ -24,12 +24,17 @@ double gamma_quantile(double mean, double variance, double share) {
 
 }  // namespace
 
+double student_quantile(double degrees_of_freedom, double tail) {
+  return quantile(boost::math::students_t_distribution<double, InDoubles>(degrees_of_freedom),
+                  1 - tail);
+}
+
 Interval batch_interval(double value, std::span<const double> residuals) {
   const auto batches = static_cast<double>(residuals.size());
   const double squares =
       std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0);
-  const boost::math::students_t_distribution<double, InDoubles> student(batches - 1);
-  const double reach = quantile(student, 1 - kTail) * std::sqrt(squares * batches / (batches - 1));
+  const double reach =
+      student_quantile(batches - 1, kTail) * std::sqrt(squares * batches / (batches - 1));
   return {value - reach, value + reach};
 }
 

@@ -8,6 +8,9 @@
 
 namespace lakesim {
 
+// The value of Student's t that has the share `tail` above it.
+double student_quantile(double degrees_of_freedom, double tail);
+
 // Student's t around `value`, from each batch's part in the error. Requires two or more.
 Interval batch_interval(double value, std::span<const double> residuals);
 

@@ -92,7 +92,7 @@ struct Codec<GroupRules> {
     Codec<Overlay<GroupRules::Given>>::read(from, value.given, limits);
   }
   static Setting write(const GroupRules& value) { return value.given.given; }
-  static Shape shape() { return Codec<GroupRules::Given>::shape(); }
+  static Shape shape() { return Codec<Overlay<GroupRules::Given>>::shape(); }
 };
 
 // How nodes follow the metastore's events.

@@ -49,3 +49,11 @@ else()
   add_library(fuzzer OBJECT fuzz/fuzzer.cpp)
 endif()
 target_link_libraries(fuzzer PRIVATE lakesim_experiment)
+
+# The tests give mpirun flags that are Open MPI's own.
+if(TARGET cli_tests AND TARGET lakesim_mpi AND MPIEXEC_EXECUTABLE)
+  execute_process(COMMAND ${MPIEXEC_EXECUTABLE} --version OUTPUT_VARIABLE launcher ERROR_QUIET)
+  if(launcher MATCHES "Open ?(MPI|RTE)")
+    target_compile_definitions(cli_tests PRIVATE LAKESIM_MPIRUN="${MPIEXEC_EXECUTABLE}")
+  endif()
+endif()

@@ -1,0 +1,51 @@
+// Rank 0 runs the command, and alone reads the command line, prints and writes. It hands each job
+// to whichever rank is free, itself included.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/setting.h"
+#include "experiment/executor.h"
+#include "experiment/mpi/link.h"
+
+namespace lakesim {
+
+// Serves one experiment. Throws InputError if a worker fails, or if its fingerprint is another.
+class RankExecutor final : public Executor {
+ public:
+  // Each rank computes `threads` runs at once. `fingerprint` is asked when the inputs have been
+  // read. `link` must outlive this.
+  RankExecutor(RankLink& link, Setting scenario, int threads,
+               std::function<std::string()> fingerprint);
+
+  void execute(std::span<const Job> jobs, const Compute& compute, const Deliver& deliver) override;
+
+ private:
+  void send_plan();
+  void admit(const RankMessage& ready);
+
+  RankLink* link_;
+  Setting scenario_;
+  int threads_;
+  std::function<std::string()> fingerprint_;
+  bool has_sent_plan_ = false;
+  int unready_ = 0;
+  std::vector<int> free_;  // A rank for each of its threads that has no job.
+};
+
+// At its end, tells the workers to stop, whatever they are doing, and waits until they have.
+class WorkerDismissal {
+ public:
+  // `link` may be null.
+  explicit WorkerDismissal(RankLink* link) : link_(link) {}
+  WorkerDismissal(const WorkerDismissal&) = delete;
+  WorkerDismissal& operator=(const WorkerDismissal&) = delete;
+  ~WorkerDismissal();
+
+ private:
+  RankLink* link_;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,12 @@
+// Every rank but 0 computes the runs that it is sent. It prints nothing and writes nothing.
+#pragma once
+
+#include "experiment/mpi/link.h"
+#include "experiment/registries.h"
+
+namespace lakesim {
+
+// Returns when told to stop. What goes wrong is sent to rank 0.
+void work_for_leader(RankLink& link, const Registries& registries);
+
+}  // namespace lakesim
