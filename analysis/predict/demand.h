@@ -1,0 +1,62 @@
+// A synthetic workload as rates: how often each key is read and written. Neighbouring tables, and
+// neighbouring partitions, whose rates are nearly equal are taken together, so that the work grows
+// with the range of the rates and not with the number of keys.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "experiment/model.h"
+
+namespace lakesim {
+
+// One table of one stream's queries.
+struct ReadDemand {
+  const QueryStream* stream = nullptr;
+  const TableChoice* choice = nullptr;
+  double rate = 0;            // Per second, on the whole group.
+  std::vector<double> rates;  // On one table of each class.
+
+  double partitions = 1;  // The mean number selected,
+  double batches = 1;     // and of calls that would load them all.
+  bool selects_several = false;
+};
+
+// A table's keys in one tier, in bands from the newest partition back.
+struct KeyBands {
+  std::vector<double> widths;                // Keys in each band.
+  std::vector<std::vector<double>> read;     // By read, then band: the chance of a look-up.
+  std::vector<std::vector<double>> written;  // By write stream, then band.
+};
+
+struct GroupDemand {
+  const TableGroup* settings = nullptr;
+  std::vector<double> tables;  // How many are in each class.
+  std::vector<ReadDemand> reads;
+  std::vector<const WriteStream*> writes;
+  KeyBands per_table;
+  KeyBands per_partition;  // As per_table, for unpartitioned tables.
+
+  double partitions = 0;         // Of one table, half way through the measured period.
+  double partitions_added = 0;   // To one table, per second.
+  std::vector<double> appended;  // By band: files that appends have added by then.
+
+  PerTier<std::string> obstacles;  // Why a tier has no closed form, if it has none.
+
+  const KeyBands& bands(Tier tier) const {
+    return tier >= Tier::partitions ? per_partition : per_table;
+  }
+  bool uses(Tier tier) const;
+  bool is_written_by(Action action) const;
+};
+
+struct Demand {
+  explicit Demand(const Model& model);
+
+  std::string obstacle;  // Why nothing can be predicted, in which case there are no groups.
+  std::vector<GroupDemand> groups;
+  double queries_per_second = 0;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,285 @@
+#include "analysis/predict/flows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "analysis/predict/shared_cache.h"
+
+namespace lakesim {
+namespace {
+
+const ServiceSettings& service_behind(Tier tier, const Platform& platform) {
+  return tier == Tier::files ? platform.object_store.service : platform.metastore.service;
+}
+
+CallSize usual_call(const GroupDemand& group, Tier tier, const Platform& platform) {
+  switch (tier) {
+    case Tier::schema:
+      return {};
+    case Tier::partition_names:
+      return platform.metastore.call_for_names(std::llround(group.partitions));
+    case Tier::partitions:
+      return platform.metastore.call_for_partitions(std::llround(
+          group.reads.front().partitions / std::max(group.reads.front().batches, 1e-9)));
+    case Tier::files:
+      break;
+  }
+  return platform.object_store.call_for_files(group.settings->shape.files_per_partition);
+}
+
+Stock stock_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
+               const Platform& platform) {
+  Stock stock{.group = &group, .tier = tier, .rule = &rule};
+  if (!group.uses(tier)) {
+    return stock;
+  }
+  const Weights& weights = platform.weights;
+  const auto files = static_cast<double>(group.settings->shape.files_per_partition);
+  for (std::size_t band = 0; band < group.bands(tier).widths.size(); ++band) {
+    const PerTier<double> items{{1, group.partitions, 1, files + group.appended[band]}};
+    const PerTier<Bytes> each{{weights.schema, weights.name, weights.partition, weights.file}};
+    stock.bytes.push_back(items[tier] * static_cast<double>(each[tier].count));
+  }
+  const CallSize call = usual_call(group, tier, platform);
+  stock.load_seconds =
+      to_seconds(call.requests * service_behind(tier, platform).latency.mean() + call.extra);
+  stock.is_written = std::ranges::any_of(group.writes, [&](const WriteStream* stream) {
+    return supersedes(stream->style.action, tier, group.partitions > 0);
+  });
+  if (!rule.enabled) {
+    for (const ReadDemand& read : group.reads) {
+      stock.loads.push_back(read.rate * (tier >= Tier::partitions ? read.partitions : 1));
+    }
+  }
+  return stock;
+}
+
+// A stream's mean rate in the measured period, as a multiple of its daily mean.
+double load_in_period(const QueryStream& stream, const Period& period) {
+  const auto& day = stream.arrival.schedule.day_night;
+  if (!day) {
+    return 1;
+  }
+  const auto angle = [](Duration time) { return 2 * std::numbers::pi * to_seconds(time) / 86400; };
+  return 1 + (day->peak_to_trough - 1) / (day->peak_to_trough + 1) *
+                 (std::sin(angle(period.end() - day->peak_at)) -
+                  std::sin(angle(period.start - day->peak_at))) /
+                 angle(period.length);
+}
+
+// Whether a query misses either all of its partitions or none, because every query that reads
+// one of them reads the same ones.
+bool partitions_keep_step(const GroupDemand& group) {
+  const auto& chances = group.per_partition.read;
+  const auto is_fixed = [](const std::vector<double>& each) {
+    return std::ranges::all_of(each, [](double chance) { return chance == 0 || chance > 1 - 1e-9; });
+  };
+  const auto fits_all = [&](const std::vector<double>& each) {
+    return std::ranges::all_of(chances, [&](const std::vector<double>& other) {
+      return each == other || std::inner_product(each.begin(), each.end(), other.begin(), 0.0) == 0;
+    });
+  };
+  return group.partitions_added == 0 && std::ranges::all_of(chances, is_fixed) &&
+         std::ranges::all_of(chances, fits_all);
+}
+
+Approximation calls_of(const Stock& stock, const Platform& platform) {
+  const GroupDemand& group = *stock.group;
+  const auto pages = static_cast<double>(usual_call(group, stock.tier, platform).requests);
+  Approximation calls;
+  double loads = 0;
+  bool shares_calls = false;
+  for (std::size_t i = 0; i < group.reads.size(); ++i) {
+    const ReadDemand& read = group.reads[i];
+    const bool is_batched = stock.tier == Tier::partitions && read.batches < read.partitions - 1e-9;
+    calls.value += stock.loads[i] * (is_batched ? read.batches / read.partitions : pages);
+    loads += stock.loads[i];
+    shares_calls = shares_calls || is_batched;
+  }
+  calls.inherit(stock.hits, loads > 0 ? calls.value / loads : 1);
+  if (shares_calls && stock.rule->enabled && !partitions_keep_step(group)) {
+    calls.rule_out("a table's partitions leave the cache at different times, and how many misses "
+                   "share a call has no closed form");
+  }
+  const double most_files = static_cast<double>(group.settings->shape.files_per_partition) +
+                            2 * std::ranges::max(group.appended);
+  if (stock.tier == Tier::files &&
+      most_files > pages * static_cast<double>(platform.object_store.page_size.count)) {
+    calls.rule_out("appends add pages to the listings");
+  }
+  return calls;
+}
+
+// `bunched` is the share of queries that earlier tiers held up and then let go together.
+TierFlow flow_of(Stock& stock, double bunched, const Model& model) {
+  const GroupDemand& group = *stock.group;
+  TierFlow flow;
+  if (stock.rule->enabled) {
+    stock.hits.doubt(stock.lookups * bunched + (stock.rule->coalesce ? 0 : stock.coalesced),
+                     "loads are so slow that look-ups bunch up behind them");
+    flow.stale = stale_flow(stock, model.period);
+  } else {
+    for (std::size_t read = 0; read < group.reads.size(); ++read) {
+      stock.loads[read] *= load_in_period(*group.reads[read].stream, model.period);
+      stock.lookups += stock.loads[read];
+    }
+  }
+  flow.lookups.value = stock.lookups;
+  flow.hits = stock.hits;
+  flow.entries = stock.entries;
+  flow.memory = stock.memory;
+  Approximation& calls = stock.tier == Tier::files ? flow.list_calls : flow.metastore_calls;
+  calls = calls_of(stock, model.scenario->platform);
+  if (const std::string& obstacle = group.obstacles[stock.tier]; !obstacle.empty()) {
+    flow.lookups.rule_out(obstacle);
+    calls.rule_out(obstacle);
+  }
+  if (stock.tier == Tier::files && stock.entries.value > 0) {
+    const double base = stock.entries.value * static_cast<double>(group.settings->shape.files_per_partition) *
+                        static_cast<double>(model.scenario->platform.weights.file.count);
+    // An entry weighs what it did when it was loaded, and replacing files undoes the appends.
+    const double lag = std::min(1.0, stock.longest_stay / to_seconds(model.period.end()));
+    const bool may_age = stock.rule->freshness.expire == Expire::after_access ||
+                         stock.rule->freshness.ttl >= model.period.end();
+    const double unsure = group.is_written_by(Action::replace_files) || may_age ? 1
+                          : group.partitions_added > 0                         ? 0.4
+                                                                               : lag;
+    flow.memory.doubt(unsure * (stock.memory.value - base), "appends make the listings grow");
+  }
+  return flow;
+}
+
+// The queries that read `only`, judged on it alone; or all of them, on all their tables.
+QueryFlow query_flow(const Model& model, const Demand& demand,
+                     const std::vector<std::vector<RaceChances>>& races, const GroupDemand* only) {
+  QueryFlow flow;
+  for (const QueryStream& stream : model.scenario->queries) {
+    const double rate = stream.arrival.schedule.poisson->per_second;
+    struct Part {
+      double read = 0;
+      double short_read = 0;
+      double failed = 0;
+    };
+    std::vector<Part> parts(stream.joins.size() + 1);  // The query's tables are drawn independently.
+    const double measured = rate * load_in_period(stream, model.period);
+    for (std::size_t group = 0; group < demand.groups.size(); ++group) {
+      const std::vector<ReadDemand>& reads = demand.groups[group].reads;
+      for (std::size_t i = 0; i < reads.size(); ++i) {
+        if (reads[i].stream != &stream) {
+          continue;
+        }
+        const double share = reads[i].rate / rate;
+        const bool counts = only == nullptr || only == &demand.groups[group];
+        Part& part = parts[reads[i].choice == &stream.first ? 0 : reads[i].choice - stream.joins.data() + 1];
+        if (counts || parts.size() > 1) {  // A query that fails does so for all its groups.
+          part.read += counts ? share : 0;
+          part.short_read += counts ? share * races[group][i].short_read.value : 0;
+          part.failed += share * races[group][i].failed.value;
+          flow.races.short_read.inherit(races[group][i].short_read, measured * share);
+          flow.races.failed.inherit(races[group][i].failed, measured * share);
+        }
+      }
+    }
+    double unread = 1;
+    double whole = 1;
+    double unfailed = 1;
+    bool is_sure = only == nullptr || parts.size() == 1;
+    for (const Part& part : parts) {
+      unread *= 1 - part.read;
+      whole *= 1 - part.failed - part.short_read;
+      unfailed *= 1 - part.failed;
+      is_sure = is_sure || part.read > 1 - 1e-9;
+    }
+    flow.queries += measured * (1 - unread);
+    if (unread < 1) {
+      flow.races.short_read.value += measured * (unfailed - whole);
+      flow.races.failed.value += measured * (1 - unfailed);
+      flow.races.failed.doubt(is_sure ? 0 : measured * (1 - unfailed),
+                              "joins draw their tables from several groups");
+    }
+  }
+  return flow;
+}
+
+// At most: each missed partition may take a call of its own.
+bool overloads_a_service(std::span<const PerTier<Stock>> stocks, const Model& model) {
+  constexpr double kMostUtilisation = 0.5;
+  const Platform& platform = model.scenario->platform;
+  double metastore = 0;
+  double object_store = 0;
+  for (const PerTier<Stock>& of_group : stocks) {
+    for (const Stock& stock : of_group) {
+      for (std::size_t i = 0; i < stock.loads.size(); ++i) {
+        const ReadDemand& read = stock.group->reads[i];
+        const double calls = stock.tier == Tier::partitions
+                                 ? std::min(stock.loads[i], read.rate * read.batches)
+                                 : stock.loads[i];
+        (stock.tier == Tier::files ? object_store : metastore) += calls * stock.load_seconds;
+      }
+    }
+  }
+  const auto is_busy = [&](double workers_needed, const ServiceSettings& service) {
+    return workers_needed > kMostUtilisation * static_cast<double>(service.workers.count);
+  };
+  return is_busy(metastore, platform.metastore.service) ||
+         is_busy(object_store, platform.object_store.service);
+}
+
+}  // namespace
+
+TierFlow& TierFlow::operator+=(const TierFlow& other) {
+  lookups += other.lookups;
+  hits += other.hits;
+  stale.lookups += other.stale.lookups;
+  stale.seconds += other.stale.seconds;
+  entries += other.entries;
+  memory += other.memory;
+  metastore_calls += other.metastore_calls;
+  list_calls += other.list_calls;
+  return *this;
+}
+
+PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan)
+    : tiers(demand.groups.size()) {
+  const Platform& platform = model.scenario->platform;
+  std::vector<PerTier<Stock>> stocks(demand.groups.size());
+  std::vector<std::vector<Stock*>> by_budget(plan.budgets.size());
+  for (std::size_t group = 0; group < stocks.size(); ++group) {
+    for (const Tier tier : all_of<Tier>()) {
+      const CachingRule& rule = plan.rules[group][tier];
+      stocks[group][tier] = stock_of(demand.groups[group], tier, rule, platform);
+      if (rule.enabled && demand.groups[group].uses(tier)) {
+        by_budget[plan.budget_of[tier]].push_back(&stocks[group][tier]);
+      }
+    }
+  }
+  for (std::size_t budget = 0; budget < by_budget.size(); ++budget) {
+    settle_cache(by_budget[budget], plan.budgets[budget], model, demand.queries_per_second);
+  }
+  if (overloads_a_service(stocks, model)) {
+    obstacle = "calls may keep over half of a service's workers busy, so they queue";
+    return;
+  }
+  const ReaderSettings reader = plan.policy->reader.over(platform.reader);
+  std::vector<std::vector<RaceChances>> races(stocks.size());
+  for (std::size_t group = 0; group < stocks.size(); ++group) {
+    double bunched = 0;
+    for (Stock& stock : stocks[group]) {
+      if (demand.groups[group].uses(stock.tier)) {
+        tiers[group][stock.tier] = flow_of(stock, bunched, model);
+        bunched += stock.lookups > 0 ? stock.coalesced / stock.lookups : 0;
+      }
+    }
+    for (std::size_t read = 0; read < demand.groups[group].reads.size(); ++read) {
+      races[group].push_back(race_chances(stocks[group][Tier::files], read, reader, model));
+    }
+  }
+  overall = query_flow(model, demand, races, nullptr);
+  for (const GroupDemand& group : demand.groups) {
+    by_group.push_back(query_flow(model, demand, races, &group));
+  }
+}
+
+}  // namespace lakesim

@@ -1,0 +1,226 @@
+#include "analysis/predict/shared_cache.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace lakesim {
+namespace {
+
+struct DayPart {
+  double time;
+  double share;  // Of the measured period.
+};
+
+// One part, unless the load follows the time of day.
+std::vector<DayPart> day_parts_of(const Model& model) {
+  constexpr int kParts = 8;
+  const double start = to_seconds(model.period.start);
+  const double length = to_seconds(model.period.length);
+  if (std::ranges::none_of(model.scenario->queries, [](const QueryStream& stream) {
+        return stream.arrival.schedule.day_night.has_value();
+      })) {
+    return {{start, 1}};
+  }
+  const double cycle = std::min(length, 86400.0);
+  const double each = cycle / kParts;
+  std::vector<DayPart> parts;
+  for (int i = 0; i < kParts; ++i) {
+    const double in_last_cycle = std::clamp(std::fmod(length, cycle) - i * each, 0.0, each);
+    parts.push_back(
+        {start + (i + 0.5) * each, (std::floor(length / cycle) * each + in_last_cycle) / length});
+  }
+  return parts;
+}
+
+std::string obstacle_in_stock(const Stock& stock) {
+  const CachingRule& rule = *stock.rule;
+  const bool hears_own_writes =
+      rule.invalidates_on(Invalidation::own_writes) &&
+      std::ranges::any_of(stock.group->writes,
+                          [](const WriteStream* stream) { return stream->style.own; });
+  if (!rule.freshness.fixed_lifetime()) {
+    return "entries do not all get the same TTL";
+  }
+  const bool outlives_ttl = rule.freshness.expire == Expire::after_access;
+  if (rule.freshness.refresh_after < (outlives_ttl ? kNever : rule.freshness.ttl) ||
+      rule.refresh_every != kNever) {
+    return "entries are refreshed in the background";
+  }
+  if (rule.refresh_table || hears_own_writes || rule.invalidates_on(Invalidation::events) ||
+      rule.invalidates_on(Invalidation::perfect)) {
+    return "entries are invalidated";
+  }
+  return stock.group->obstacles[stock.tier];
+}
+
+class SharedCache {
+ public:
+  SharedCache(std::span<Stock* const> stocks, const CachePlan::Budget& budget, const Model& model,
+              double queries_per_second)
+      : stocks_(stocks),
+        budget_(&budget),
+        model_(&model),
+        in_bytes_(budget.capacity.unit == Capacity::Unit::bytes),
+        room_(static_cast<double>(budget.capacity.amount)),
+        never_(to_seconds(model.period.end())) {
+    for (Stock* stock : stocks) {
+      residences_.push_back(residence_of(*stock, model, queries_per_second));
+    }
+  }
+
+  void settle() {
+    const bool is_bounded = budget_->capacity.unit != Capacity::Unit::unlimited;
+    double most_wanted = 0;  // With a margin for chance.
+    double unevenness = 0;
+    double near_the_brim = 0;
+    for (const auto [time, share] : day_parts_of(*model_)) {
+      double idle = never_;
+      if (is_bounded) {
+        const double wanted = held(time, never_);
+        idle = wanted > room_ ? idle_time(time) : never_;
+        const double deviation = deviation_at(time, idle);
+        most_wanted = std::max(most_wanted, wanted + 3 * deviation);
+        unevenness = std::max(unevenness, deviation);
+        // Chance takes the contents below the capacity, but cannot take them above it.
+        near_the_brim += 0.4 * share * std::max(0.0, deviation - std::abs(wanted - room_) / 2);
+      }
+      for (const auto& residence : residences_) {
+        residence->measure(time, share, idle);
+      }
+    }
+    std::string obstacle;
+    double unsure = 0;
+    std::string why_unsure;
+    for (Stock* stock : stocks_) {
+      if (const std::string own = obstacle_in_stock(*stock); !own.empty()) {
+        rule_out(*stock, obstacle = own);
+      }
+      const Approximation& amount = in_bytes_ ? stock->memory : stock->entries;
+      why_unsure = amount.slack > unsure / 2 ? amount.reason : why_unsure;
+      unsure += amount.slack;
+    }
+    if (!is_bounded || most_wanted + unsure <= room_) {
+      return;
+    }
+    if (obstacle.empty()) {
+      obstacle = obstacle_when_full(unevenness);
+    }
+    for (Stock* stock : stocks_) {
+      if (!obstacle.empty()) {
+        rule_out(*stock, obstacle);
+        continue;
+      }
+      const double hits = stock->hits.value;
+      stock->hits.doubt(unsure / room_ * std::min(hits, stock->lookups - hits) / 2, why_unsure);
+      for (Approximation* amount : {&stock->entries, &stock->memory}) {
+        amount->doubt(amount->value * near_the_brim / room_, "the cache is only sometimes full");
+      }
+    }
+  }
+
+ private:
+  static void rule_out(Stock& stock, const std::string& why) {
+    for (Approximation* each : {&stock.hits, &stock.entries, &stock.memory}) {
+      each->rule_out(why);
+    }
+  }
+
+  double held(double time, double idle) const {
+    double total = 0;
+    for (const auto& residence : residences_) {
+      total += residence->held(time, idle, in_bytes_);
+    }
+    return total;
+  }
+
+  // Secants on logarithms, where the curve is nearly straight; halvings keep both ends moving.
+  double idle_time(double time) const {
+    const auto excess = [&](double log_idle) {
+      return std::log((held(time, std::exp(log_idle)) + 1e-300) / (room_ + 1e-300));
+    };
+    double low = std::log(1e-7);
+    double high = std::log(never_);
+    double at_low = excess(low);
+    double at_high = excess(high);
+    double guess = low;
+    for (int step = 0; step < 60 && at_low < 0; ++step) {
+      guess = step < 4 || step % 3 == 0 ? (low + high) / 2
+                                        : low - at_low * (high - low) / (at_high - at_low);
+      const double at_guess = excess(guess);
+      if (std::abs(at_guess) < 1e-4) {
+        break;
+      }
+      (at_guess < 0 ? low : high) = guess;
+      (at_guess < 0 ? at_low : at_high) = at_guess;
+    }
+    return std::exp(guess);
+  }
+
+  double deviation_at(double time, double idle) const {
+    std::map<const GroupDemand*, std::vector<double>> by_group;
+    for (std::size_t i = 0; i < stocks_.size(); ++i) {
+      const std::vector<double> spread = residences_[i]->spread(time, idle, in_bytes_);
+      std::vector<double>& sum = by_group[stocks_[i]->group];
+      sum.resize(spread.size());
+      std::ranges::transform(sum, spread, sum.begin(), std::plus<>());
+    }
+    double variance = 0;
+    for (const auto& [group, spread] : by_group) {
+      for (std::size_t i = 0; i < spread.size(); ++i) {
+        variance += group->tables[i] * spread[i] * spread[i];
+      }
+    }
+    return std::sqrt(variance);
+  }
+
+  // The most that one stream's query brings in from one table, on average.
+  double largest_helping() const {
+    std::map<const ReadDemand*, double> helpings;
+    double largest = 0;
+    for (const Stock* stock : stocks_) {
+      for (const ReadDemand& read : stock->group->reads) {
+        helpings[&read] += (stock->tier >= Tier::partitions ? read.partitions : 1) *
+                           (in_bytes_ ? stock->bytes.front() : 1);
+        largest = std::max(largest, helpings[&read]);
+      }
+    }
+    return largest;
+  }
+
+  std::string obstacle_when_full(double deviation) const {
+    constexpr double kFewestHelpings = 20;
+    constexpr double kMostDeviation = 0.25;
+    const ClusterSettings& cluster = model_->scenario->platform.cluster;
+    if (budget_->eviction->name != "lru") {
+      return fmt::format("the cache fills, and its eviction is {}, not lru",
+                         budget_->eviction->name);
+    }
+    if (cluster.nodes > 1 && cluster.routing == Routing::by_table) {
+      return "the caches fill, and routing by table gives each a different load";
+    }
+    if (largest_helping() * kFewestHelpings > room_ || deviation > kMostDeviation * room_) {
+      return "the cache holds too few tables' keys for Che's approximation";
+    }
+    return {};
+  }
+
+  std::span<Stock* const> stocks_;
+  const CachePlan::Budget* budget_;
+  const Model* model_;
+  bool in_bytes_;
+  double room_;
+  double never_;
+  std::vector<std::unique_ptr<Residence>> residences_;
+};
+
+}  // namespace
+
+void settle_cache(std::span<Stock* const> stocks, const CachePlan::Budget& budget,
+                  const Model& model, double queries_per_second) {
+  SharedCache(stocks, budget, model, queries_per_second).settle();
+}
+
+}  // namespace lakesim
