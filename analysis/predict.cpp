@@ -5,6 +5,7 @@
 
 #include "analysis/predict/flows.h"
 #include "base/parallel.h"
+#include "experiment/key_runs.h"
 #include "experiment/sweep.h"
 
 namespace lakesim {
@@ -159,6 +160,9 @@ void add_predictions(Results& results, std::span<const Model> models, int thread
 
 PredictedResults predict_scenario(const ScenarioSource& source, Inputs& inputs, int threads) {
   const Sweep sweep(source.setting);
+  if (replays_keys(sweep.points.front().scenario.replay, inputs)) {
+    throw InputError("a key trace has no rates to predict from; `lakesim run` replays it");
+  }
   std::vector<Model> models;
   models.reserve(sweep.points.size());
   for (const Sweep::Point& point : sweep.points) {
@@ -171,12 +175,13 @@ PredictedResults predict_scenario(const ScenarioSource& source, Inputs& inputs, 
   Results& results = predicted.results;
   for (Prediction& prediction : predict_all(models, threads)) {
     const std::size_t point = results.cells.size() / results.policies.size();
-    results.cells.push_back({.policy = results.policies[results.cells.size() % results.policies.size()],
-                             .point = sweep.points[point].labels,
-                             .period = models[point].period,
-                             .summary = std::move(prediction.summary),
-                             .tiers = std::move(prediction.tiers),
-                             .tables = std::move(prediction.tables)});
+    results.cells.push_back(
+        {.policy = results.policies[results.cells.size() % results.policies.size()],
+         .point = sweep.points[point].labels,
+         .period = models[point].period,
+         .summary = std::move(prediction.summary),
+         .tiers = std::move(prediction.tiers),
+         .tables = std::move(prediction.tables)});
     predicted.omissions.push_back(std::move(prediction.omissions));
   }
   return predicted;

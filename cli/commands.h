@@ -10,6 +10,8 @@ Command replay_command();
 Command init_command();
 Command explain_command();
 Command inspect_command();
+Command predict_command();
+Command tune_command();
 Command race_command();
 Command diagnose_command();
 Command diff_command();

@@ -63,6 +63,8 @@ std::vector<Command> all_commands() {
       init_command(),      //
       explain_command(),   //
       inspect_command(),   //
+      predict_command(),   //
+      tune_command(),      //
       race_command(),      //
       diagnose_command(),  //
       diff_command(),      //

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/predict.h"
 #include "base/text.h"
 #include "cli/common.h"
 #include "cli/execution.h"
@@ -26,6 +27,9 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
                            const std::function<ScenarioSource(Inputs&)>& describe) {
   const bool quiet = arguments.has("quiet");
   ExperimentOptions options{.threads = jobs_from(arguments)};
+  options.annotate = [&](Results& results, std::span<const Model> models) {
+    add_predictions(results, models, options.threads);
+  };
   std::optional<ProgressBar> bar(std::in_place, quiet);
   Inputs inputs(registries, bar->progress());
   const ScenarioSource source = describe(inputs);

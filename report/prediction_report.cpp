@@ -14,9 +14,14 @@
 namespace lakesim {
 namespace {
 
-constexpr std::array<std::string_view, 8> kPredictedColumns{
-    "hit_rate",         "stale_lookup_rate", "staleness_mean_s", "memory_mean_bytes",
-    "metastore_calls_per_s", "list_calls_per_s",  "short_read_rate",  "failed_rate"};
+constexpr std::array<std::string_view, 8> kPredictedColumns{"hit_rate",
+                                                            "stale_lookup_rate",
+                                                            "staleness_mean_s",
+                                                            "memory_mean_bytes",
+                                                            "metastore_calls_per_s",
+                                                            "list_calls_per_s",
+                                                            "short_read_rate",
+                                                            "failed_rate"};
 
 void add_predicted_row(Table& table, std::string label, const Row& row) {
   std::vector<Table::Field>& fields = table.rows.emplace_back();
@@ -32,14 +37,16 @@ void add_predicted_row(Table& table, std::string label, const Row& row) {
 std::string predicted_values_text(const Results& results) {
   constexpr std::size_t kMostCellsWithTiers = 8;
   constexpr std::size_t kMostPredictedRows = 60;
-  Table table{{results.axes.empty() ? "Policy" : fmt::format("Policy, {}", fmt::join(results.axes, ", "))}};
+  Table table{
+      {results.axes.empty() ? "Policy" : fmt::format("Policy, {}", fmt::join(results.axes, ", "))}};
   for (const std::string_view metric : kPredictedColumns) {
     table.headings.push_back(short_label(metric_named(metric)));
   }
   const std::size_t shown = std::min(results.cells.size(), kMostPredictedRows);
   for (const Cell& cell : std::span(results.cells).first(shown)) {
     add_predicted_row(table,
-                      fmt::format("{}{}{}", cell.policy, cell.point.empty() ? "" : ", ", fmt::join(cell.point, ", ")),
+                      fmt::format("{}{}{}", cell.policy, cell.point.empty() ? "" : ", ",
+                                  fmt::join(cell.point, ", ")),
                       cell.summary);
     for (const Row& tier : cell.tiers) {
       if (results.cells.size() <= kMostCellsWithTiers && tier["hit_rate"].value != 0 &&
@@ -50,7 +57,8 @@ std::string predicted_values_text(const Results& results) {
   }
   std::string text = paragraph(results.name + ", from theory") + "\n" + plain_table(table);
   if (shown < results.cells.size()) {
-    text += fmt::format("summary.csv has {} more.\n", with_commas(std::ssize(results.cells) - kMostPredictedRows));
+    text += fmt::format("summary.csv has {} more.\n",
+                        with_commas(std::ssize(results.cells) - kMostPredictedRows));
   }
   return text;
 }

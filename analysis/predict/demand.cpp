@@ -82,6 +82,11 @@ std::string obstacle_in_model(const Model& model) {
     }
   }
   for (const QueryStream& stream : model.scenario->queries) {
+    if (platform.cluster.nodes > 1 && platform.cluster.routing == Routing::by_table &&
+        !stream.joins.empty()) {
+      return "queries are routed by their first table, so the tables that they join reach the "
+             "nodes unevenly";
+    }
     if (std::string obstacle = obstacle_in_stream(stream); !obstacle.empty()) {
       return obstacle;
     }
@@ -165,8 +170,8 @@ void count_appended_files(GroupDemand& group, double seconds) {
       for (std::size_t was = band + 1; was-- > 0 && left > 0;) {
         const double places = bands.widths[was] / (was == band ? 2 : 1);
         const double spent = stay > 0 ? std::min(left, places * stay) : left;
-        group.appended[band] +=
-            spent * bands.written[write][was] * group.writes[write]->schedule.mean_rate().per_second;
+        group.appended[band] += spent * bands.written[write][was] *
+                                group.writes[write]->schedule.mean_rate().per_second;
         left -= spent;
       }
     }
@@ -175,7 +180,8 @@ void count_appended_files(GroupDemand& group, double seconds) {
 
 void band_partitions(GroupDemand& group, const Model& model) {
   const auto size_at = [&](Time time) {
-    const double added = std::min<double>(kMostPartitions, group.partitions_added * to_seconds(time));
+    const double added =
+        std::min<double>(kMostPartitions, group.partitions_added * to_seconds(time));
     return group.settings->shape.partitions + static_cast<std::int64_t>(std::llround(added));
   };
   const Period& period = model.period;

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "analysis/predict/key_writers.h"
 #include "analysis/predict/shared_cache.h"
 
 namespace lakesim {
@@ -37,9 +38,12 @@ Stock stock_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
   }
   const Weights& weights = platform.weights;
   const auto files = static_cast<double>(group.settings->shape.files_per_partition);
+  const PerTier<Bytes> each{{weights.schema, weights.name, weights.partition, weights.file}};
+  const PerTier<double> at_first{
+      {1, static_cast<double>(group.settings->shape.partitions), 1, files}};
+  stock.first_bytes = at_first[tier] * static_cast<double>(each[tier].count);
   for (std::size_t band = 0; band < group.bands(tier).widths.size(); ++band) {
     const PerTier<double> items{{1, group.partitions, 1, files + group.appended[band]}};
-    const PerTier<Bytes> each{{weights.schema, weights.name, weights.partition, weights.file}};
     stock.bytes.push_back(items[tier] * static_cast<double>(each[tier].count));
   }
   const CallSize call = usual_call(group, tier, platform);
@@ -74,7 +78,8 @@ double load_in_period(const QueryStream& stream, const Period& period) {
 bool partitions_keep_step(const GroupDemand& group) {
   const auto& chances = group.per_partition.read;
   const auto is_fixed = [](const std::vector<double>& each) {
-    return std::ranges::all_of(each, [](double chance) { return chance == 0 || chance > 1 - 1e-9; });
+    return std::ranges::all_of(each,
+                               [](double chance) { return chance == 0 || chance > 1 - 1e-9; });
   };
   const auto fits_all = [&](const std::vector<double>& each) {
     return std::ranges::all_of(chances, [&](const std::vector<double>& other) {
@@ -100,8 +105,9 @@ Approximation calls_of(const Stock& stock, const Platform& platform) {
   }
   calls.inherit(stock.hits, loads > 0 ? calls.value / loads : 1);
   if (shares_calls && stock.rule->enabled && !partitions_keep_step(group)) {
-    calls.rule_out("a table's partitions leave the cache at different times, and how many misses "
-                   "share a call has no closed form");
+    calls.rule_out(
+        "a table's partitions leave the cache at different times, and how many misses "
+        "share a call has no closed form");
   }
   const double most_files = static_cast<double>(group.settings->shape.files_per_partition) +
                             2 * std::ranges::max(group.appended);
@@ -136,18 +142,6 @@ TierFlow flow_of(Stock& stock, double bunched, const Model& model) {
     flow.lookups.rule_out(obstacle);
     calls.rule_out(obstacle);
   }
-  if (stock.tier == Tier::files && stock.entries.value > 0) {
-    const double base = stock.entries.value * static_cast<double>(group.settings->shape.files_per_partition) *
-                        static_cast<double>(model.scenario->platform.weights.file.count);
-    // An entry weighs what it did when it was loaded, and replacing files undoes the appends.
-    const double lag = std::min(1.0, stock.longest_stay / to_seconds(model.period.end()));
-    const bool may_age = stock.rule->freshness.expire == Expire::after_access ||
-                         stock.rule->freshness.ttl >= model.period.end();
-    const double unsure = group.is_written_by(Action::replace_files) || may_age ? 1
-                          : group.partitions_added > 0                         ? 0.4
-                                                                               : lag;
-    flow.memory.doubt(unsure * (stock.memory.value - base), "appends make the listings grow");
-  }
   return flow;
 }
 
@@ -162,7 +156,8 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
       double short_read = 0;
       double failed = 0;
     };
-    std::vector<Part> parts(stream.joins.size() + 1);  // The query's tables are drawn independently.
+    std::vector<Part> parts(stream.joins.size() +
+                            1);  // The query's tables are drawn independently.
     const double measured = rate * load_in_period(stream, model.period);
     for (std::size_t group = 0; group < demand.groups.size(); ++group) {
       const std::vector<ReadDemand>& reads = demand.groups[group].reads;
@@ -172,7 +167,8 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
         }
         const double share = reads[i].rate / rate;
         const bool counts = only == nullptr || only == &demand.groups[group];
-        Part& part = parts[reads[i].choice == &stream.first ? 0 : reads[i].choice - stream.joins.data() + 1];
+        Part& part =
+            parts[reads[i].choice == &stream.first ? 0 : reads[i].choice - stream.joins.data() + 1];
         if (counts || parts.size() > 1) {  // A query that fails does so for all its groups.
           part.read += counts ? share : 0;
           part.short_read += counts ? share * races[group][i].short_read.value : 0;

@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "analysis/predict/changes.h"
+#include "analysis/predict/races.h"
+#include "analysis/predict/staleness.h"
 
 namespace lakesim {
 
@@ -31,7 +32,7 @@ struct PolicyFlows {
   // Requires a demand with no obstacle.
   PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan);
 
-  std::string obstacle;  // Why none of the rest can be used, if so.
+  std::string obstacle;                  // Why none of the rest can be used, if so.
   std::vector<PerTier<TierFlow>> tiers;  // By group.
   std::vector<QueryFlow> by_group;
   QueryFlow overall;

@@ -1,6 +1,7 @@
 #include "analysis/predict/residence.h"
 
 #include <Eigen/Core>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -155,8 +156,8 @@ class KeyArrays final : public Residence {
     for (int i = bins - 1; i >= 0; --i) {
       stock_->ages.push_back(oldest * std::pow(kRatio, -i));
     }
-    stock_->hits_by_age.assign(bins, {static_cast<std::size_t>(by_band_.rows()),
-                                      std::vector<double>(by_band_.cols())});
+    stock_->hits_by_age.assign(
+        bins, {static_cast<std::size_t>(by_band_.rows()), std::vector<double>(by_band_.cols())});
   }
 
   // Each read's mean rate over the `window` before `time`, as a multiple of its daily mean.
@@ -165,7 +166,8 @@ class KeyArrays final : public Residence {
     const double half = std::max(1e-9, std::numbers::pi * window / kSecondsInDay);
     for (Eigen::Index read = 0; read < factors.size(); ++read) {
       if (const auto& day = stock_->group->reads[read].stream->arrival.schedule.day_night) {
-        const double angle = 2 * std::numbers::pi * (time - to_seconds(day->peak_at)) / kSecondsInDay;
+        const double angle =
+            2 * std::numbers::pi * (time - to_seconds(day->peak_at)) / kSecondsInDay;
         factors[read] += (day->peak_to_trough - 1) / (day->peak_to_trough + 1) * std::sin(half) /
                          half * std::cos(angle - half);
       }
@@ -221,11 +223,13 @@ class KeyArrays final : public Residence {
     if (ttl_ == kEndless) {
       return;
     }
-    const std::string why = "the run is too short for the TTL to reach a steady state; lengthen "
-                            "warmup and duration";
+    const std::string why =
+        "the run is too short for the TTL to reach a steady state; lengthen "
+        "warmup and duration";
     const KeyGrid unfilled = (1 - (-rate * stay).exp() - filling_hits(rate, stay)).max(0);
     const KeyGrid by_ttl = (hit / (1 - hit) / (rate * ttl_)).min(1);
-    const KeyGrid in_step = hit.square() * by_ttl * (-20 * (1 - hit).square() * start_ / ttl_).exp() /
+    const KeyGrid in_step = hit.square() * by_ttl *
+                            (-20 * (1 - hit).square() * start_ / ttl_).exp() /
                             (2 * rate * (end_ - start_));
     stock_->hits.doubt((lookups * unfilled.max(in_step)).sum(), why);
     doubt_held(unfilled, is_lazy() ? 0 : share, why);
@@ -253,7 +257,9 @@ class KeyArrays final : public Residence {
     const Eigen::ArrayXd added = as_column(group.tables).array() * group.partitions_added * share;
     const double part = lingers == ttl_ ? 0.5 : 1;
     stock_->hits.doubt(part * copies() * (added * hit.rowwise().maxCoeff().square()).sum(), why);
-    const double extra = part * (added * present.rowwise().maxCoeff().square()).sum() *
+    const Eigen::ArrayXd held = present.rowwise().maxCoeff();
+    const double extra = part *
+                         (added * held * (held + group.partitions_added * lingers).min(1)).sum() *
                          std::min(lingers, (start_ + end_) / 2) / owners();
     stock_->entries.doubt(extra, why);
     stock_->memory.doubt(extra * stock_->bytes.front(), why);

@@ -16,6 +16,7 @@ struct Stock {
   Tier tier = Tier::schema;
   const CachingRule* rule = nullptr;
   std::vector<double> bytes;  // Of one entry, by band.
+  double first_bytes = 0;     // Of one entry at time 0.
   double load_seconds = 0;
   bool is_written = false;  // Only then are ages needed.
 

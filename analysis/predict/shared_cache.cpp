@@ -56,6 +56,24 @@ std::string obstacle_in_stock(const Stock& stock) {
   return stock.group->obstacles[stock.tier];
 }
 
+// Gives the memory that is due to lists having grown since time 0. An entry weighs what it did when
+// it was loaded, so that part is the less sure the older entries get.
+double doubt_growth(Stock& stock, const Period& period) {
+  const Freshness& freshness = stock.rule->freshness;
+  const double grown = std::max(0.0, stock.memory.value - stock.entries.value * stock.first_bytes);
+  double unsure =
+      std::min(1.0, to_seconds(freshness.ttl) / to_seconds(period.start + period.end()));
+  if (freshness.expire == Expire::after_access ||
+      (stock.tier == Tier::files && stock.group->is_written_by(Action::replace_files))) {
+    unsure = 1;
+  } else if (freshness.purge == Purge::lazy ||
+             (stock.tier == Tier::files && stock.group->partitions_added > 0)) {
+    unsure = std::max(unsure, 0.5);
+  }
+  stock.memory.doubt(unsure * grown, "lists of names or files grow during the run");
+  return grown;
+}
+
 class SharedCache {
  public:
   SharedCache(std::span<Stock* const> stocks, const CachePlan::Budget& budget, const Model& model,
@@ -76,12 +94,18 @@ class SharedCache {
     double most_wanted = 0;  // With a margin for chance.
     double unevenness = 0;
     double near_the_brim = 0;
+    double unsure = 0;  // Of how much room the keys have.
+    std::string why_unsure = "short-lived entries make the room for the others vary";
     for (const auto [time, share] : day_parts_of(*model_)) {
       double idle = never_;
       if (is_bounded) {
         const double wanted = held(time, never_);
-        idle = wanted > room_ ? idle_time(time) : never_;
-        const double deviation = deviation_at(time, idle);
+        if (wanted > room_) {
+          const double spare = kept_spare(time, idle_time(time, room_));
+          idle = idle_time(time, std::max(room_ - spare, room_ / 2));
+          unsure += 0.3 * share * spare;
+        }
+        const double deviation = deviation_at(time, idle, [](const Freshness&) { return 1.0; });
         most_wanted = std::max(most_wanted, wanted + 3 * deviation);
         unevenness = std::max(unevenness, deviation);
         // Chance takes the contents below the capacity, but cannot take them above it.
@@ -92,11 +116,16 @@ class SharedCache {
       }
     }
     std::string obstacle;
-    double unsure = 0;
-    std::string why_unsure;
+
     for (Stock* stock : stocks_) {
       if (const std::string own = obstacle_in_stock(*stock); !own.empty()) {
         rule_out(*stock, obstacle = own);
+      }
+      const double grown = doubt_growth(*stock, model_->period);
+      if (in_bytes_) {  // By the end it is up to twice its mean.
+        most_wanted += grown;
+        why_unsure = grown / 4 > unsure ? stock->memory.reason : why_unsure;
+        unsure += grown / 4;
       }
       const Approximation& amount = in_bytes_ ? stock->memory : stock->entries;
       why_unsure = amount.slack > unsure / 2 ? amount.reason : why_unsure;
@@ -114,9 +143,11 @@ class SharedCache {
         continue;
       }
       const double hits = stock->hits.value;
-      stock->hits.doubt(unsure / room_ * std::min(hits, stock->lookups - hits) / 2, why_unsure);
+      stock->hits.doubt(unsure / room_ * std::min(hits, 2 * (stock->lookups - hits)) / 2,
+                        why_unsure);
       for (Approximation* amount : {&stock->entries, &stock->memory}) {
         amount->doubt(amount->value * near_the_brim / room_, "the cache is only sometimes full");
+        amount->doubt(amount->value * unsure / room_ / 2, why_unsure);
       }
     }
   }
@@ -137,9 +168,9 @@ class SharedCache {
   }
 
   // Secants on logarithms, where the curve is nearly straight; halvings keep both ends moving.
-  double idle_time(double time) const {
+  double idle_time(double time, double room) const {
     const auto excess = [&](double log_idle) {
-      return std::log((held(time, std::exp(log_idle)) + 1e-300) / (room_ + 1e-300));
+      return std::log((held(time, std::exp(log_idle)) + 1e-300) / (room + 1e-300));
     };
     double low = std::log(1e-7);
     double high = std::log(never_);
@@ -159,13 +190,28 @@ class SharedCache {
     return std::exp(guess);
   }
 
-  double deviation_at(double time, double idle) const {
+  // Entries that expire well before they would be evicted come and go quickly. Each of their peaks
+  // evicts others, which are slow to return, so the cache stays short of full by about the highest
+  // peak in one idle time.
+  double kept_spare(double time, double idle) const {
+    return deviation_at(time, idle, [&](const Freshness& freshness) {
+      const double lives = idle / std::max(to_seconds(freshness.ttl), 1e-3);
+      return freshness.purge == Purge::eager && lives > 1 ? 0.85 * std::sqrt(2 * std::log(lives))
+                                                          : 0;
+    });
+  }
+
+  // Of what is held, with each stock's part multiplied by its `weight`.
+  template <class Weight>
+  double deviation_at(double time, double idle, Weight weight) const {
     std::map<const GroupDemand*, std::vector<double>> by_group;
     for (std::size_t i = 0; i < stocks_.size(); ++i) {
       const std::vector<double> spread = residences_[i]->spread(time, idle, in_bytes_);
       std::vector<double>& sum = by_group[stocks_[i]->group];
       sum.resize(spread.size());
-      std::ranges::transform(sum, spread, sum.begin(), std::plus<>());
+      const double factor = weight(stocks_[i]->rule->freshness);
+      std::ranges::transform(sum, spread, sum.begin(),
+                             [&](double had, double more) { return had + factor * more; });
     }
     double variance = 0;
     for (const auto& [group, spread] : by_group) {

@@ -1,5 +1,5 @@
-// What writes do to cached entries of known ages: stale look-ups, and reads by a listing whose
-// files have since been overwritten.
+// Reads by a listing whose files have since been overwritten. How often that happens comes from the
+// listings' ages; what it does comes from the simulator's own reader, over pairs of file sizes.
 #pragma once
 
 #include <cstddef>
@@ -7,17 +7,6 @@
 #include "analysis/predict/residence.h"
 
 namespace lakesim {
-
-// Whether a write of this kind makes a key of the tier out of date.
-bool supersedes(Action action, Tier tier, bool is_partitioned);
-
-// Per second.
-struct StaleFlow {
-  Approximation lookups;
-  Approximation seconds;  // Their staleness, summed.
-};
-
-StaleFlow stale_flow(const Stock& stock, const Period& period);
 
 // The chances that one table of a query is read short, and that reading it fails.
 struct RaceChances {

@@ -1,0 +1,88 @@
+#include "analysis/predict/key_writers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace lakesim {
+namespace {
+
+// That a stream, each of whose writes hits a key with chance `aim`, leaves it alone for `seconds`.
+double chance_untouched(const Schedule& schedule, double aim, double seconds) {
+  const double writes = schedule.mean_rate().per_second * seconds;
+  if (schedule.poisson) {
+    return std::exp(-aim * writes);
+  }
+  const double whole = std::floor(writes);
+  double chance = std::pow(std::max(0.0, 1 - aim), whole) * (1 - aim * (writes - whole));
+  if (schedule.jitter > Duration::zero() && aim > 0.999) {  // Gaps are triangular about the period.
+    const double jitter = to_seconds(*schedule.jitter) / to_seconds(*schedule.every);
+    chance += std::pow(std::max(0.0, jitter - std::abs(writes - 1)), 3) / (6 * jitter * jitter);
+  }
+  return chance;
+}
+
+}  // namespace
+
+bool supersedes(Action action, Tier tier, bool is_partitioned) {
+  switch (action) {
+    case Action::alter_schema:
+    case Action::commit_snapshot:
+      return tier == Tier::schema;
+    case Action::add_partition:
+      return tier == Tier::partition_names;
+    case Action::drop_partition:
+      return tier != Tier::schema;
+    case Action::move_partition:
+      return tier == (is_partitioned ? Tier::partitions : Tier::schema);
+    case Action::append_file:
+    case Action::overwrite_in_place:
+    case Action::replace_files:
+      break;
+  }
+  return tier == Tier::files;
+}
+
+KeyWriters::KeyWriters(const Stock& stock, const std::function<bool(Action)>& counts)
+    : stock_(&stock) {
+  for (std::size_t write = 0; write < stock.group->writes.size(); ++write) {
+    const WriteStream& stream = *stock.group->writes[write];
+    if (!counts(stream.style.action)) {
+      continue;
+    }
+    writes_.push_back(write);
+    if (stream.schedule.at || stream.schedule.bursts || stream.schedule.day_night) {
+      obstacle_ = fmt::format("the writes of {} are neither Poisson nor periodic at a random phase",
+                              quote(stream.name));
+    } else if (stock.tier == Tier::files &&
+               (stream.style.commit != Commit::atomic || stream.style.intermediate)) {
+      obstacle_ = fmt::format("the writes of {} appear in several steps", quote(stream.name));
+    }
+  }
+}
+
+bool KeyWriters::reaches(std::size_t band) const {
+  return std::ranges::any_of(writes_, [&](std::size_t write) { return aim(write, band) > 0; });
+}
+
+double KeyWriters::chance_written(std::size_t band, double seconds) const {
+  double untouched = 1;
+  for (const std::size_t write : writes_) {
+    untouched *=
+        chance_untouched(stock_->group->writes[write]->schedule, aim(write, band), seconds);
+  }
+  return 1 - untouched;
+}
+
+double unsteadiness(const Stock& stock, double age) {
+  constexpr double kHalfDay = 43200;
+  const bool follows_the_day = std::ranges::any_of(stock.group->reads, [](const ReadDemand& read) {
+    return read.stream->arrival.schedule.day_night.has_value();
+  });
+  return follows_the_day && age > stock.longest_stay ? std::min(1.0, age / kHalfDay) : 0;
+}
+
+}  // namespace lakesim

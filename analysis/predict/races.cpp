@@ -1,0 +1,171 @@
+#include "analysis/predict/races.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/predict/key_writers.h"
+#include "analysis/predict/selection_profile.h"
+#include "sim/reading/read_file.h"
+
+namespace lakesim {
+namespace {
+
+// What becomes of a partition that was overwritten between its listing and its reading.
+struct OverwriteFate {
+  double short_read = 0;
+  double failed = 0;
+  double scan_seconds = 0;
+};
+
+OverwriteFate fate_of_overwrite(const TableShape& shape, const WriteStyle& style, double partitions,
+                                const ReaderSettings& reader, Throughput throughput) {
+  const bool grows = style.file_size && !style.file_size->drawn;
+  const Drawn<Bytes>& drawn = style.file_size && !grows ? *style.file_size->drawn : shape.file_size;
+  const double files = partitions * static_cast<double>(shape.files_per_partition);
+  const ScanPlan plan(reader, shape.layout.format,
+                      {std::llround(std::ceil(files)),
+                       files * static_cast<double>(drawn.mean().count), drawn.quantile(0.99)},
+                      throughput);
+  // Counts with no common factor, so that a continuous size never ties with itself.
+  const std::vector<Bytes> before = representatives(drawn, 16);
+  std::vector<Bytes> after = representatives(drawn, 17);
+  double short_file = 0;
+  double failed_file = 0;
+  for (const Bytes listed : before) {
+    if (grows) {
+      after = {
+          {std::llround(static_cast<double>(listed.count) * (1 + style.file_size->grow.fraction))}};
+    }
+    for (const Bytes written : after) {
+      const ObjectState state{{}, version_of_size(shape.layout, written, shape.row_size, 2)};
+      const Outcome outcome =
+          read_file(reader, shape.layout, plan,
+                    {version_of_size(shape.layout, listed, shape.row_size, 1), {&state, 1}})
+              .outcome;
+      const double chance = 1 / static_cast<double>(before.size() * after.size());
+      short_file += outcome == Outcome::short_read ? chance : 0;
+      failed_file += outcome == Outcome::failed ? chance : 0;
+    }
+  }
+  const auto all_files = [&](double chance) {
+    return std::pow(std::max(0.0, chance), static_cast<double>(shape.files_per_partition));
+  };
+  return {all_files(1 - failed_file) - all_files(1 - failed_file - short_file),
+          1 - all_files(1 - failed_file), to_seconds(plan.length())};
+}
+
+std::string obstacle_to_races(const GroupDemand& group, const WriteStream& overwrite,
+                              const ReaderSettings& reader) {
+  const WriteStyle& style = overwrite.style;
+  const TableShape& shape = group.settings->shape;
+  const bool is_lines =
+      shape.layout.format == FileFormat::csv || shape.layout.format == FileFormat::json;
+  for (const WriteStream* stream : group.writes) {
+    if (stream->style.disturbs_readers() &&
+        (stream != &overwrite || style.action != Action::overwrite_in_place)) {
+      return "files are deleted, caught half written, or overwritten by several streams";
+    }
+  }
+  if (reader.actions > 1 || reader.asks_for_each_file() || reader.wait_for_marker) {
+    return "the reader reads more than once, or applies a remedy";
+  }
+  if (style.row_size || (style.file_size && !style.file_size->drawn && !is_lines)) {
+    return "the damage depends on how many overwrites a listing has missed";
+  }
+  return {};
+}
+
+}  // namespace
+
+RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSettings& reader,
+                         const Model& model) {
+  const GroupDemand& group = *files.group;
+  const auto disturbs = [](const WriteStream* stream) { return stream->style.disturbs_readers(); };
+  const auto found = std::ranges::find_if(group.writes, disturbs);
+  if (found == group.writes.end()) {
+    return {};
+  }
+  const WriteStyle& style = (*found)->style;
+  const ReadDemand& demand = group.reads[read];
+  const KeyBands& bands = group.per_partition;
+  const KeyWriters writers(files,
+                           [](Action action) { return action == Action::overwrite_in_place; });
+  const OverwriteFate fate =
+      fate_of_overwrite(group.settings->shape, style, demand.partitions, reader,
+                        model.scenario->platform.object_store.throughput);
+  const std::vector<Duration> delays = representatives(demand.stream->read_delay, 32);
+
+  Approximation changed;  // That a listing of this read is out of date when its files are opened.
+  double at_risk = 0;
+  double in_run = 0;
+  double aged = 0;
+  for (std::size_t band = 0; band < bands.widths.size(); ++band) {
+    if (!writers.reaches(band) || bands.read[read][band] == 0) {
+      continue;
+    }
+    const auto written = [&](double age) {
+      double sum = 0;
+      for (const Duration delay : delays) {
+        sum += writers.chance_written(
+            band, age + to_seconds(delay) + files.load_seconds + fate.scan_seconds / 2);
+      }
+      return sum / static_cast<double>(delays.size());
+    };
+    const double looked_up = bands.widths[band] * bands.read[read][band];
+    double fresh = looked_up;
+    for (std::size_t bin = 0; bin < files.hits_by_age.size(); ++bin) {
+      const double hits = files.hits_by_age[bin][read][band] / demand.rate;
+      const double age = (files.ages[bin] + files.ages[bin + 1]) / 2;
+      const double chance = written(age);
+      changed.value += hits * chance;
+      aged += hits * chance * age;
+      in_run += hits * (chance - within_run(model.period, age, written));
+      changed.doubt(hits * chance * unsteadiness(files, age) / 2, kDailyAges);
+      fresh -= hits;
+    }
+    changed.value += fresh * written(0);
+    changed.doubt(looked_up * writers.chance_written(band, fate.scan_seconds),
+                  "files are often overwritten while they are being read");
+    at_risk += bands.widths[band];
+  }
+  changed.doubt(in_run, kUnsettledAges);
+  changed.doubt(std::min(changed.value, aged * group.partitions_added), kShiftingPartitions);
+  changed.inherit(files.hits, files.hits.value > 0 ? changed.value / files.hits.value : 0);
+  if (style.file_size && style.file_size->drawn &&
+      *style.file_size->drawn != group.settings->shape.file_size) {
+    const auto unwritten = [&](double seconds) { return 1 - writers.chance_written(0, seconds); };
+    const bool keeps_meeting_old_sizes =
+        group.partitions_added > 0 || bands.widths.size() > 2 || at_risk > 1;
+    const double start = std::max(0.0, to_seconds(model.period.start) - files.longest_stay);
+    changed.doubt(changed.value * (keeps_meeting_old_sizes
+                                       ? 1
+                                       : within_run(model.period, Approximation::kUnknown,
+                                                    [&](double time) {
+                                                      return unwritten(std::max(
+                                                          start, time - files.longest_stay));
+                                                    })),
+                  "the files start with other sizes than the writes give them");
+  }
+  if (group.is_written_by(Action::append_file)) {
+    changed.doubt(
+        changed.value *
+            (fate.short_read + fate.failed > 0 ? 1 - std::max(fate.short_read, fate.failed) : 0),
+        "appends change the number of files that an overwrite hits");
+  }
+  if (at_risk > 1 && demand.selects_several) {
+    changed.rule_out(
+        "a query can meet several overwritten partitions, whose listings age together");
+  }
+  for (const std::string& obstacle : {writers.obstacle(), group.obstacles[Tier::files],
+                                      obstacle_to_races(group, **found, reader)}) {
+    if (!obstacle.empty()) {
+      changed.rule_out(obstacle);
+    }
+  }
+  RaceChances chances{{changed.value * fate.short_read}, {changed.value * fate.failed}};
+  chances.short_read.inherit(changed, std::max(fate.short_read, 0.5));
+  chances.failed.inherit(changed, std::max(fate.failed, 0.5));
+  return chances;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,16 @@
+// Stale look-ups, from the ages of the entries that are hit and the gaps between writes.
+#pragma once
+
+#include "analysis/predict/residence.h"
+
+namespace lakesim {
+
+// Per second.
+struct StaleFlow {
+  Approximation lookups;
+  Approximation seconds;  // Their staleness, summed.
+};
+
+StaleFlow stale_flow(const Stock& stock, const Period& period);
+
+}  // namespace lakesim

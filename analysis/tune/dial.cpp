@@ -1,0 +1,193 @@
+#include "analysis/tune/dial.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "base/text.h"
+#include "experiment/sweep.h"
+#include "io/yaml.h"
+
+namespace lakesim {
+namespace {
+
+constexpr std::array kTimeSteps{1.0,   2.0,   5.0,    10.0,   15.0,   30.0,    60.0,    120.0,
+                                300.0, 600.0, 1800.0, 3600.0, 7200.0, 21600.0, 43200.0, 86400.0};
+constexpr std::array kRoundTimes{1.0,    2.0,     5.0,     10.0,    15.0,    30.0,
+                                 45.0,   60.0,    120.0,   180.0,   300.0,   600.0,
+                                 900.0,  1200.0,  1800.0,  2700.0,  3600.0,  5400.0,
+                                 7200.0, 10800.0, 14400.0, 21600.0, 28800.0, 43200.0};
+
+// The gap to the next level: the largest round step within 4%.
+double step_from(Scale scale, double amount) {
+  const double most = amount / 25;
+  if (scale == Scale::bytes) {
+    return std::max(1.0, std::exp2(std::floor(std::log2(most))));
+  }
+  const double decade = std::pow(10, std::floor(std::log10(most)));
+  const double decimal = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
+  if (scale == Scale::number || scale == Scale::entries) {
+    return scale == Scale::number ? decimal : std::max(1.0, decimal);
+  }
+  if (most > 2 * kTimeSteps.back()) {
+    return kTimeSteps.back() * std::exp2(std::floor(std::log2(most / kTimeSteps.back())));
+  }
+  const auto* above = std::ranges::upper_bound(kTimeSteps, std::max(most, 1.0));
+  return std::max(above[-1], scale == Scale::minutes ? 60.0 : 1.0);
+}
+
+bool is_round_amount(Scale scale, double amount) {
+  if (amount == 0 || std::isinf(amount)) {
+    return true;
+  }
+  if (scale == Scale::seconds || scale == Scale::minutes) {
+    return std::ranges::binary_search(kRoundTimes, amount) || std::fmod(amount, 86400) == 0;
+  }
+  const double unit = scale == Scale::bytes ? std::exp2(std::floor(std::log2(amount))) / 2
+                                            : std::pow(10, std::floor(std::log10(amount)));
+  return std::abs(std::remainder(amount, unit)) < 1e-9 * unit;
+}
+
+// The unit in which a range was typed.
+std::pair<Scale, double> amount_of(const std::string& text) {
+  if (!text.empty() && absl::ascii_isdigit(text.back())) {
+    return {text.find('.') == std::string::npos ? Scale::entries : Scale::number,
+            parse<double>(text)};
+  }
+  if (text.ends_with('B') || text.ends_with('b')) {
+    return {Scale::bytes, static_cast<double>(parse<Bytes>(text).count)};
+  }
+  return {Scale::seconds, to_seconds(parse<Duration>(text))};
+}
+
+std::vector<Level> levels_in_range(const std::string& least_text, const std::string& most_text) {
+  const auto [least_scale, least] = amount_of(least_text);
+  const auto [most_scale, most] = amount_of(most_text);
+  const Scale scale = std::max(least_scale, most_scale);
+  if ((least_scale != most_scale && std::min(least_scale, most_scale) < Scale::entries) ||
+      least < 0 || least >= most || most > 1e15) {
+    throw InputError("a range takes two durations, sizes or numbers, the smaller first");
+  }
+  std::vector<Level> levels = ladder(scale, least > 0 ? least : most / 1e4, most);
+  for (const double end : {least, most}) {
+    if (std::ranges::find(levels, end, &Level::amount) == levels.end()) {
+      levels.push_back(level_of(scale, end));
+    }
+  }
+  return levels;
+}
+
+}  // namespace
+
+Level level_of(Scale scale, double amount) {
+  std::string label;
+  if (scale == Scale::seconds || scale == Scale::minutes) {
+    label = spell(std::isinf(amount) ? kNever : from_seconds(amount));
+  } else if (std::isinf(amount)) {
+    label = "unlimited";
+  } else {
+    label =
+        scale == Scale::bytes ? spell(Bytes{std::llround(amount)}) : fmt::format("{:.15g}", amount);
+  }
+  return {label, amount, is_round_amount(scale, amount)};
+}
+
+std::vector<Level> ladder(Scale scale, double least, double most) {
+  std::vector<Level> levels;
+  double step = step_from(scale, least);
+  double amount = std::ceil(least / step - 1e-9) * step;
+  while (amount <= most * (1 + 1e-12)) {
+    levels.push_back(level_of(scale, amount));
+    step = step_from(scale, amount);
+    amount = (std::floor(amount / step + 1e-9) + 1) * step;
+  }
+  return levels;
+}
+
+std::size_t Dial::level_at(double position) const {
+  const auto nearest = std::ranges::min_element(
+      levels, {}, [&](const Level& level) { return std::abs(level.position - position); });
+  return static_cast<std::size_t>(nearest - levels.begin());
+}
+
+void Dial::arrange(Level first) {
+  const double amount = first.amount;
+  if (std::ranges::find(levels, amount, &Level::amount) == levels.end()) {
+    levels.push_back(std::move(first));
+  }
+  std::ranges::sort(levels, {}, &Level::amount);
+  // Off, no limit and a start far outside the ladder each lie one doubling from their neighbour.
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    levels[i].position =
+        levels[i - 1].position + std::log(std::min(2.0, levels[i].amount / levels[i - 1].amount));
+  }
+  start =
+      static_cast<std::size_t>(std::ranges::find(levels, amount, &Level::amount) - levels.begin());
+}
+
+void apply_choice(Setting& scenario, const std::vector<Dial>& dials, const Choice& choice) {
+  for (std::size_t dial = 0; dial < dials.size(); ++dial) {
+    for (const auto& [path, value] : dials[dial].levels[choice[dial]].assignments) {
+      set_path(scenario, path, value);
+    }
+  }
+}
+
+Dial dial_from_text(const std::string& text, const std::string& policy, const Setting& resolved) {
+  const Place place{"--vary " + quote(text)};
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals + 1 == text.size()) {
+    throw InputError(place, "expected PATH=A,B,C or PATH=LEAST..MOST, as in refresh_after=1m..1h");
+  }
+  Dial dial{text.substr(0, equals)};
+  const std::string head = dial.name.substr(0, dial.name.find('.'));
+  if (std::set<std::string>{"seed", "warmup", "duration", "replications", "precision", "replay",
+                            "catalog", "sweep", "expect", "baseline"}
+          .contains(head) &&
+      !dial.name.ends_with(".read_delay")) {
+    throw InputError(place, head + " says how settings are measured, so it cannot be tuned");
+  }
+  static const Shape kPolicyKeys = Codec<Policy>::shape();
+  const bool is_policy_key =
+      head != "tables" &&
+      std::ranges::find(kPolicyKeys.parts, head, &Shape::name) != kPolicyKeys.parts.end();
+  const std::string path =
+      is_policy_key ? fmt::format("policies.{}.{}", policy, dial.name) : dial.name;
+  const std::string values = text.substr(equals + 1);
+  const auto assign = [&](Level& level, Setting value) {
+    value.place = place;
+    level.assignments.emplace_back(path, std::move(value));
+  };
+  const Setting* present = resolved.find_path(path);
+  const std::string label = present != nullptr ? yaml_line(*present) : "unset";
+
+  if (const std::size_t dots = values.find(".."); dots != std::string::npos) {
+    dial.kind = Dial::Kind::range;
+    dial.levels = at_place(place, "", [&] {
+      return levels_in_range(values.substr(0, dots), values.substr(dots + 2));
+    });
+    for (Level& level : dial.levels) {
+      assign(level, Setting::of(level.label));
+    }
+    // The user's range holds, wherever the policy starts.
+    auto first = std::ranges::find(dial.levels, label, &Level::label);
+    dial.arrange(first != dial.levels.end() ? *first : dial.levels[dial.levels.size() / 2]);
+    return dial;
+  }
+  const Setting list =
+      parse_yaml(values.starts_with('[') ? values : "[" + values + "]", place.file, false);
+  for (const Setting& value : list.children) {
+    dial.start = yaml_line(value) == label ? dial.levels.size() : dial.start;
+    assign(dial.levels.emplace_back(Level{yaml_line(value)}), value);
+  }
+  if (dial.levels.empty()) {
+    throw InputError(place, "the list of values is empty");
+  }
+  return dial;
+}
+
+}  // namespace lakesim

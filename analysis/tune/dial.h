@@ -1,0 +1,56 @@
+// One thing that a search may change, and the values that it may take. Every value is one that a
+// person would type, so what is simulated is what is printed.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/setting.h"
+
+namespace lakesim {
+
+enum class Scale : std::uint8_t { seconds, minutes, bytes, entries, number };
+
+struct Level {
+  std::string label;  // As a scenario spells it, or `off`.
+  double amount = 0;  // In seconds, bytes or entries: 0 for off, infinite for no limit.
+  bool is_round = false;
+  std::vector<std::pair<std::string, Setting>> assignments;  // Paths in the scenario.
+  double position = 0;                                       // On a logarithmic scale.
+};
+
+struct Dial {
+  enum class Kind : std::uint8_t { freshness, capacity, range, list };
+
+  std::string name;
+  Kind kind = Kind::list;
+  std::vector<Level> levels;  // Rising, unless it is a list.
+  std::size_t start = 0;
+
+  bool is_ordered() const { return kind != Kind::list; }
+
+  // The level nearest to `position`.
+  std::size_t level_at(double position) const;
+
+  // Sorts the levels, gives them positions, and adds `first` as the start unless it is there.
+  void arrange(Level first);
+};
+
+// A level of each dial.
+using Choice = std::vector<std::size_t>;
+
+void apply_choice(Setting& scenario, const std::vector<Dial>& dials, const Choice& choice);
+
+// Levels from `least` to `most`, at most about 4% apart where the unit allows, with no assignments.
+std::vector<Level> ladder(Scale scale, double least, double most);
+
+Level level_of(Scale scale, double amount);
+
+// `PATH=A,B,C` or `PATH=LEAST..MOST`. A path that does not start with a key of the scenario is
+// taken within `policy`. `resolved` is the scenario with its defaults. Throws InputError.
+Dial dial_from_text(const std::string& text, const std::string& policy, const Setting& resolved);
+
+}  // namespace lakesim

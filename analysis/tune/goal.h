@@ -1,0 +1,60 @@
+// What a search is for: one metric to improve, and bounds on others.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiment/results.h"
+
+namespace lakesim {
+
+// A metric of the summary, or of one table group.
+struct Target {
+  std::size_t metric = 0;
+  std::optional<std::string> group;
+
+  // `METRIC` or `GROUP:METRIC`. Throws InputError.
+  static Target parse(std::string_view text);
+
+  const Metric& declared() const { return metrics()[metric]; }
+  std::string name() const;
+
+  // The group must be one of the cell's.
+  const Row& row_in(const Cell& cell) const;
+
+  // Nothing if the run was overloaded, or cannot tell. With nothing stale, an age is 0.
+  std::optional<double> value_in(const Cell& cell) const;
+
+  bool operator==(const Target&) const = default;
+};
+
+struct Bound {
+  Target target;
+  bool is_upper = true;
+  double limit = 0;
+  bool is_guard = false;  // Set by the starting policy's own rate, not by the user.
+
+  // `TARGET<=VALUE` or `TARGET>=VALUE`. Throws InputError.
+  static Bound parse(const std::string& text);
+
+  // How far `value` lies on the wrong side, in multiples of what the bound allows; 0 or less if it
+  // holds.
+  double excess(double value) const;
+
+  // The unfavourable end of the interval, `reach` times as far from the value as it is.
+  std::optional<double> worst_in(const Cell& cell, double reach = 1) const;
+};
+
+struct Goal {
+  Target objective;
+  bool maximizes = false;
+  std::vector<Bound> bounds;
+};
+
+// Outcomes are exclusive, so a bound on stale queries alone would reward short reads. These are
+// the rates of short, mixed and failed reads that `goal` leaves open; their limits are still 0.
+std::vector<Bound> guards_for(const Goal& goal, const std::vector<std::string>& groups);
+
+}  // namespace lakesim

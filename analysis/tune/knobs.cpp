@@ -1,0 +1,181 @@
+#include "analysis/tune/knobs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "analysis/predict/key_writers.h"
+#include "base/text.h"
+
+namespace lakesim {
+namespace {
+
+constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+
+bool has_partitions(const Catalog& catalog, const Catalog::Group& group) {
+  for (TableId id = group.tables.first; id < group.tables.first + group.tables.count; ++id) {
+    const Catalog::Table table = catalog.table(id);
+    if (table.shape->partitions > 0 ||
+        (table.logged != nullptr && table.logged->gains_partitions)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Scale scale_of(const Capacity& capacity) {
+  return capacity.unit == Capacity::Unit::entries ? Scale::entries : Scale::bytes;
+}
+
+}  // namespace
+
+std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& request) {
+  const Policy& policy = variant.scenario.policies.front();
+  std::vector<Knob> knobs;
+  std::vector<std::string> groups{""};
+  if (request.per_group) {
+    groups.clear();
+    for (const Catalog::Group& group : variant.model.workload.catalog().groups()) {
+      groups.push_back(group.settings.name);
+    }
+  }
+  for (const std::string& group : groups) {
+    for (const Tier tier : all_of<Tier>()) {
+      knobs.push_back(
+          {fmt::format("{}{}tiers.{}.ttl", group, group.empty() ? "" : ":", name_of(tier)),
+           "ttl",
+           {tier},
+           Scale::seconds,
+           true,
+           true,
+           group});
+    }
+  }
+  bool shares = false;
+  for (const Tier tier : all_of<Tier>()) {
+    const std::string word = fmt::format("{}.capacity", name_of(tier));
+    if (policy.tiers[tier].sets("capacity") || std::ranges::count(request.only, word) > 0) {
+      knobs.push_back({"tiers." + word,
+                       "capacity",
+                       {tier},
+                       scale_of(policy.settings_of(tier).capacity),
+                       false,
+                       true});
+    } else {
+      shares = true;
+    }
+  }
+  if (shares) {
+    knobs.push_back({"capacity", "capacity", {}, scale_of(policy.shared.capacity), false, true});
+  }
+  return knobs;
+}
+
+bool word_covers(const std::string& word, const Knob& knob) {
+  const std::string kind = knob.key == "capacity" ? knob.key : "ttl";
+  std::vector<std::string> words{"none", "ttl", "capacity"};
+  bool covers = word == kind;
+  for (const Tier tier : all_of<Tier>()) {
+    const std::string name(name_of(tier));
+    words.insert(words.end(), {name, name + ".ttl", name + ".capacity"});
+    covers = covers || (std::ranges::count(knob.tiers, tier) > 0 &&
+                        (word == name || word == fmt::format("{}.{}", name, kind)));
+  }
+  Reference{word, {"--only"}}.index_in(words, "setting");
+  return covers;
+}
+
+std::optional<double> amount_under(const Knob& knob, const Variant& variant) {
+  const Policy& policy = variant.scenario.policies.front();
+  if (knob.key == "capacity") {
+    const Capacity capacity = knob.tiers.empty() ? policy.shared.capacity
+                                                 : policy.settings_of(knob.tiers.front()).capacity;
+    if (capacity.unit == Capacity::Unit::unlimited) {
+      return kNoLimit;
+    }
+    return scale_of(capacity) == knob.scale ? std::optional<double>(capacity.amount) : std::nullopt;
+  }
+  double least = kNoLimit;
+  for (const Tier tier : knob.tiers) {
+    const CachingRule rule =
+        knob.group.empty()
+            ? policy.settings_of(tier).rule
+            : variant.model.caches.front()
+                  .rules[variant.model.workload.catalog().group_named({knob.group})][tier];
+    const Duration time = knob.key == "ttl" ? rule.freshness.ttl : rule.freshness.refresh_after;
+    least = std::min(least, knob.key == "ttl" && !rule.enabled ? 0
+                            : time == kNever                   ? kNoLimit
+                                                               : to_seconds(time));
+  }
+  return least;
+}
+
+bool is_exercised(const Knob& knob, const Variant& variant, const Cell& cell) {
+  if (cell.overloaded) {
+    return true;
+  }
+  if (!knob.group.empty()) {
+    const Catalog& catalog = variant.model.workload.catalog();
+    const std::uint32_t group = catalog.group_named({knob.group});
+    const bool needs_partitions =
+        knob.tiers.front() == Tier::partition_names || knob.tiers.front() == Tier::partitions;
+    if (cell.tables[group]["lookups"].value == 0 ||
+        (needs_partitions && !has_partitions(catalog, catalog.groups()[group]))) {
+      return false;
+    }
+  }
+  return knob.tiers.empty() || std::ranges::any_of(knob.tiers, [&](Tier tier) {
+           return cell.tiers[static_cast<std::size_t>(tier)]["lookups"].value > 0;
+         });
+}
+
+bool is_superseded(const Knob& knob, const Variant& variant) {
+  const auto reaches = [&](Action action) {
+    return std::ranges::any_of(knob.tiers, [&](Tier tier) {
+      return supersedes(action, tier, true) || supersedes(action, tier, false);
+    });
+  };
+  const Trace* trace = variant.model.workload.trace();
+  const auto is_logged = [&](Action action) {
+    return trace != nullptr && trace->facts().writes[action] > 0 && reaches(action);
+  };
+  const auto is_streamed = [&](const WriteStream& stream) {
+    return (reaches(stream.style.action) || stream.style.retention != kNever) &&
+           (knob.group.empty() ||
+            std::ranges::count(stream.tables, knob.group, &Reference::name) > 0);
+  };
+  return std::ranges::any_of(all_of<Action>(), is_logged) ||
+         std::ranges::any_of(variant.scenario.writes, is_streamed);
+}
+
+bool has_writes(const Model& model) {
+  return model.workload.reach_of_logs().any ||
+         std::ranges::any_of(model.scenario->writes, [&](const WriteStream& stream) {
+           return model.workload.rate_of(stream).per_second > 0 || stream.schedule.at;
+         });
+}
+
+void require_judgeable(const std::string& path, const Variant& variant, const Cell& cell) {
+  const Place place{"--vary " + quote(path)};
+  const std::string key = path.substr(path.rfind('.') + 1);
+  if ((key.ends_with("ttl") || key.starts_with("refresh_")) && !has_writes(variant.model)) {
+    throw InputError(place, kNoWrites);
+  }
+  for (const Tier tier : all_of<Tier>()) {
+    if (path.find(fmt::format("tiers.{}.", name_of(tier))) != std::string::npos &&
+        !is_exercised({.tiers = {tier}}, variant, cell)) {
+      throw InputError(place, fmt::format("no query looks up {}", name_of(tier)));
+    }
+  }
+}
+
+double longest_testable_ttl(const Period& period, bool can_go_stale) {
+  const Duration longest = can_go_stale
+                               ? std::max(std::min(period.start, period.length), period.length / 4)
+                               : period.length;
+  const std::vector<Level> levels = ladder(Scale::seconds, 1, std::max(1.0, to_seconds(longest)));
+  return std::ranges::find(levels.rbegin(), levels.rend(), true, &Level::is_round)->amount;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,81 @@
+#include "analysis/tune/seeds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/predict.h"
+#include "analysis/tune/judge.h"
+
+namespace lakesim {
+namespace {
+
+Cell predicted_cell(const Model& model) {
+  Prediction prediction = predict(model, Demand(model), 0);
+  return {.summary = std::move(prediction.summary), .tables = std::move(prediction.tables)};
+}
+
+std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& goal,
+                                        const std::vector<Choice>& seeds, const Variant& start,
+                                        Inputs& inputs) {
+  const Cell start_cell = predicted_cell(start.model);
+  std::vector<Bound> guards = guards_for(goal, {});
+  std::erase_if(guards, [&](const Bound& guard) { return !guard.target.value_in(start_cell); });
+  const Judge judge(goal, guards, 0);
+  std::map<Choice, Score> known;
+  const auto scorer = [&](std::span<const Choice> choices, Effort effort) {
+    std::vector<Score> scores;
+    for (const Choice& choice : choices) {
+      const auto [score, is_new] = known.try_emplace(choice);
+      if (is_new) {
+        score->second = judge.score(predicted_cell(Variant(space.scenario(choice), inputs).model),
+                                    start_cell, effort);
+      }
+      scores.push_back(score->second);
+    }
+    return scores;
+  };
+  Search search(space.dials(), scorer, seeds);
+  if (const Score& first = known[search.best()]; !std::isfinite(first.cost + first.violation())) {
+    return std::nullopt;
+  }
+  search.descend(8);
+  return search.best();
+}
+
+}  // namespace
+
+std::vector<Choice> seeds_for(const SearchSpace& space, const Goal& goal, const Variant& start,
+                              Inputs& inputs) {
+  Choice fitted = space.origin();
+  for (const Bound& bound : goal.bounds) {
+    for (std::size_t dial = 0; dial < fitted.size() && bound.is_upper; ++dial) {
+      const Dial& turned = space.dials()[dial];
+      const bool in_bytes = turned.levels.front().label.ends_with('B');
+      if (turned.kind == Dial::Kind::capacity &&
+          bound.target.declared().unit ==
+              (in_bytes ? Metric::Unit::bytes : Metric::Unit::entries)) {
+        fitted[dial] = space.with_all(fitted, turned.kind, bound.limit)[dial];
+      }
+    }
+  }
+  // No answer is older than the longest TTL, so one at `fresh_within` is never too stale.
+  std::vector<double> ttls{0, 60, 900};
+  Duration freshest = kNever;
+  for (const Catalog::Group& group : start.model.workload.catalog().groups()) {
+    freshest = std::min(freshest, group.settings.fresh_within);
+  }
+  ttls.push_back(to_seconds(freshest));
+  ttls.push_back(to_seconds(start.model.period.length) / 8);
+
+  std::vector<Choice> seeds{space.origin(), fitted};
+  for (const double ttl : ttls) {
+    seeds.push_back(space.with_all(fitted, Dial::Kind::freshness, ttl));
+  }
+  if (std::optional<Choice> optimum = predicted_optimum(space, goal, seeds, start, inputs)) {
+    seeds.push_back(std::move(*optimum));
+  }
+  return seeds;
+}
+
+}  // namespace lakesim

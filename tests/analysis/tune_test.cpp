@@ -1,0 +1,205 @@
+#include "analysis/tune.h"
+
+#include <cmath>
+
+#include "analysis/tune/engines.h"
+#include "experiment/sweep.h"
+#include "io/yaml.h"
+#include "tests/support/testing.h"
+
+namespace lakesim {
+namespace {
+
+// Each table is read every 300 s, and its schema changes hourly.
+constexpr const char* kTunedScenario = R"(
+warmup: 2h
+duration: 12h
+tables:
+  t: {count: 10, format: csv, file_size: {uniform: [4MB, 6MB]}}
+queries:
+  q: {tables: t, arrival: {poisson: 2/m}}
+writes:
+  w: {tables: t, schedule: {poisson: 1/h}, action: alter_schema}
+metastore: {preset: instant}
+object_store: {preset: instant}
+policies:
+  p: {ttl: 1m}
+)";
+
+TuneRequest minimizing(const std::string& metric, const std::vector<std::string>& bounds,
+                       std::vector<std::string> only = {}) {
+  TuneRequest request{.goal = {Target::parse(metric)}, .only = std::move(only)};
+  for (const std::string& bound : bounds) {
+    request.goal.bounds.push_back(Bound::parse(bound));
+  }
+  return request;
+}
+
+Tuning tuned(const TuneRequest& request, const std::vector<std::string>& assignments = {}) {
+  ScenarioSource source{"test", parse_yaml(kTunedScenario, "test")};
+  for (const std::string& assignment : assignments) {
+    apply_assignment(source.setting, assignment);
+  }
+  const Registries registries;
+  Inputs inputs(registries);
+  return tune(source, request, inputs);
+}
+
+const Level& winning_level(const Tuning& tuning, std::size_t dial = 0) {
+  return tuning.dials[dial].levels[tuning.winner[dial]];
+}
+
+const std::vector<std::string> kOverwrites{"writes.w.action=overwrite_in_place",
+                                           "queries.q.read_delay=1m", "duration=4h"};
+
+TEST_CASE("tuning one tier comes within 5% of the closed-form optimum") {
+  const auto calls = [](double ttl) { return 10 / (300 + ttl); };
+  const auto stale = [](double ttl) {
+    return ttl / (300 + ttl) * (1 + std::expm1(-ttl / 3600) * 3600 / ttl);
+  };
+  double best = 1;
+  while (stale(best + 1) <= 0.1) {
+    ++best;
+  }
+  const Tuning tuning =
+      tuned(minimizing("metastore_calls_per_s", {"stale_query_rate<=10%"}, {"schema.ttl"}));
+  REQUIRE(tuning.succeeded);
+  CHECK(calls(winning_level(tuning).amount) <= 1.05 * calls(best));
+  CHECK(stale(winning_level(tuning).amount) <= 0.1);
+  CHECK(tuning.verdicts[0].worst == tuning.winner_cell.summary["stale_query_rate"].interval->high);
+  CHECK(read_scenario(tuning.scenario).policies[0].settings_of(Tier::schema).rule.freshness.ttl ==
+        from_seconds(winning_level(tuning).amount));
+}
+
+TEST_CASE("short reads get worse only if the user bounds them") {
+  const Tuning guarded =
+      tuned(minimizing("list_calls_per_s", {"stale_query_rate<=1%"}, {"files.ttl"}), kOverwrites);
+  CHECK(winning_level(guarded).amount < 70);
+  const Tuning freed =
+      tuned(minimizing("list_calls_per_s", {"short_read_rate<=10%"}, {"files.ttl"}), kOverwrites);
+  CHECK(freed.succeeded);
+  CHECK(winning_level(freed).amount > 600);
+}
+
+TEST_CASE("a bound on one group's short reads leaves the other groups guarded") {
+  const std::vector<Bound> guards = guards_for(
+      minimizing("hit_rate", {"a:short_read_rate<=1%", "failed_rate<=0"}).goal, {"a", "b"});
+  REQUIRE(guards.size() == 2);
+  CHECK(guards[0].target.name() == "b:short_read_rate");
+  CHECK(guards[1].target.name() == "mixed_read_rate");
+}
+
+TEST_CASE("a bound that no TTL meets is named, with the race that causes it") {
+  const Tuning tuning =
+      tuned(minimizing("list_calls_per_s", {"short_read_rate<=0.1%"}, {"files.ttl"}), kOverwrites);
+  CHECK_FALSE(tuning.succeeded);
+  CHECK_FALSE(tuning.verdicts[0].holds);
+  CHECK_THAT(tuning.advice.at(0), has("No TTL removes the race in `read_delay`"));
+}
+
+TEST_CASE("a path that the user names is searched") {
+  TuneRequest request = minimizing("short_read_rate", {}, {"none"});
+  request.vary = {"queries.q.read_delay=10s..5m", "enabled=true,false"};
+  const Tuning tuning = tuned(request, kOverwrites);
+  CHECK(winning_level(tuning, 0).amount < 15);
+  CHECK(winning_level(tuning, 1).label == "false");
+}
+
+TEST_CASE("each group can have its own TTL, and the result is the same on any number of threads") {
+  const std::vector<std::string> two_groups{"tables.u={count: 10, fresh_within: 1h}",
+                                            "queries.q.tables=[t, u]", "writes.w.tables=[t, u]",
+                                            "duration=2h"};
+  TuneRequest request =
+      minimizing("metastore_calls_per_s", {"t:acceptable_rate>=0.97", "u:acceptable_rate>=0.97"},
+                 {"schema.ttl"});
+  request.per_group = true;
+  const Tuning alone = tuned(request, two_groups);
+  REQUIRE(alone.succeeded);
+  CHECK(winning_level(alone, 0).amount < 900);
+  CHECK(winning_level(alone, 1).amount >= 3600);
+  request.threads = 3;
+  const Tuning together = tuned(request, two_groups);
+  CHECK(together.winner == alone.winner);
+  CHECK(together.expense.lookups == alone.expense.lookups);
+  CHECK(together.winner_cell.summary["hit_rate"].value ==
+        alone.winner_cell.summary["hit_rate"].value);
+}
+
+TEST_CASE("a bound on memory brings the capacity into the search") {
+  const Tuning tuning = tuned(minimizing("metastore_calls_per_s", {"memory_peak_bytes<=20KiB"}),
+                              {"writes={}", "ttl=never", "duration=1h"});
+  REQUIRE(tuning.succeeded);
+  REQUIRE(tuning.dials.size() == 1);
+  CHECK(winning_level(tuning).label == "20KiB");
+}
+
+TEST_CASE("what the workload cannot judge is refused") {
+  const auto refusal = [](const TuneRequest& request, const std::vector<std::string>& assignments) {
+    return error_of([&] { tuned(request, assignments); });
+  };
+  CHECK_THAT(refusal(minimizing("hit_rate", {}, {"partitions"}), {}),
+             has("no query looks up partitions"));
+  CHECK_THAT(refusal(minimizing("metastore_calls_per_s", {}), {"writes={}"}), has("no writes"));
+  CHECK_THAT(refusal(minimizing("hit_rate", {"acceptable_rate>=0.9"}), {"writes={}"}),
+             has("no writes"));
+  CHECK_THAT(refusal(minimizing("x:hit_rate", {}), {}), has("'x'"));
+  CHECK_THAT(refusal(minimizing("hit_rate", {}), {"sweep.ttl=[1m, 2m]"}), has("not a sweep"));
+  CHECK_THAT(error_of([] { Bound::parse("acceptable_rate>=99"); }), has("0.99 or 99%"));
+  CHECK_THAT(error_of([] { Bound::parse("acceptable_rate"); }), has("in quotes"));
+}
+
+TEST_CASE("a replay is confirmed on a part of the log that the search did not see") {
+  const Registries registries;
+  Inputs inputs(registries);
+  TuneRequest request = minimizing("metastore_calls_per_s", {"acceptable_rate>=0.95"});
+  request.policy = "today";
+  request.engine = "bytehouse";
+  const Tuning tuning = tune(
+      load_scenario(source_path("examples/tutorial/warehouse.yaml").string()), request, inputs);
+  REQUIRE(tuning.succeeded);
+  CHECK(tuning.winner_cell.period.start == tuning.search_period.end());
+  CHECK(tuning.winner_cell.summary["queries"].value > 1000);
+  CHECK_THAT(tuning.engine_settings,
+             has("<hive_schema_cache_ttl>" +
+                 std::to_string(std::llround(winning_level(tuning).amount)) + "<"));
+}
+
+TEST_CASE("an engine's one setting gives all its tiers one value") {
+  TuneRequest request =
+      minimizing("metastore_calls_per_s", {"acceptable_rate>=0.9"}, {"schema.ttl"});
+  request.engine = "trino";
+  const Tuning tuning = tuned(request, {"duration=1h"});
+  const Policy policy = read_scenario(tuning.scenario).policies[0];
+  CHECK(policy.preset->name == "trino");
+  CHECK(winning_level(tuning).amount > 60);
+  for (const Tier tier : {Tier::schema, Tier::partition_names, Tier::partitions}) {
+    CHECK(policy.settings_of(tier).rule.freshness.ttl ==
+          from_seconds(winning_level(tuning).amount));
+  }
+}
+
+TEST_CASE("each engine's settings are in its own syntax and units") {
+  const auto spelt = [](const char* name, const std::vector<double>& amounts) {
+    const Engine engine = engine_named(name);
+    REQUIRE(engine.knobs.size() == amounts.size());
+    return engine.spell(engine, amounts);
+  };
+  CHECK_THAT(spelt("bytehouse", {900, 60, 3600, 0}),
+             has("hive_partition_cache_ttl = 3600,\n    enable_hive_remote_file_cache = 0\n"));
+  CHECK_THAT(spelt("trino", {7200, 20000, 90, 1 << 29}),
+             has("hive.metastore-cache-ttl=2h\nhive.metastore-cache-maximum-size=20000\n"
+                 "hive.file-status-cache-tables=*\nhive.file-status-cache-expire-time=90s\n"
+                 "hive.file-status-cache.max-retained-size=512MB\n"));
+  CHECK_THAT(
+      spelt("starrocks", {0, 60, 1000, 600, 30, 1 << 30}),
+      has("\"enable_metastore_cache\" = \"false\",\n\"enable_remote_file_cache\" = \"true\"") &&
+          has("\"remote_file_cache_memory_ratio\" = \"0.125"));
+  CHECK_THAT(spelt("doris", {1, 2, 0, 4, 600, 5, 6, 7, 8}),
+             has("\"file.meta.cache.ttl-second\" = \"0\"") &&
+                 has("external_cache_refresh_time_minutes = 10\n"));
+  CHECK_THAT(spelt("spark", {INFINITY, 1000, 1 << 20}),
+             has("spark.sql.metadataCacheTTLSeconds -1\n") && has("FileCacheSize 1048576\n"));
+}
+
+}  // namespace
+}  // namespace lakesim
