@@ -10,6 +10,7 @@
 #include "analysis/tune/advice.h"
 #include "analysis/tune/judge.h"
 #include "analysis/tune/knobs.h"
+#include "analysis/tune/neighbours.h"
 #include "analysis/tune/seeds.h"
 #include "base/text.h"
 #include "experiment/caveats.h"
@@ -19,7 +20,7 @@
 namespace lakesim {
 namespace {
 
-constexpr int kMostConfirmations = 3;
+constexpr int kMostSearches = 2;
 
 // Far past any replication that a search or a run uses.
 constexpr int kFreshReplications = 1'000'000;
@@ -28,6 +29,7 @@ constexpr int kFreshReplications = 1'000'000;
 // intervals, the closer to a bound the winner can go.
 constexpr double kLookupsInTrial = 1e6;
 constexpr double kMostAddedReplications = 40;
+constexpr double kFewestReplications = 3;
 
 std::string policy_to_tune(const Setting& source, const TuneRequest& request) {
   if (const Setting* sweep = source.find("sweep"); sweep != nullptr && !sweep->children.empty()) {
@@ -79,7 +81,7 @@ class Tuner {
         start_setting_(with_one_policy(source.setting, tuning_.policy)),
         start_(start_setting_, inputs),
         trials_(inputs, searched_period(start_.model), 0, request.threads, tuning_.expense),
-        judge_(request.goal, guards(), start_.model.has_independent_replications() ? 1 : 1.5) {
+        judge_(request.goal, guards(), start_.model.has_independent_replications() ? 1.25 : 1.5) {
     tuning_.is_replay = !start_.model.has_independent_replications();
     tuning_.search_period = trials_.period();
     tuning_.trade_off = trade_off_of(request.goal, has_writes(start_.model));
@@ -94,8 +96,10 @@ class Tuner {
     const auto scorer = [&](std::span<const Choice> choices, Effort effort) {
       return score(choices, effort);
     };
-    std::vector<Choice> seeds = seeds_for(*space_, request_->goal, start_, *inputs_);
-    for (int attempt = 1; attempt <= kMostConfirmations && !tuning_.succeeded; ++attempt) {
+    const std::vector<Choice> plain = seeds_for(*space_, request_->goal, start_, *inputs_);
+    std::vector<Choice> seeds = plain;
+    const Judge at_first = judge_;
+    for (int attempt = 1; attempt <= kMostSearches && !tuning_.succeeded; ++attempt) {
       Search search(space_->dials(), scorer, seeds);
       search.descend(attempt == 1 ? 8 : 2, [&](double share) {
         inputs_->progress().report(attempt == 1 ? "Searching" : "Searching with a wider margin",
@@ -113,6 +117,10 @@ class Tuner {
       }
       judge_.learn_from(tuning_.verdicts);
       seeds = {search.best()};
+    }
+    if (!tuning_.succeeded) {
+      judge_ = at_first;
+      fall_back_on(plain);
     }
     explain();
     return std::move(tuning_);
@@ -161,7 +169,9 @@ class Tuner {
     }
     const double lookups = std::max(1.0, first.summary["lookups"].value.value_or(kLookupsInTrial));
     const double affordable =
-        tuning_.is_replay ? 1 : std::min(kMostAddedReplications, kLookupsInTrial / lookups);
+        tuning_.is_replay
+            ? 1
+            : std::clamp(kLookupsInTrial / lookups, kFewestReplications, kMostAddedReplications);
     full_ =
         static_cast<int>(std::max(static_cast<double>(*start_.scenario.replications), affordable));
     glance_ = std::max(1, full_ / 4);
@@ -198,7 +208,7 @@ class Tuner {
                  ++tuning_.confirmations * kFreshReplications, request_->threads, tuning_.expense);
     const std::vector<const Cell*> cells =
         fresh.measure(std::vector{start_setting_, space_->scenario(choice)},
-                      tuning_.is_replay ? full_ : std::max(5, 3 * full_));
+                      tuning_.is_replay ? full_ : 3 * full_);
     tuning_.winner = choice;
     tuning_.start_cell = *cells[0];
     tuning_.winner_cell = *cells[1];
@@ -207,63 +217,26 @@ class Tuner {
         !cells[1]->overloaded && std::ranges::all_of(tuning_.verdicts, &BoundVerdict::holds);
   }
 
-  // The winner with each dial of a kind multiplied, to spread trials along the frontier.
-  std::vector<Choice> scaled_winners() const {
-    const Metric::Unit unit = tuning_.trade_off.target.declared().unit;
-    const bool by_capacity =
-        (unit == Metric::Unit::bytes || unit == Metric::Unit::entries) &&
-        std::ranges::count(space_->dials(), Dial::Kind::capacity, &Dial::kind) > 0;
-    std::vector<Choice> choices;
-    for (const double factor : {1.0 / 8, 1.0 / 2, 2.0, 8.0}) {
-      Choice& choice = choices.emplace_back(tuning_.winner);
-      for (std::size_t i = 0; i < choice.size(); ++i) {
-        const Dial& dial = space_->dials()[i];
-        if (dial.is_ordered() && (dial.kind == Dial::Kind::capacity) == by_capacity) {
-          choice[i] = dial.level_at(dial.levels[choice[i]].position + std::log(factor));
-        }
-      }
+  // A search can fit the luck of its runs. Choices that were not searched for cannot.
+  void fall_back_on(std::vector<Choice> plain) {
+    std::ranges::stable_sort(plain, {}, [&](const Choice& choice) {
+      return score({&choice, 1}, Effort::glance).front().cost;
+    });
+    const auto meets_bounds = [&](const Choice& choice) {
+      return choice != tuning_.winner &&
+             score({&choice, 1}, Effort::glance).front().violation() == 0 &&
+             score({&choice, 1}, Effort::full).front().violation() == 0;
+    };
+    if (const auto choice = std::ranges::find_if(plain, meets_bounds); choice != plain.end()) {
+      confirm(*choice);
     }
-    return choices;
-  }
-
-  // Halves and doubles each dial, or tries each other value of a list.
-  void nudge_winner() {
-    std::vector<Choice> choices{tuning_.winner};
-    std::vector<Nudge> nudges;
-    for (std::size_t i = 0; i < tuning_.winner.size(); ++i) {
-      const Dial& dial = space_->dials()[i];
-      const double here = dial.levels[tuning_.winner[i]].position;
-      const std::size_t half = dial.level_at(here - std::log(2));
-      const std::size_t twice = dial.level_at(here + std::log(2));
-      for (std::size_t level = 0; level < dial.levels.size(); ++level) {
-        if (level != tuning_.winner[i] && (!dial.is_ordered() || level == half || level == twice)) {
-          choices.emplace_back(tuning_.winner)[i] = level;
-          nudges.push_back({i, level});
-        }
-      }
-    }
-    const std::vector<const Cell*> cells = measure(choices, Effort::glance);
-    std::vector<double> weight(tuning_.winner.size());
-    for (std::size_t i = 0; i < nudges.size(); ++i) {
-      const auto change_in = [&](const Target& target) {
-        return target.value_in(*cells[i + 1]).value_or(NAN) -
-               target.value_in(*cells[0]).value_or(NAN);
-      };
-      Nudge& nudge = nudges[i];
-      nudge.objective_change = change_in(tuning_.goal.objective);
-      nudge.trade_off_change = change_in(tuning_.trade_off.target);
-      if (std::isfinite(nudge.objective_change + nudge.trade_off_change)) {
-        weight[nudge.dial] = std::max(weight[nudge.dial], std::abs(nudge.objective_change));
-        tuning_.nudges.push_back(nudge);
-      }
-    }
-    std::ranges::stable_sort(tuning_.nudges, std::greater<>(),
-                             [&](const Nudge& nudge) { return weight[nudge.dial]; });
   }
 
   void explain() {
-    nudge_winner();
-    measure(scaled_winners(), Effort::full);
+    tuning_.dials = space_->dials();
+    tuning_.nudges = nudges_of(
+        tuning_, [&](std::span<const Choice> choices) { return measure(choices, Effort::glance); });
+    measure(scaled_winners(tuning_), Effort::full);
     const Choice shortest = space_->with_all(tuning_.winner, Dial::Kind::freshness, 0);
     const Cell* uncached =
         tuning_.succeeded ? nullptr : measure({&shortest, 1}, Effort::full).front();
@@ -274,7 +247,6 @@ class Tuner {
            std::ranges::all_of(judge_.verdicts(*cell, start), &BoundVerdict::holds)});
     }
     mark_frontier(tuning_);
-    tuning_.dials = space_->dials();
     tuning_.start_labels = space_->start_labels();
     tuning_.notes = space_->notes();
     tuning_.scenario = space_->whole_scenario(tuning_.winner);

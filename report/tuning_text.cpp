@@ -131,13 +131,12 @@ std::string how_it_was_tuned(const Tuning& tuning) {
           : fmt::format("The results above are from {} that the search did not see.",
                         counted(cell.replications, "replication"));
   return paragraph(
-      fmt::format(
-          "{}{} In all it took {} and {} look-ups.", confirmation,
-          tuning.confirmations > 1
-              ? fmt::format(" {} failed that check, so the search went on with a wider margin.",
-                            counted(tuning.confirmations - 1, "earlier winner"))
-              : "",
-          counted(tuning.expense.runs, "run"), with_commas(tuning.expense.lookups)),
+      fmt::format("{}{} In all it took {} and {} look-ups.", confirmation,
+                  tuning.confirmations > 1
+                      ? fmt::format(" {} failed that check, so a more careful choice was made.",
+                                    counted(tuning.confirmations - 1, "earlier winner"))
+                      : "",
+                  counted(tuning.expense.runs, "run"), with_commas(tuning.expense.lookups)),
       "Method  ");
 }
 

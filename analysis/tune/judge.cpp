@@ -47,7 +47,9 @@ Score Judge::score(const Cell& cell, const Cell& start, Effort effort) const {
         bound.is_guard
             ? guarded_rate(bound, cell)
             : bound.worst_in(cell, effort == Effort::full ? caution_ * (1 + failures) : 0);
-    const double spare = bound.is_guard || bound.limit == 0 ? 0 : 0.05 * failures * failures;
+    const bool is_share = bound.target.declared().unit == Metric::Unit::fraction;
+    const double spare =
+        bound.is_guard || bound.limit == 0 ? 0 : (is_share ? 0.2 : 0.05) * failures;
     score.excess.push_back(value ? bound.excess(*value) + spare : kUnmeasured);
   }
   return score;

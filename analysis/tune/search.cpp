@@ -11,6 +11,10 @@ constexpr double kWorthwhileGain = 0.001;
 constexpr double kPriceOfTidiness = 0.01;
 constexpr double kSmallestRadius = 0.1;
 
+// The share of the cost that moving a dial by a factor of e must save. Without it a dial that
+// hardly matters would drift to an extreme, at the expense of whatever the goal leaves free.
+constexpr double kPriceOfDistance = 0.003;
+
 void add_scaled(Score& sum, const Score& part, double factor) {
   sum.cost += factor * part.cost;
   for (std::size_t i = 0; i < sum.excess.size(); ++i) {
@@ -50,7 +54,7 @@ Search::Search(const std::vector<Dial>& dials, Scorer scorer, const std::vector<
       scorer_(std::move(scorer)),
       best_(seeds.front()),
       best_score_(score(best_, Effort::full)) {
-  const std::vector<Score> glances = scorer_(seeds, Effort::glance);
+  const std::vector<Score> glances = scores(seeds, Effort::glance);
   std::size_t most_promising = 0;
   for (std::size_t i = 1; i < seeds.size(); ++i) {
     most_promising =
@@ -60,7 +64,21 @@ Search::Search(const std::vector<Dial>& dials, Scorer scorer, const std::vector<
 }
 
 Score Search::score(const Choice& choice, Effort effort) const {
-  return scorer_({&choice, 1}, effort).front();
+  return scores({&choice, 1}, effort).front();
+}
+
+std::vector<Score> Search::scores(std::span<const Choice> choices, Effort effort) const {
+  std::vector<Score> scores = scorer_(choices, effort);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    double distance = 0;
+    for (std::size_t dial = 0; dial < dials_->size(); ++dial) {
+      const Dial& turned = (*dials_)[dial];
+      distance +=
+          std::abs(turned.levels[choices[i][dial]].position - turned.levels[turned.start].position);
+    }
+    scores[i].cost *= 1 + std::copysign(kPriceOfDistance * distance, scores[i].cost);
+  }
+  return scores;
 }
 
 bool Search::try_in_full(const Choice& choice) {
@@ -185,7 +203,7 @@ bool Search::step(double radius) {
       probed_dials.push_back(dial);
     }
   }
-  const std::vector<Score> glances = scorer_(probes, Effort::glance);
+  const std::vector<Score> glances = scores(probes, Effort::glance);
   const Score centre = best_score_;
   if (!is_known(glances.front()) ||
       !is_known(centre)) {  // Anything that can be measured is better.

@@ -50,6 +50,7 @@ class Search {
   using Options = std::vector<std::vector<Option>>;  // By dial. The first is to stay.
 
   Score score(const Choice& choice, Effort effort) const;
+  std::vector<Score> scores(std::span<const Choice> choices, Effort effort) const;
   bool try_in_full(const Choice& choice);
   bool step(double radius);
   std::vector<std::size_t> probes_of(std::size_t dial, double radius) const;

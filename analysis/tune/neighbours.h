@@ -1,0 +1,21 @@
+// Choices around a winner, which show what its settings do.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "analysis/tune.h"
+
+namespace lakesim {
+
+using MeasureChoices = std::function<std::vector<const Cell*>(std::span<const Choice>)>;
+
+// The winner with all its TTLs, or all its capacities, multiplied: they spread along the frontier.
+std::vector<Choice> scaled_winners(const Tuning& tuning);
+
+// Halves and doubles each dial, or tries each other value of a list. The dial that moves the
+// objective most comes first.
+std::vector<Nudge> nudges_of(const Tuning& tuning, const MeasureChoices& measure);
+
+}  // namespace lakesim
