@@ -199,7 +199,7 @@ void band_partitions(GroupDemand& group, const Model& model) {
     }
     rows.push_back(std::move(profile.chances));
     if (group.partitions_added > 0 &&
-        !selects_alike(read.choice->select, size_at(period.start), size_at(period.end()))) {
+        !selects_alike(read.choice->select, size_at({}), size_at(period.end()))) {
       group.obstacles[Tier::partitions] = group.obstacles[Tier::files] = fmt::format(
           "what {} selects grows with its tables during the run", quote(read.stream->name));
     }
@@ -253,6 +253,12 @@ bool GroupDemand::uses(Tier tier) const {
 bool GroupDemand::is_written_by(Action action) const {
   return std::ranges::any_of(
       writes, [&](const WriteStream* stream) { return stream->style.action == action; });
+}
+
+bool GroupDemand::follows_the_day() const {
+  return std::ranges::any_of(reads, [](const ReadDemand& read) {
+    return read.stream->arrival.schedule.day_night.has_value();
+  });
 }
 
 Demand::Demand(const Model& model) : obstacle(obstacle_in_model(model)) {

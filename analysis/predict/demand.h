@@ -49,6 +49,7 @@ struct GroupDemand {
   }
   bool uses(Tier tier) const;
   bool is_written_by(Action action) const;
+  bool follows_the_day() const;
 };
 
 struct Demand {

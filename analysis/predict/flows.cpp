@@ -264,6 +264,11 @@ PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePl
     double bunched = 0;
     for (Stock& stock : stocks[group]) {
       if (demand.groups[group].uses(stock.tier)) {
+        const TierFlow& names = tiers[group][Tier::partition_names];
+        if (names.lookups.value > 0) {
+          stock.misled = std::min(
+              1.0, (names.stale.lookups.value + names.stale.lookups.slack) / names.lookups.value);
+        }
         tiers[group][stock.tier] = flow_of(stock, bunched, model);
         bunched += stock.lookups > 0 ? stock.coalesced / stock.lookups : 0;
       }

@@ -79,10 +79,8 @@ double KeyWriters::chance_written(std::size_t band, double seconds) const {
 
 double unsteadiness(const Stock& stock, double age) {
   constexpr double kHalfDay = 43200;
-  const bool follows_the_day = std::ranges::any_of(stock.group->reads, [](const ReadDemand& read) {
-    return read.stream->arrival.schedule.day_night.has_value();
-  });
-  return follows_the_day && age > stock.longest_stay ? std::min(1.0, age / kHalfDay) : 0;
+  const double daily = stock.group->follows_the_day() ? age / kHalfDay : 0;
+  return age > stock.longest_stay ? std::min(1.0, daily + 2 * stock.unsure_stay) : 0;
 }
 
 }  // namespace lakesim

@@ -12,8 +12,8 @@ namespace lakesim {
 
 inline constexpr const char* kUnsettledAges =
     "entries can outlive the warm-up, so their age grows with the length of the run";
-inline constexpr const char* kDailyAges =
-    "busy entries live until the daily load falls, so their ages have no steady state";
+inline constexpr const char* kSensitiveAges =
+    "busy entries live so long that small changes in the load decide their ages";
 inline constexpr const char* kShiftingPartitions =
     "new partitions arrive too often for the keys to be taken as fixed";
 
@@ -44,7 +44,7 @@ class KeyWriters {
 };
 
 // How unsure it is, from 0 to 1, that the steady state's share of hits has this age: it is not if
-// entries outlast a change in the daily load.
+// entries outlast a change in the daily load, or are only just evicted.
 double unsteadiness(const Stock& stock, double age);
 
 // The mean of `value(age)` over the measured period, given that no entry is older than the run.

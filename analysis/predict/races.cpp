@@ -120,7 +120,7 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
       changed.value += hits * chance;
       aged += hits * chance * age;
       in_run += hits * (chance - within_run(model.period, age, written));
-      changed.doubt(hits * chance * unsteadiness(files, age) / 2, kDailyAges);
+      changed.doubt(hits * chance * unsteadiness(files, age) / 2, kSensitiveAges);
       fresh -= hits;
     }
     changed.value += fresh * written(0);
@@ -129,7 +129,9 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
     at_risk += bands.widths[band];
   }
   changed.doubt(in_run, kUnsettledAges);
-  changed.doubt(std::min(changed.value, aged * group.partitions_added), kShiftingPartitions);
+  changed.doubt(
+      std::min(changed.value, changed.value * files.misled + aged * group.partitions_added),
+      kShiftingPartitions);
   changed.inherit(files.hits, files.hits.value > 0 ? changed.value / files.hits.value : 0);
   if (style.file_size && style.file_size->drawn &&
       *style.file_size->drawn != group.settings->shape.file_size) {
@@ -164,7 +166,8 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
   }
   RaceChances chances{{changed.value * fate.short_read}, {changed.value * fate.failed}};
   chances.short_read.inherit(changed, std::max(fate.short_read, 0.5));
-  chances.failed.inherit(changed, std::max(fate.failed, 0.5));
+  const bool never_fails = fate.failed == 0 && !style.file_size && reader.attempts > 1;
+  chances.failed.inherit(changed, never_fails ? 0 : std::max(fate.failed, 0.5));
   return chances;
 }
 

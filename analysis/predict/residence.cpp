@@ -220,13 +220,15 @@ class KeyArrays final : public Residence {
   // An empty start costs misses, and leaves the busy keys expiring in step for a while.
   void doubt_start(const KeyGrid& rate, const KeyGrid& lookups, const KeyGrid& hit, double stay,
                    double share) {
-    if (ttl_ == kEndless) {
-      return;
-    }
     const std::string why =
-        "the run is too short for the TTL to reach a steady state; lengthen "
+        "the run is too short for the cache to reach a steady state; lengthen "
         "warmup and duration";
     const KeyGrid unfilled = (1 - (-rate * stay).exp() - filling_hits(rate, stay)).max(0);
+    if (ttl_ == kEndless) {  // Filling is exact, unless the rate varies meanwhile.
+      stock_->hits.doubt(stock_->group->follows_the_day() ? (lookups * unfilled).sum() / 2 : 0,
+                         why);
+      return;
+    }
     const KeyGrid by_ttl = (hit / (1 - hit) / (rate * ttl_)).min(1);
     const KeyGrid in_step = hit.square() * by_ttl *
                             (-20 * (1 - hit).square() * start_ / ttl_).exp() /

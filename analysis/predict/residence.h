@@ -33,6 +33,8 @@ struct Stock {
   // Hits per second by the entry's age, read and band. Bin i runs from ages[i] to ages[i + 1].
   std::vector<double> ages;
   std::vector<std::vector<std::vector<double>>> hits_by_age;
+  double unsure_stay = 0;   // The share by which Che's approximation may misjudge a long life.
+  double misled = 0;        // The share of queries that select from an outdated list of partitions.
   double longest_stay = 0;  // Before a TTL or idleness ends it.
 };
 

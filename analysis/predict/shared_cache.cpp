@@ -70,7 +70,8 @@ double doubt_growth(Stock& stock, const Period& period) {
              (stock.tier == Tier::files && stock.group->partitions_added > 0)) {
     unsure = std::max(unsure, 0.5);
   }
-  stock.memory.doubt(unsure * grown, "lists of names or files grow during the run");
+  stock.memory.doubt(std::max(unsure, stock.group->follows_the_day() ? 0.2 : 0) * grown,
+                     "lists of names or files grow during the run");
   return grown;
 }
 
@@ -103,7 +104,7 @@ class SharedCache {
         if (wanted > room_) {
           const double spare = kept_spare(time, idle_time(time, room_));
           idle = idle_time(time, std::max(room_ - spare, room_ / 2));
-          unsure += 0.3 * share * spare;
+          unsure += 0.5 * share * spare;
         }
         const double deviation = deviation_at(time, idle, [](const Freshness&) { return 1.0; });
         most_wanted = std::max(most_wanted, wanted + 3 * deviation);
@@ -137,13 +138,15 @@ class SharedCache {
     if (obstacle.empty()) {
       obstacle = obstacle_when_full(unevenness);
     }
+    const double helping = largest_helping();
     for (Stock* stock : stocks_) {
       if (!obstacle.empty()) {
         rule_out(*stock, obstacle);
         continue;
       }
       const double hits = stock->hits.value;
-      stock->hits.doubt(unsure / room_ * std::min(hits, 2 * (stock->lookups - hits)) / 2,
+      stock->unsure_stay = helping / room_ * hits / std::max(stock->lookups - hits, 1e-12);
+      stock->hits.doubt(unsure / room_ * std::min(hits, 5 * (stock->lookups - hits)) / 2,
                         why_unsure);
       for (Approximation* amount : {&stock->entries, &stock->memory}) {
         amount->doubt(amount->value * near_the_brim / room_, "the cache is only sometimes full");
@@ -191,12 +194,12 @@ class SharedCache {
   }
 
   // Entries that expire well before they would be evicted come and go quickly. Each of their peaks
-  // evicts others, which are slow to return, so the cache stays short of full by about the highest
-  // peak in one idle time.
+  // evicts others, which are slow to return, so the cache stays short of full by most of the
+  // highest peak in one idle time.
   double kept_spare(double time, double idle) const {
     return deviation_at(time, idle, [&](const Freshness& freshness) {
       const double lives = idle / std::max(to_seconds(freshness.ttl), 1e-3);
-      return freshness.purge == Purge::eager && lives > 1 ? 0.85 * std::sqrt(2 * std::log(lives))
+      return freshness.purge == Purge::eager && lives > 1 ? 0.6 * std::sqrt(2 * std::log(lives))
                                                           : 0;
     });
   }

@@ -45,19 +45,25 @@ StaleFlow stale_flow(const Stock& stock, const Period& period) {
           std::min(since, (early + late) / 2 * (age - within_run(period, age, std::identity())));
     }
   }
-  flow.lookups.doubt(unsteady.lookups.value, kDailyAges);
-  flow.seconds.doubt(unsteady.seconds.value, kDailyAges);
+  flow.lookups.doubt(unsteady.lookups.value, kSensitiveAges);
+  flow.seconds.doubt(unsteady.seconds.value, kSensitiveAges);
   flow.lookups.doubt(in_run.lookups.value, kUnsettledAges);
   flow.seconds.doubt(in_run.seconds.value, kUnsettledAges);
   if (stock.tier >= Tier::partitions && flow.lookups.value > 0) {
-    const double shifted = std::min(1.0, group.partitions_added * aged / flow.lookups.value);
+    const double shifted =
+        std::min(1.0, stock.misled + group.partitions_added * aged / flow.lookups.value);
     flow.lookups.doubt(flow.lookups.value * shifted, kShiftingPartitions);
     flow.seconds.doubt(flow.seconds.value * shifted, kShiftingPartitions);
   }
   const double per_hit = stock.hits.value > 0 ? flow.lookups.value / stock.hits.value : 0;
   if (stock.is_written) {
     flow.lookups.inherit(stock.hits, per_hit);
-    flow.seconds.inherit(stock.hits, 0);
+    // Unless a TTL holds them down, ages are in proportion to the hits for each miss.
+    const bool outlives_stay = aged > flow.lookups.value * stock.longest_stay * 0.7;
+    const double steadying = outlives_stay
+                                 ? std::min(stock.hits.value, stock.lookups - stock.hits.value)
+                                 : stock.lookups;
+    flow.seconds.inherit(stock.hits, flow.seconds.value / std::max(steadying, 1e-12));
   }
   if (!writers.obstacle().empty()) {
     flow.lookups.rule_out(writers.obstacle());
