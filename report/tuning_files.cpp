@@ -106,9 +106,17 @@ Chart frontier_chart(const Tuning& tuning) {
                          {"Frontier", Look::numbered(0)},
                          {"Start", Look::numbered(1)},
                          {tuning.succeeded ? "Winner" : "Closest", Look::numbered(2)}}};
+  // Shares near 100% would crowd one edge, so the axis shows what is missing.
+  const bool shows_rest = across.declared().unit == Metric::Unit::fraction &&
+                          across.declared().better == Metric::Better::higher;
+  if (shows_rest) {
+    chart.x.label += ": the share that is not";
+  }
+  chart.x.log = true;
   const auto add = [&](std::size_t series, const Cell& cell) {
     if (const std::optional<double> x = across.value_in(cell)) {
-      chart.series[series].points.push_back({*x, up.value_in(cell)});
+      chart.series[series].points.push_back({shows_rest ? 1 - *x : *x, up.value_in(cell)});
+      chart.x.log = chart.x.log && chart.series[series].points.back().x > 0;
     }
   };
   for (const TriedChoice& tried : tuning.tried) {
