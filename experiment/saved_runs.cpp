@@ -106,9 +106,9 @@ void SavingExecutor::save(const Job& job, const RunResult& result) {
   bytes_written_ += record.size();
   if (!file_) {
     saving_ = false;
-    settings_.tell(fmt::format("No more runs can be saved for --resume in {}: {}.",
-                               printable(settings_.folder.string()),
-                               std::generic_category().message(errno)));
+    untold_ =
+        fmt::format("No more runs can be saved for --resume in {}: {}.",
+                    printable(settings_.folder.string()), std::generic_category().message(errno));
   }
 }
 
@@ -132,6 +132,9 @@ void SavingExecutor::execute(std::span<const Job> jobs, const Compute& compute,
   }
   inner_->execute(missing, compute, [&](const Job& job, RunResult result) {
     save(job, result);
+    if (!untold_.empty() && std::chrono::steady_clock::now() - began_ >= settings_.worth_resuming) {
+      settings_.tell(std::exchange(untold_, {}));
+    }
     deliver(job, std::move(result));
   });
 }

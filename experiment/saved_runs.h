@@ -25,6 +25,9 @@ class SavingExecutor final : public Executor {
     // Asked once, when the inputs have been read.
     std::function<std::string()> fingerprint;
     std::function<void(const std::string&)> tell;  // A sentence for the user.
+
+    // A shorter experiment need not hear that its runs cannot be saved.
+    std::chrono::seconds worth_resuming{10};
   };
 
   // `inner` computes the runs that are not saved, and must outlive this.
@@ -47,6 +50,7 @@ class SavingExecutor final : public Executor {
   std::map<Job, std::streamoff> saved_;  // Where the records of earlier attempts begin.
   std::ofstream file_;
   bool saving_ = true;
+  std::string untold_;  // Why saving stopped.
   std::uint64_t bytes_written_ = 0;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };

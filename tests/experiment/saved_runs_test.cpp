@@ -13,7 +13,7 @@ class SavedAttempts : public Scratch {
     SavingExecutor saving(
         thread,
         {folder, resume, [&] { return std::string(16, scenario) + "-0-" + std::string(16, '0'); },
-         [&](const std::string& sentence) { told += sentence; }});
+         [&](const std::string& sentence) { told += sentence; }, std::chrono::seconds(0)});
     std::vector<Job> jobs(count);
     for (int i = 0; i < count; ++i) {
       jobs[i].replication = i;
