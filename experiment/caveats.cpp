@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "experiment/idle_settings.h"
 #include "experiment/lake_runs.h"
 
 namespace lakesim {
@@ -165,6 +166,7 @@ void add_caveats(Results& results, std::span<const Model> models) {
     }
   }
   warn_of_short_warmup(results, models);
+  warn_of_idle_settings(results, models);
 }
 
 }  // namespace lakesim

@@ -12,11 +12,10 @@ namespace lakesim {
 struct Formula {
   // What the run must know for the metric to apply, as bits.
   static constexpr unsigned kLake = 1;
-  static constexpr unsigned kTimes = 2;
-  static constexpr unsigned kSizes = 4;
-  static constexpr unsigned kWrites = 8;
-  static constexpr unsigned kBackwards = 16;
-  static constexpr unsigned kWorkers = 32;
+  static constexpr unsigned kSizes = 2;
+  static constexpr unsigned kWrites = 4;
+  static constexpr unsigned kBackwards = 8;
+  static constexpr unsigned kWorkers = 16;
   unsigned needs = 0;
 
   // A total, or with `per` a ratio of totals;

@@ -70,7 +70,7 @@ Model::Model(const Scenario& scenario, Inputs& inputs)
 
 RunSettings Model::run(std::size_t policy, int replication) const {
   return {&workload, &scenario->platform, &caches[policy], period,
-          RandomKey{static_cast<std::uint64_t>(scenario->seed)}.with(replication)};
+          scenario->key_of(replication)};
 }
 
 }  // namespace lakesim

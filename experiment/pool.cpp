@@ -12,6 +12,12 @@ namespace {
 // With this many incidents of equal weight, batches differ enough to show their own spread.
 constexpr double kIncidentsForBatches = 30;
 
+// The parts of a scope's total whose differences show its error.
+struct Batches {
+  std::vector<Tally> tallies;
+  double copies = 1;  // Replications that had the same queries.
+};
+
 std::vector<const Scope*> scopes_of(const RunResult& run) {
   std::vector<const Scope*> scopes{&run.total};
   for (const auto* list : {&run.tiers, &run.groups}) {
@@ -36,11 +42,24 @@ void widen(Interval& interval, Interval rare, double all, bool counts_the_others
   interval.high = std::max(interval.high, counts_the_others ? 1 - rare.low / all : rare.high / all);
 }
 
-// Batches that hold few events, or none, understate their own spread.
+// What replications that all meet the same writes know between them: no more than one does.
+Clusters as_one_replication(Clusters clusters, double replications) {
+  for (double* sum : {&clusters.incidents, &clusters.sum_of_squares, &clusters.writes,
+                      &clusters.scheduled_writes, &clusters.exposure}) {
+    *sum /= replications;
+  }
+  return clusters;
+}
+
+// Batches that hold few events, or none, understate their own spread. `copies` is how often the
+// same queries were run.
 void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& scope,
-                      const Tally& total) {
-  const double all = formula.per(total);
-  const double counted = formula.sum(total);
+                      const Tally& total, double copies) {
+  if (formula.risk && !scope.risks[*formula.risk].logged) {
+    copies = 1;
+  }
+  const double all = formula.per(total) / copies;
+  const double counted = formula.sum(total) / copies;
   if (!formula.risk) {
     const double rarer = std::min(counted, all - counted);
     if (rarer < Estimate::kEnoughIncidents && total[Count::bypassed] < total.lookups()) {
@@ -48,7 +67,7 @@ void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& s
     }
     return;
   }
-  const Clusters& clusters = scope.risks[*formula.risk];
+  const Clusters clusters = as_one_replication(scope.risks[*formula.risk], copies);
   const double wrong = formula.counts_the_others ? all - counted : counted;
   if (!clusters.possible && wrong == 0) {
     return;
@@ -69,27 +88,27 @@ void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& s
 }
 
 void add_interval(Estimate& estimate, const Metric& metric, const Formula& formula,
-                  const Scope& scope, const Tally& total, std::span<const Tally> batches) {
+                  const Scope& scope, const Tally& total, const Batches& batches) {
   const bool is_share = metric.unit == Metric::Unit::fraction;
   const auto filled =
-      std::ranges::count_if(batches, [&](const Tally& batch) { return formula.per(batch) > 0; });
+      std::ranges::count_if(batches.tallies, [&](const Tally& batch) { return formula.per(batch) > 0; });
   if (filled < 2) {
     estimate.interval = is_share ? std::optional(Interval{0, 1}) : std::nullopt;
     return;
   }
-  for (const Tally& batch : batches) {
+  for (const Tally& batch : batches.tallies) {
     estimate.residuals.push_back((formula.sum(batch) - *estimate.value * formula.per(batch)) /
                                  formula.per(total));
   }
   estimate.interval = batch_interval(*estimate.value, estimate.residuals);
   if (is_share) {
-    allow_for_rarity(estimate, formula, scope, total);
+    allow_for_rarity(estimate, formula, scope, total, batches.copies);
     estimate.interval->high = std::min(estimate.interval->high, 1.0);
   }
   estimate.interval->low = std::max(estimate.interval->low, 0.0);
 }
 
-Row row_of(const Scope& scope, std::span<const Tally> batches, unsigned file,
+Row row_of(const Scope& scope, const Batches& batches, unsigned file,
            const RunResult& run) {
   Row row{scope.name, std::vector<Estimate>(metrics().size())};
   const Tally total = scope.total();
@@ -141,12 +160,12 @@ Cell ReplicationPool::estimate(bool independent) const {
             .period = pooled_.period};
   const std::vector<const Scope*> scopes = scopes_of(pooled_);
   for (std::size_t i = 0; i < scopes.size(); ++i) {
-    std::vector<Tally> batches;
+    Batches batches{.copies = independent ? 1.0 : size()};
     for (const std::vector<Tally>& totals : totals_) {
-      batches.push_back(totals[i]);
+      batches.tallies.push_back(totals[i]);
     }
-    if (!independent || batches.size() < 2) {
-      batches = scopes[i]->blocks;
+    if (!independent || size() < 2) {
+      batches.tallies = scopes[i]->blocks;
     }
     if (i == 0) {
       cell.summary = row_of(*scopes[i], batches, Metric::kSummary, pooled_);

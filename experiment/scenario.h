@@ -44,6 +44,9 @@ struct Scenario {
   void check() const;
 
   std::vector<std::string> policy_names() const;
+  RandomKey key_of(int replication) const {
+    return RandomKey{static_cast<std::uint64_t>(seed)}.with(replication);
+  }
 };
 
 // Expands presets and fills in defaults. It ignores the sweep. Throws InputError.

@@ -1,8 +1,9 @@
 #include "io/result_folder.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <array>
+#include <boost/crc.hpp>
 #include <csignal>
 #include <fstream>
 #include <utility>
@@ -49,6 +50,23 @@ fs::path nearest_existing(const fs::path& target) {
   return folder;
 }
 
+std::string checksum_of(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  boost::crc_32_type sum;
+  for (std::array<char, 1 << 16> block; file.read(block.data(), block.size()).gcount() > 0;) {
+    sum.process_bytes(block.data(), file.gcount());
+  }
+  return fmt::format("{:08x}", sum.checksum());
+}
+
+void write_manifest(const fs::path& folder, const std::map<std::string, std::string>& files) {
+  std::string text;
+  for (const auto& [name, checksum] : files) {
+    text += fmt::format("{}\t{}\n", name, checksum);
+  }
+  write_file(folder / kManifest, text);
+}
+
 }  // namespace
 
 ResultFolder::ResultFolder(fs::path target, const std::vector<std::string>& expected)
@@ -56,7 +74,7 @@ ResultFolder::ResultFolder(fs::path target, const std::vector<std::string>& expe
   if (target_.empty() || !fs::is_directory(nearest_existing(target_))) {
     throw InputError(fmt::format("{} cannot be a folder for results", quote(target_.string())));
   }
-  const std::set<std::string> ours = earlier_results();
+  const Manifest ours = earlier_results();
   for (const std::string& name : expected) {
     require_free(name, ours);
   }
@@ -71,21 +89,22 @@ const fs::path& ResultFolder::draft() {
   return draft_->path();
 }
 
-std::set<std::string> ResultFolder::earlier_results() const {
-  std::set<std::string> names;
+ResultFolder::Manifest ResultFolder::earlier_results() const {
+  Manifest files;
   std::ifstream manifest(target_ / kManifest);
-  for (std::string name; std::getline(manifest, name);) {
+  for (std::string line; std::getline(manifest, line);) {
+    const std::string name = line.substr(0, line.find('\t'));
     // Whatever the manifest says, nothing outside the folder is touched.
     const fs::path within =
         fs::weakly_canonical(target_ / name).lexically_relative(fs::canonical(target_));
-    if (within == name && *within.begin() != "..") {
-      names.insert(name);
+    if (!name.empty() && within == name && *within.begin() != "..") {
+      files[name] = line.substr(std::min(line.size(), name.size() + 1));
     }
   }
-  return names;
+  return files;
 }
 
-void ResultFolder::require_free(const std::string& name, const std::set<std::string>& ours) const {
+void ResultFolder::require_free(const std::string& name, const Manifest& ours) const {
   const fs::path path = target_ / name;
   const bool blocked = fs::exists(path.parent_path()) && !fs::is_directory(path.parent_path());
   if (blocked || fs::is_directory(path) ||
@@ -95,25 +114,42 @@ void ResultFolder::require_free(const std::string& name, const std::set<std::str
   }
 }
 
-void ResultFolder::publish() {
-  std::set<std::string> ours = earlier_results();
-  std::set<std::string> written;
+std::vector<std::string> ResultFolder::move_edited_aside(const Manifest& ours) const {
+  std::vector<std::string> sentences;
+  for (const auto& [name, checksum] : ours) {
+    const fs::path path = target_ / name;
+    if (checksum.empty() || !fs::is_regular_file(path) || checksum_of(path) == checksum) {
+      continue;
+    }
+    fs::path aside = path;
+    for (int number = 1; fs::exists(fs::symlink_status(aside)); ++number) {
+      aside.replace_filename(fmt::format("{}.edited-{}{}", path.stem().string(), number, path.extension().string()));
+    }
+    fs::rename(path, aside);
+    sentences.push_back(fmt::format("{} had been edited, so it is kept as {}.", quote(name), quote(aside.string())));
+  }
+  return sentences;
+}
+
+std::vector<std::string> ResultFolder::publish() {
+  Manifest ours = earlier_results();
+  Manifest written;
   for (const auto& entry : fs::recursive_directory_iterator(draft())) {
     if (entry.is_regular_file()) {
-      require_free(*written.insert(entry.path().lexically_relative(draft())).first, ours);
+      const std::string name = entry.path().lexically_relative(draft());
+      require_free(name, ours);
+      written[name] = checksum_of(entry.path());
     }
   }
-  const auto list = [](const std::set<std::string>& names) {
-    return fmt::format("{}\n", fmt::join(names, "\n"));
-  };
-  write_file(draft() / kManifest, list(written));
+  write_manifest(draft(), written);
   const HeldSignals held;
-  ours.insert(written.begin(), written.end());
-  write_file(target_ / kManifest, list(ours));  // A kill from here on leaves no file unlisted.
-  for (const std::string& name : written) {
+  std::vector<std::string> sentences = move_edited_aside(ours);
+  for (const auto& [name, checksum] : written) {
     fs::create_directories((target_ / name).parent_path());
+    ours[name].clear();
   }
-  for (const std::string& name : ours) {
+  write_manifest(target_, ours);  // A kill from here on leaves no file unlisted.
+  for (const auto& [name, checksum] : ours) {
     std::error_code not_empty;
     if (written.contains(name)) {
       fs::rename(draft() / name, target_ / name);
@@ -124,6 +160,7 @@ void ResultFolder::publish() {
   }
   fs::rename(draft() / kManifest, target_ / kManifest);
   draft_.reset();
+  return sentences;
 }
 
 }  // namespace lakesim

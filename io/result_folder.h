@@ -2,8 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -12,7 +12,8 @@
 namespace lakesim {
 
 // Results are written to a draft, then published together. A manifest in the folder lists what
-// lakesim wrote there. Only those files are ever replaced or removed.
+// lakesim wrote there. Only those files are ever replaced or removed, and one that has been edited
+// since is moved aside instead.
 class ResultFolder {
  public:
   // Throws InputError if `target` cannot be written, or if one of the `expected` names is taken by
@@ -26,11 +27,16 @@ class ResultFolder {
   // Moves the draft's files into the target, and removes what is left of earlier results. Only
   // renames are involved, and Ctrl-C waits until they are done. Throws InputError, with nothing
   // changed, if that would overwrite a file that lakesim did not write.
-  void publish();
+  // Returns a sentence for each edited file.
+  std::vector<std::string> publish();
 
  private:
-  std::set<std::string> earlier_results() const;
-  void require_free(const std::string& name, const std::set<std::string>& ours) const;
+  // Names and their checksums. An empty checksum is not known.
+  using Manifest = std::map<std::string, std::string>;
+
+  Manifest earlier_results() const;
+  void require_free(const std::string& name, const Manifest& ours) const;
+  std::vector<std::string> move_edited_aside(const Manifest& ours) const;
 
   std::filesystem::path target_;
   std::optional<TemporaryFolder> draft_;

@@ -31,6 +31,9 @@ MetricList terminal_columns(const CellList& cells) {
     shown.insert(shown.begin(), {"lookups", "hits"});
   } else if (with_values(cells, {"acceptable_rate"}).empty()) {
     shown.insert(shown.end(), {"stale_lookup_rate", "short_read_rate"});
+    if (std::ranges::any_of(cells, [](const Cell* cell) { return cell->summary["call_failed_rate"].value > 0.0; })) {
+      shown.emplace_back("call_failed_rate");
+    }
   } else {
     shown.insert(shown.end(), {"stale_lookup_rate", "stale_query_rate", "short_read_rate",
                                "mixed_read_rate", "failed_rate", "acceptable_rate"});

@@ -11,10 +11,11 @@ void ClusterSettings::declare(Keys& keys) {
 
 void Weights::declare(Keys& keys) {
   const Limits sane = Limits::between(1, 1 << 30);
+  const Limits of_many = Limits::between(1, 1 << 20);
   keys.add("schema", schema, "One table's schema.", sane);
-  keys.add("name", name, "One partition name in a list.", sane);
+  keys.add("name", name, "One partition name in a list.", of_many);
   keys.add("partition", partition, "One partition.", sane);
-  keys.add("file", file, "One file in a listing.", sane);
+  keys.add("file", file, "One file in a listing.", of_many);
 }
 
 void Platform::declare(Keys& keys) {

@@ -76,7 +76,10 @@ void Recorder::query(std::optional<std::uint32_t> group, int bin, const QueryMea
   Tally& counts = group ? group_queries_[*group].at(bin) : overall_.at(bin);
   ++counts[count_from(Count::correct, measure.outcome)];
   counts[Count::acceptable] += measure.acceptable ? 1 : 0;
-  counts[Count::went_backwards] += measure.went_backwards ? 1 : 0;
+  if (measure.went_backwards) {
+    ++counts[Count::went_backwards];
+    clusters_[index][Risk::backwards].add(*measure.went_backwards);
+  }
   counts[Count::planning_seconds] += to_seconds(measure.planning);
   scope(index).planning.add(measure.planning);
   if (measure.outcome == Outcome::correct) {
@@ -90,6 +93,9 @@ void Recorder::query(std::optional<std::uint32_t> group, int bin, const QueryMea
   }
   if (measure.outcome == Outcome::stale) {
     scope(index).data_age.add(measure.data_age);
+  } else if (measure.cause == Cause::call_failed) {
+    ++counts[Count::failed_by_call];
+    clusters_[index][Risk::call_failed].add(measure.incident);
   } else if (measure.outcome != Outcome::failed) {
     counts[Count::rows_lost] += measure.rows_lost;
     counts[Count::rows_duplicated] += measure.rows_duplicated;
@@ -145,9 +151,7 @@ void Recorder::metastore_call(std::int64_t requests, std::size_t queue_length) {
 
 bool Recorder::wants_incident(Outcome outcome, Cause cause) const {
   return outcome != Outcome::correct &&
-         std::ranges::none_of(result_.incidents, [&](const Incident& known) {
-           return known.outcome == outcome && known.cause == cause;
-         });
+         !result_.has_incident(outcome, cause);
 }
 
 void Recorder::fold_tallies() {
@@ -207,6 +211,7 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
     Clusters& clusters = scope(index).risks[risk];
     if (possible) {
       clusters.possible = true;
+      clusters.logged = hazards.front().logs.any;
       clusters.writes += part.writes;
       clusters.scheduled_writes += part.scheduled_writes;
       clusters.exposure += part.exposure * scale * scale;
@@ -224,6 +229,8 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
     for (const std::size_t index : {kEverything, own}) {
       add(index, Risk::stale_lookup, can_age, any, scope(own).total().lookups() / queries);
       add(index, Risk::stale, can_age, any, 1);
+      add(index, Risk::backwards, can_age, any, 1);
+      add(index, Risk::call_failed, hazard.calls_can_fail, {}, 1);
       add(index, Risk::short_read, can_race, disturbing, 1);
       add(index, Risk::mixed, can_race, disturbing, 1);
       add(index, Risk::failed, can_race || hazard.calls_can_fail, disturbing, 1);

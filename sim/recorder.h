@@ -22,7 +22,7 @@ struct QueryMeasure {
   std::uint64_t incident = 0;  // Names the write to blame.
   Duration data_age{};
   bool acceptable = true;
-  bool went_backwards = false;
+  std::optional<std::uint64_t> went_backwards;  // The incident to blame, if it did.
   Duration planning{};
   double rows_lost = 0;
   double rows_duplicated = 0;

@@ -36,6 +36,7 @@ void Scope::merge(const Scope& other) {
     const Clusters& theirs = other.risks.at(i);
     mine.incidents += theirs.incidents;
     mine.sum_of_squares += theirs.sum_of_squares;
+    mine.logged = mine.logged || theirs.logged;
     mine.possible = mine.possible || theirs.possible;
     mine.writes += theirs.writes;
     mine.scheduled_writes += theirs.scheduled_writes;
@@ -49,6 +50,12 @@ Tally Scope::total() const {
     sum += block;
   }
   return sum;
+}
+
+bool RunResult::has_incident(Outcome outcome, Cause cause) const {
+  return std::ranges::any_of(incidents, [&](const Incident& known) {
+    return known.outcome == outcome && known.cause == cause;
+  });
 }
 
 void RunResult::merge(const RunResult& other) {
@@ -68,9 +75,7 @@ void RunResult::merge(const RunResult& other) {
     bin.peak_queue = std::max(bin.peak_queue, other.timeline[i].peak_queue);
   }
   for (const Incident& incident : other.incidents) {
-    if (std::ranges::none_of(incidents, [&](const Incident& known) {
-          return known.outcome == incident.outcome && known.cause == incident.cause;
-        })) {
+    if (!has_incident(incident.outcome, incident.cause)) {
       incidents.push_back(incident);
     }
   }

@@ -54,6 +54,7 @@ enum class Count : std::uint8_t {
 
   acceptable,
   went_backwards,
+  failed_by_call,
   planning_seconds,
   rows_lost,
   rows_duplicated,
@@ -94,13 +95,13 @@ enum class Risk : std::uint8_t {
   mixed,
   failed,
   wrong,
-  unacceptable
-};
-inline constexpr std::size_t kRisks = 7;
+  unacceptable, backwards, call_failed };
+inline constexpr std::size_t kRisks = static_cast<std::size_t>(Risk::call_failed) + 1;
 
 struct Clusters {
   double incidents = 0;       // Writes that caused at least one wrong answer.
   double sum_of_squares = 0;  // Of the number of wrong answers that each caused.
+  bool logged = false;  // Whether a log has such writes, which every replication then repeats.
   bool possible = false;      // Whether the scenario has anything that could cause one.
 
   // The writes that could have caused one, and how many of those ran to a schedule.
@@ -155,6 +156,8 @@ struct RunResult {
   std::vector<Scope> groups;
   std::vector<TimelineBin> timeline;  // Period::kBins of them.
   std::vector<Incident> incidents;    // The first measured one of each outcome and cause.
+
+  bool has_incident(Outcome outcome, Cause cause) const;
 
   // Pools a later replication of the same scenario and policy into this one.
   void merge(const RunResult& other);

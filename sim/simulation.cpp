@@ -46,14 +46,21 @@ class Simulation {
           (!kernel.idle() &&
            kernel.has_due_by(event->at, event->style != nullptr ? Phase::write : Phase::arrival));
       const Time next = from_kernel ? kernel.next_time() : event->at;
-      if (period_ended_ && planner_.open_queries() == 0 && run_->period.is_over(next)) {
+      // From then on only writes can change a result.
+      const bool all_planned = period_ended_ && planner_.all_open_are_reading() && run_->period.is_over(next);
+      if (all_planned && planner_.open_queries() == 0) {
         break;
+      }
+      if (all_planned) {
+        source->end_queries();
       }
       if (from_kernel) {
         kernel.run_next();
       } else {
         kernel.advance_to(next);
-        take(*event);
+        if (!all_planned || event->style != nullptr) {
+          take(*event);
+        }
         event = source->next();
       }
       reuse_retired_keys();

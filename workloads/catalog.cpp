@@ -172,7 +172,7 @@ std::string Catalog::table_name(TableId id) const {
 
 std::int64_t Catalog::logged_without_partitions() const {
   return std::ranges::count_if(logged_ids_, [&](TableId id) {
-    return table(id).shape->partitions == 0 && !table(id).logged->gains_partitions;
+    return !table(id).is_partitioned();
   });
 }
 

@@ -31,6 +31,10 @@ class Catalog {
     std::uint32_t group;
     const TableShape* shape;
     const LoggedTable* logged;  // Null unless a log names it.
+
+    bool is_partitioned() const {
+      return shape->partitions > 0 || (logged != nullptr && logged->gains_partitions);
+    }
   };
 
   // `logged` must outlive the catalog. Tables that fit no group form a last one, `other`.

@@ -30,6 +30,12 @@ class MergedSources final : public EventSource {
     return heads_[*served_];
   }
 
+  void end_queries() override {
+    for (const auto& source : sources_) {
+      source->end_queries();
+    }
+  }
+
  private:
   using Rank = std::tuple<Time, bool, std::size_t>;
 

@@ -56,6 +56,9 @@ class EventSource {
   // of the same time. The event and its spans are valid until the next call; styles, selections
   // and settings for as long as the source.
   virtual const Event* next() = 0;
+
+  // No more queries are needed. A source that would make them without end may leave them out.
+  virtual void end_queries() {}
 };
 
 // All the sources as one. Ties go to writes, then to the earlier source.

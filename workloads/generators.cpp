@@ -80,6 +80,11 @@ class QueryGenerator final : public EventSource {
     return &event_;
   }
 
+  void end_queries() override {
+    start_.reset();
+    later_ = {};
+  }
+
  private:
   struct Chooser {
     TableSet tables;

@@ -38,7 +38,6 @@ struct Schedule {
 
   // In the long run, for one follower.
   Rate mean_rate() const;
-  bool is_plain_poisson() const { return poisson && !bursts && !day_night; }
 };
 
 // The moments of a schedule that each of several followers keeps independently.

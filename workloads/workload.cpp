@@ -41,6 +41,15 @@ bool TableSet::contains(TableId id) const {
                              [&](TableRange each) { return id - each.first < each.count; });
 }
 
+bool TableSet::any_partitioned(const Catalog& catalog) const {
+  for (std::uint32_t i = 0; i < size_; ++i) {
+    if (catalog.table((*this)[i]).is_partitioned()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void WriteReach::include(const WriteStyle& style) {
   any = true;
   disturbs_readers = disturbs_readers || style.disturbs_readers();
@@ -81,17 +90,10 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
 void Workload::check(const WriteStream& stream) const {
   const TableSet tables(*catalog_, stream.tables);
   const Action action = stream.style.action;
-  if (action != Action::add_partition && action != Action::drop_partition) {
-    return;
+  if ((action == Action::add_partition || action == Action::drop_partition) && !tables.any_partitioned(*catalog_)) {
+    throw InputError(fmt::format("{} needs partitioned tables; give the group {} `partitions`",
+                                 name_of(action), quote(stream.tables.front().name)));
   }
-  for (std::uint32_t i = 0; i < tables.size(); ++i) {
-    const Catalog::Table table = catalog_->table(tables[i]);
-    if (table.shape->partitions > 0 || (table.logged && table.logged->gains_partitions)) {
-      return;
-    }
-  }
-  throw InputError(fmt::format("{} needs partitioned tables; give the group {} `partitions`",
-                               name_of(action), quote(stream.tables.front().name)));
 }
 
 void Workload::check(const QueryStream& stream) const {

@@ -22,6 +22,7 @@ class TableSet {
   std::uint32_t size() const { return size_; }
   TableId operator[](std::uint32_t index) const;
   bool contains(TableId id) const;
+  bool any_partitioned(const Catalog& catalog) const;
   const std::vector<std::uint32_t>& groups() const { return groups_; }
 
  private:

@@ -37,9 +37,7 @@ Load& Loader::Batcher::add(LakeKey key, KeyId id) {
     open_->started = false;
   }
   if (terms_.cached) {
-    Slot& slot = terms_.node->store_of(terms_.tier).slots[id];
-    slot.load = open_;
-    slot.item = static_cast<std::uint32_t>(open_->items.size());
+    terms_.node->begin_load(terms_.tier, id, *open_, open_->items.size());
   }
   open_->items.push_back({key, id, terms_.tier == Tier::files ? &world.lake.directory(key) : nullptr});
   return *open_;

@@ -3,6 +3,13 @@
 #include <utility>
 
 namespace lakesim {
+namespace {
+
+std::uint64_t incident_behind(const Table& table, Tier tier, const Version& stale) {
+  return incident_of(table, tier == Tier::files ? static_cast<const Listing&>(stale).misled_since() : stale.superseded_at);
+}
+
+}  // namespace
 
 Lookups::Lookups(World& world, Loader& loader)
     : world_(&world),
@@ -104,7 +111,7 @@ bool Lookups::judge(Query& query, const Table& table, Tier tier, std::span<const
       if (query.bin) {
         world_->recorder.stale_lookup(table.group, tier, *query.bin,
                                       query.arrived_at - each.value->superseded_at,
-                                      incident_of(table, each.value->superseded_at));
+                                      incident_behind(table, tier, *each.value));
       }
     }
   }
@@ -116,7 +123,7 @@ bool Lookups::judge(Query& query, const Table& table, Tier tier, std::span<const
       if (const Version* value = served[i].value.get();
           value != nullptr && value->born < std::exchange(last[keys[i]], value->born) &&
           value->superseded_at <= query.arrived_at) {
-        query.went_backwards = true;
+        query.went_backwards = incident_behind(table, tier, *value);
       }
     }
   }

@@ -1,5 +1,7 @@
 #include "sim/engine/node.h"
 
+#include <utility>
+
 namespace lakesim {
 
 Node::Node(int number, const CachePlan& plan, Lake& lake, const Kernel& kernel, Recorder& recorder)
@@ -23,7 +25,6 @@ void Node::ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
   ids.resize(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (known[keys[i]] == 0) [[unlikely]] {
-      accounts_[table.group][tier].ids.push_back(static_cast<KeyId>(store.slots.size()));
       store.slots.push_back(
           {.key = keys[i], .group = static_cast<std::uint16_t>(table.group), .tier = tier});
       store.values.emplace_back();
@@ -38,6 +39,30 @@ void Node::ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
 std::optional<KeyId> Node::known_id(Tier tier, LakeKey key) const {
   const BigVector<KeyId>& known = ids_[tier];
   return key < known.size() && known[key] != 0 ? std::optional(known[key] - 1) : std::nullopt;
+}
+
+void Node::enlist(Slot& slot, KeyId id) {
+  if (!std::exchange(slot.listed, true)) {
+    accounts_[slot.group][slot.tier].ids.push_back(id);
+  }
+}
+
+const std::vector<KeyId>& Node::ids_in_use(std::uint32_t group, Tier tier) {
+  Store& store = store_of(tier);
+  std::vector<KeyId>& ids = accounts_[group][tier].ids;
+  std::erase_if(ids, [&](KeyId id) {
+    Slot& slot = store.slots[id];
+    slot.listed = store.values[id].value || slot.load != nullptr;
+    return !slot.listed;
+  });
+  return ids;
+}
+
+void Node::begin_load(Tier tier, KeyId id, Load& load, std::uint32_t item) {
+  Slot& slot = store_of(tier).slots[id];
+  slot.load = &load;
+  slot.item = item;
+  enlist(slot, id);
 }
 
 void Node::probe(Tier tier, std::span<const KeyId> ids, Duration max_age, std::span<Found> found) {
@@ -57,6 +82,7 @@ void Node::keep(Tier tier, KeyId id, const Served& served, Bytes weight, const L
   Store& store = store_of(tier);
   Slot& slot = store.slots[id];
   store.values[id] = served;
+  enlist(slot, id);
   if (tier == Tier::files) {
     slot.directory = &lake_->directory(slot.key);
   }

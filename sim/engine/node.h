@@ -34,6 +34,7 @@ struct Slot {
   LakeKey key = 0;
   std::uint16_t group = 0;
   Tier tier = Tier::schema;
+  bool listed = false;  // Among its account's ids.
 
   // For a TTL that adapts to the changes seen.
   bool loaded_before = false;
@@ -61,10 +62,11 @@ class Node {
               std::vector<KeyId>& ids);
   std::optional<KeyId> known_id(Tier tier, LakeKey key) const;
 
-  // Every id given out so far for a group's keys in a tier.
-  const std::vector<KeyId>& ids_in(std::uint32_t group, Tier tier) const {
-    return accounts_[group][tier].ids;
-  }
+  // The ids of a group's keys in a tier that are held or being loaded.
+  const std::vector<KeyId>& ids_in_use(std::uint32_t group, Tier tier);
+
+  // Makes `load`, whose next item the key will be, the one that look-ups wait for.
+  void begin_load(Tier tier, KeyId id, Load& load, std::uint32_t item);
 
   void probe(Tier tier, std::span<const KeyId> ids, Duration max_age, std::span<Found> found);
 
@@ -87,9 +89,10 @@ class Node {
   struct Account {
     Gauge entries;
     Gauge bytes;
-    std::vector<KeyId> ids;
+    std::vector<KeyId> ids;  // All that are in use, and some that were.
   };
 
+  void enlist(Slot& slot, KeyId id);
   void collect_departures(Store& store);
   void change_level(const Slot& slot, std::int64_t entries, std::int64_t bytes, Time at);
 

@@ -40,7 +40,8 @@ void Planner::arrive(const Event& event) {
   query.read_delay = event.read_delay;
   query.part = 0;
   query.stage = Query::Stage::none;
-  query.call_failed = query.went_backwards = false;
+  query.call_failed = false;
+  query.went_backwards.reset();
   query.lookups = {};
   query.action = 0;
   query.part_count = event.reads.size();
@@ -228,6 +229,7 @@ void Planner::begin_reading(Query& query) {
   }
   const ReaderSettings& reader = world_->reader;
   const ObjectStoreSettings& store = world_->platform.object_store;
+  ++reading_queries_;
   query.scan_length = {};
   for (QueryPart& part : query.parts()) {
     part.plan = ScanPlan(reader, part.table->shape->layout.format, part.size, store.throughput);
@@ -270,6 +272,7 @@ void Planner::end_action(std::uint64_t number) {
     failed = failed || part.finding.outcome == Outcome::failed;
   }
   if (failed || ++query.action == reader.actions) {
+    --reading_queries_;
     finish(query);
   } else {
     world_->kernel.schedule<&Planner::end_action>(scan_start(query) + query.scan_length,

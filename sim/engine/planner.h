@@ -21,6 +21,7 @@ class Planner {
 
   // Measured queries that have not ended.
   std::int64_t open_queries() const { return open_queries_; }
+  bool all_open_are_reading() const { return open_queries_ == reading_queries_; }
 
   // Queries that wait for loads, and the partitions that they hold meanwhile.
   std::int64_t parked_queries() const { return parked_queries_; }
@@ -54,6 +55,7 @@ class Planner {
   bool tracks_last_read_ = false;
   std::uint64_t turn_ = 0;
   std::int64_t open_queries_ = 0;
+  std::int64_t reading_queries_ = 0;
   std::int64_t parked_queries_ = 0;
   std::int64_t parked_keys_ = 0;
 };

@@ -74,7 +74,7 @@ struct Query : Requester {
   std::size_t part = 0;
   Stage stage = Stage::none;
   std::int64_t keys_held = 0;  // While it waits; counts towards the backlog.
-  bool went_backwards = false;
+  std::optional<std::uint64_t> went_backwards;  // The incident to blame, if it did.
   PerTier<LookupCounts> lookups{};
 
   Duration scan_length{};

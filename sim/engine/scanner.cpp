@@ -79,12 +79,12 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
     }
     // Every query that this listing misleads belongs to one incident.
     Finding finding{damage.outcome,  damage.cause,     Tier::files,         part.listings[i].fetched_at,
-                    damage.written_at, std::min(listed.superseded_at, damage.written_at), part.partition_at(i)};
+                    damage.written_at, listed.misled_since(), part.partition_at(i)};
     if (damage.outcome == Outcome::correct && damage.read_old_version &&
         listed.superseded_at <= query.arrived_at) {
       finding.outcome = Outcome::stale;
       finding.cause = Cause::stale_metadata;
-      finding.written_at = finding.incident_at = listed.superseded_at;
+      finding.written_at = listed.superseded_at;
     }
     combine_damage(action, damage, part.note(finding));
   }

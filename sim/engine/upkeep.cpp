@@ -43,7 +43,7 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
   node.settle();
   const Node::Store& store = node.store_of(duty.tier);
   std::vector<std::pair<LakeKey, KeyId>> due;  // By table, since a call serves one table.
-  for (const KeyId id : node.ids_in(duty.group, duty.tier)) {
+  for (const KeyId id : node.ids_in_use(duty.group, duty.tier)) {
     if (!store.values[id].value || store.slots[id].load != nullptr) {
       continue;
     }
@@ -70,7 +70,7 @@ void Upkeep::refresh_tables(std::uint64_t duty) {
   world_->kernel.schedule<&Upkeep::refresh_tables>(world_->kernel.now() + rule->refresh_table->every,
                                                    Phase::expiry, this, duty);
   for (Node& node : world_->nodes) {
-    for (const KeyId id : node.ids_in(group, tier)) {
+    for (const KeyId id : node.ids_in_use(group, tier)) {
       invalidate_entry(node, tier, id, *rule);
     }
   }

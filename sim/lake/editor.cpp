@@ -69,7 +69,10 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
 }
 
 void LakeEditor::commit_snapshot(Table& table, const Author& author) {
-  std::erase_if(table.snapshots, [](const Ref<Snapshot>& each) { return each->use_count() == 1; });
+  if (table.snapshots.size() > 2 * table.snapshots_in_use) {
+    std::erase_if(table.snapshots, [](const Ref<Snapshot>& each) { return each->use_count() == 1; });
+    table.snapshots_in_use = table.snapshots.size();
+  }
   const Ref<Snapshot>& next = table.snapshots.emplace_back(new Snapshot(kernel_->now()));
   next->content = author.key;
   alter_schema(table, author).snapshot = next;
@@ -81,6 +84,7 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
   const Ref<Listing> next = new Listing(kernel_->now());
   next->state = upload.state;
   next->rows_missing = upload.rows_missing;
+  next->unfinished_since = old.state == Listing::State::whole || upload.anew ? next->born : old.unfinished_since;
   next->generation = old.generation + (upload.anew ? 1 : 0);
 
   const bool appends = !upload.anew && upload.first == kept && old.files;
@@ -98,6 +102,11 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
     next->size.largest_file = std::max(next->size.largest_file, files.back().version.size);
   }
   replace_listing(directory, next, !upload.anew && files.size() == kept, author);
+}
+
+void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
+  const Listing& old = lake_->listing_of(directory);
+  upload(directory, {{&file, 1}, static_cast<std::size_t>(old.size.files), false, old.state, old.rows_missing}, author);
 }
 
 void LakeEditor::delete_files(Directory& directory, const Author& author) {

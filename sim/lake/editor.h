@@ -58,6 +58,9 @@ class LakeEditor {
   };
   void upload(Directory& directory, const Upload& upload, const Author& author);
 
+  // One more file. If another write is half done there, it still is.
+  void append(Directory& directory, const File& file, const Author& author);
+
   // Under every snapshot.
   void delete_location(Directory& location, const Author& author);
   void delete_snapshot(Snapshot& snapshot, const Author& author);

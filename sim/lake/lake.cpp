@@ -36,7 +36,7 @@ Table& Lake::first_touch(TableId id) {
     table.names = new Names(Time());
     table.names->ordinals = {{0, count}};
     table.names->count = table.names->next_ordinal = count;
-  } else if (entry.logged != nullptr && entry.logged->gains_partitions) {
+  } else if (entry.is_partitioned()) {
     table.names = new Names(Time());
   } else {
     table.schema->location = new_directory(table, Time(), key_.with(id));

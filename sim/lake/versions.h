@@ -95,6 +95,9 @@ struct Listing : Version {
   // When a file was first added or removed after this listing.
   Time names_changed_at() const { return same_names ? same_names->superseded_at : superseded_at; }
 
+  // When the write began that misleads whoever is served this: all its steps are one incident.
+  Time misled_since() const { return state == State::whole ? superseded_at : unfinished_since; }
+
   State state = State::whole;
   std::uint32_t generation = 0;  // Changes when the files are replaced under new names.
   ScanSize size;
@@ -105,6 +108,7 @@ struct Listing : Version {
 
   Ref<Version> same_names;  // Shared by listings that differ only by overwrites.
   std::int64_t rows_missing = 0;
+  Time unfinished_since{};
   std::unique_ptr<Memo> memo;
 };
 

@@ -180,7 +180,16 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   const auto held = static_cast<std::size_t>(lake_->listing_of(before).size.files);
   const Action action = write.style->action;
   if (action == Action::append_file) {
-    editor_->upload(before, {new_files(write, before, &before, held, 1), held}, author_of(write));
+    const std::vector<File> files = new_files(write, before, &before, held, 1);
+    if (before.current->state != Listing::State::files_missing) {
+      editor_->append(before, files.front(), author_of(write));
+      return;
+    }
+    // The files that are still to come have the next places in the listing.
+    Step& step = later<&Writer::upload>(write, before.writing->busy_until - kernel_->now());
+    step.directory = &before;
+    step.generation = before.current->generation;
+    step.files = files;
     return;
   }
   Ref<Directory> moved = location;
@@ -276,7 +285,10 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
 
 void Writer::upload(std::uint64_t number) {
   Step& step = steps_[number];
-  if (step.directory->current->generation == step.generation) {
+  const bool still_wanted = step.directory->current->generation == step.generation;
+  if (still_wanted && step.write.style->action == Action::append_file) {
+    editor_->append(*step.directory, step.files.front(), author_of(step.write));
+  } else if (still_wanted) {
     step.upload.files = step.files;
     const bool is_last = step.upload.state == Listing::State::whole;
     const bool announces = is_last && step.write.style->action == Action::replace_files;

@@ -106,6 +106,15 @@ TEST_CASE("files that lakesim did not write are neither replaced nor removed") {
   CHECK(shell_in(scratch, "ls out/plots tiny.yaml").output == "tiny.yaml\n\nout/plots:\nmine.svg\n");
 }
 
+TEST_CASE("a result that the user has edited is kept") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  const Ended run = shell_in(scratch, "lakesim run tiny.yaml --no-plots -o out && echo '# Mine.' >>out/scenario.yaml && lakesim run tiny.yaml --no-plots -o out");
+  CHECK(run.status == 0);
+  CHECK_THAT(run.errors, has("kept as 'out/scenario.edited-1.yaml'"));
+  CHECK(scratch.read("out/scenario.edited-1.yaml") == scratch.read("out/scenario.yaml") + "# Mine.\n");
+}
+
 TEST_CASE("without gnuplot everything else is written, and a warning says so") {
   const Scratch scratch;
   scratch.write("tiny.yaml", kTinyScenario);

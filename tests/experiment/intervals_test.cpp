@@ -86,6 +86,29 @@ policies: {p: {ttl: 1h}})")
   CHECK(cell.summary["short_read_rate"].has_too_few_incidents());
 }
 
+TEST_CASE("replaying the same writes again does not narrow an interval") {
+  const auto high_with = [](const std::string& replications) {
+    std::string rows = "0,overwrite_in_place,t;";
+    for (int time = 1; time < 200; ++time) {
+      rows += fmt::format("{},read,t;", time);
+    }
+    return value_in(replay_of(rows, "{ttl: 5s}", "replications: " + replications), "short_read_rate_high");
+  };
+  CHECK(high_with("20") == Approx(high_with("1")));
+}
+
+TEST_CASE("the commits of one write are one incident") {
+  const Cell cell = results_of(R"(
+duration: 1h
+replications: 1
+tables: {t: {files_per_partition: 50}}
+queries: {q: {tables: t, arrival: {every: 1s}}}
+writes: {w: {tables: t, schedule: {at: 1m}, action: replace_files, commit: file_by_file, takes: 5m}}
+policies: {p: {ttl: 2s}})").cells.front();
+  CHECK(cell.summary["short_read_rate"].incidents == 1);
+  CHECK(cell.summary["stale_lookup_rate"].incidents == 1);
+}
+
 TEST_CASE("policies are compared in pairs, and equal ones show no clear difference") {
   const Results results = results_of(R"(
 duration: 2h

@@ -117,6 +117,18 @@ TEST_CASE("a preset yields key by key") {
   }
 }
 
+TEST_CASE("a setting that can have no effect is pointed out") {
+  const auto warning_for = [](const std::string& rest) {
+    const Results results = results_of(kSmall + "warmup: 1m\n" + rest);
+    REQUIRE(results.warnings.size() == 1);
+    return results.warnings.front();
+  };
+  CHECK_THAT(warning_for("policies: {p: {refresh_idle: 1m}}"), has("without refresh_every"));
+  CHECK_THAT(warning_for("policies: {p: {events: {lag: 1m}}}"), has("without invalidate_on"));
+  CHECK_THAT(warning_for("policies: {p: {ttl_jitter: 5%}}"), has("without a ttl"));
+  CHECK_THAT(warning_for("policies: {p: {}}\nsweep: {tables.t.row_size: [1B, 2B]}"), has("changed no result"));
+}
+
 TEST_CASE("a run that is too short for its TTLs or writes says so") {
   const Results results = results_of(kSmall + R"(
 writes: {w: {tables: t, schedule: {every: 1d}, action: append_file}}
