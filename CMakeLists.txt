@@ -18,7 +18,7 @@ include(cmake/Layers.cmake)
 
 # Each layer includes only the layers above it.
 lakesim_layer(base PUBLIC fmt::fmt absl::strings Boost::headers Threads::Threads)
-lakesim_layer(io PUBLIC lakesim_base PRIVATE LibArchive::LibArchive ${LAKESIM_YAML_TARGET}
+lakesim_layer(io PUBLIC lakesim_base PRIVATE LibArchive::LibArchive ZLIB::ZLIB ${LAKESIM_YAML_TARGET}
   nlohmann_json::nlohmann_json simdjson::simdjson absl::time absl::flat_hash_map)
 lakesim_layer(policies PUBLIC lakesim_io)
 lakesim_layer(workloads PUBLIC lakesim_policies absl::flat_hash_map absl::flat_hash_set)

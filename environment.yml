@@ -13,6 +13,7 @@ dependencies:
   - gnuplot
   - libabseil
   - libarchive
+  - zlib
   - libboost-devel
   - nlohmann_json
   - simdjson

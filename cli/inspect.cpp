@@ -103,7 +103,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
 
   std::vector<std::string> warnings = inspection.warnings;
   write_inspection(inspection, folder.draft(), !arguments.has("no-plots"), warnings);
-  folder.publish();
+  print_warnings(folder.publish());
   if (!arguments.has("quiet")) {
     fmt::print("{}\nReport and plots: {}\n", inspection_text(inspection),
                printable((folder.target() / "report.html").string()));

@@ -48,7 +48,7 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   }
   std::vector<std::string> warnings = results.warnings;
   write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);
-  folder.publish();
+  print_warnings(folder.publish());
   const std::string query_log_line = query_log.publish();
   execution.finish();
   print_warnings(warnings);

@@ -48,6 +48,40 @@ void warn_of_idle_selections(Results& results, const Model& model) {
   }
 }
 
+void warn_of_idle_tables(Results& results, const Model& model) {
+  const Catalog& catalog = model.workload.catalog();
+  const std::span<const TableId> logged = catalog.logged_ids();
+  if (logged.empty()) {
+    return;
+  }
+  std::vector<bool> used(catalog.groups().size());
+  for (const TableId id : logged) {
+    used[catalog.table(id).group] = true;
+  }
+  for (const QueryStream& stream : model.scenario->queries) {
+    std::vector<TableChoice> choices = stream.joins;
+    choices.push_back(stream.first);
+    for (const TableChoice& choice : choices) {
+      for (const Reference& group : choice.tables) {
+        used[catalog.group_named(group)] = true;
+      }
+    }
+  }
+  const std::string example = quote(catalog.table_name(logged.front()));
+  for (std::size_t group = 0; group < model.scenario->tables.size(); ++group) {
+    if (!used[group]) {
+      results.warnings.push_back(fmt::format(
+          "The table group {} has none of the log's tables, so its settings apply to no query. The log has names such as {}; `match` takes them by pattern.",
+          quote(model.scenario->tables[group].name), example));
+    }
+  }
+  if (model.scenario->catalog && catalog.logged_in_catalog_file() < std::ssize(logged)) {
+    results.warnings.push_back(fmt::format(
+        "The catalog has {} of the log's {}; the rest take their group's settings. The log has names such as {}.",
+        with_commas(catalog.logged_in_catalog_file()), counted(std::ssize(logged), "table"), example));
+  }
+}
+
 bool changes_a_result(const Results& results, std::size_t axis) {
   std::map<std::vector<std::string>, const Cell*> first_seen;  // By policy and the other axes.
   for (const Cell& cell : results.cells) {
@@ -69,6 +103,7 @@ void warn_of_idle_settings(Results& results, std::span<const Model> models) {
     warn_of_idle_keys(results, models, policy);
   }
   warn_of_idle_selections(results, models.back());
+  warn_of_idle_tables(results, models.back());
   for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
     if (!changes_a_result(results, axis)) {
       results.warnings.push_back(fmt::format(

@@ -53,6 +53,24 @@ void yield_to_policy(Setting& preset_tier, Tier tier, const Setting& policy) {
   }
 }
 
+// A group's TTL wakes a tier for that group alone. Requires that the policy has been laid over.
+void wake_for_groups(Setting& expanded, Tier tier, const Setting& policy) {
+  const std::string in_tier = "tiers." + std::string(name_of(tier)) + ".";
+  const auto sets = [&](const Setting& keys, const std::string& key) {
+    return keys.find(key) != nullptr || keys.find_path(in_tier + key) != nullptr;
+  };
+  Setting* groups = expanded.find("tables");
+  if (groups == nullptr || sets(policy, "enabled") || expanded.find_path(in_tier + "ttl") == nullptr ||
+      expanded.find_path(in_tier + "enabled") == nullptr) {
+    return;
+  }
+  for (Setting& group : groups->children) {
+    if (sets(group, "ttl") && !sets(group, "enabled")) {
+      group.put_path(in_tier + "enabled", Setting::of("true"));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> preset_names() {
@@ -63,7 +81,7 @@ std::vector<std::string> preset_names() {
   return names;
 }
 
-Setting expand_preset(const Setting& policy) {
+Setting expand_preset(const Setting& policy, const Setting* shared_reader) {
   const Setting* name = policy.find("preset");
   if (name == nullptr) {
     return policy;
@@ -73,7 +91,15 @@ Setting expand_preset(const Setting& policy) {
   for (const Tier tier : all_of<Tier>()) {
     yield_to_policy(*expanded.find("tiers")->find(name_of(tier)), tier, policy);
   }
+  if (shared_reader != nullptr) {
+    Setting keys = *shared_reader;
+    keys.erase("preset");
+    lay_over(*expanded.find("reader"), keys);
+  }
   lay_over(expanded, policy);
+  for (const Tier tier : all_of<Tier>()) {
+    wake_for_groups(expanded, tier, policy);
+  }
   expanded.name = policy.name;
   return expanded;
 }

@@ -98,7 +98,7 @@ Scenario read_scenario(const Setting& source) {
   Setting expanded = source;
   if (Setting* policies = expanded.find("policies")) {
     for (Setting& policy : policies->children) {
-      policy = expand_preset(policy);
+      policy = expand_preset(policy, source.find("reader"));
     }
   }
   auto scenario = read_setting<Scenario>(expanded);

@@ -1,5 +1,8 @@
 #include "io/input.h"
 
+#include <absl/strings/ascii.h>
+#include <unistd.h>
+#include <zlib.h>
 #include <archive.h>
 #include <archive_entry.h>
 #include <boost/locale/encoding_utf.hpp>
@@ -34,14 +37,17 @@ class Input::Source {
     }
     const auto size = std::filesystem::file_size(path, error);
     size_ = error ? 0 : static_cast<double>(size);
-    archive_read_support_filter_gzip(archive_.get());
+    file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"));
+    if (!file_) {
+      throw InputError(place_, "cannot be read: " + std::generic_category().message(errno));
+    }
+    gzbuffer(file_.get(), kBlockBytes / 4);
     archive_read_support_filter_zstd(archive_.get());
     archive_read_support_filter_xz(archive_.get());
     archive_read_support_filter_bzip2(archive_.get());
     archive_read_support_format_raw(archive_.get());
     archive_read_support_format_empty(archive_.get());
-    check(archive_read_open_filename(archive_.get(), path == "-" ? nullptr : path.c_str(),
-                                     kBlockBytes));
+    check(archive_read_open(archive_.get(), this, nullptr, read_stored, nullptr));
     archive_entry* entry = nullptr;
     ended_ = check(archive_read_next_header(archive_.get(), &entry)) == ARCHIVE_EOF;
   }
@@ -66,24 +72,37 @@ class Input::Source {
   }
 
   // Whether it is a file that is not compressed.
-  bool is_plain_file() const { return size_ > 0 && archive_filter_count(archive_.get()) == 1; }
+  bool is_plain_file() const { return size_ > 0 && gzdirect(file_.get()) != 0 && archive_filter_count(archive_.get()) == 1; }
 
   bool ended() const { return ended_; }
 
   double progress() const {
-    const auto read = static_cast<double>(archive_filter_bytes(archive_.get(), -1));
+    const auto read = static_cast<double>(gzoffset(file_.get()));
     return size_ > 0 ? std::min(1.0, read / size_) : 0;
   }
 
  private:
+  // zlib undoes gzip, since libarchive does not check its CRC, and passes anything else through.
+  static la_ssize_t read_stored(archive* reader, void* self, const void** data) {
+    Source& source = *static_cast<Source*>(self);
+    *data = source.stored_.data();
+    const int size = gzread(source.file_.get(), source.stored_.data(), kBlockBytes);
+    int error = Z_OK;
+    const std::string_view cause = gzerror(source.file_.get(), &error);
+    if (error != Z_OK) {
+      // zlib puts the path first.
+      archive_set_error(reader, EIO, "%s", std::string(absl::StripLeadingAsciiWhitespace(std::string(cause.substr(cause.rfind(':') + 1)))).c_str());
+    }
+    return error == Z_OK ? size : ARCHIVE_FATAL;
+  }
+
   int check(int status) const {
-    if (status < ARCHIVE_OK) {
+    int error = Z_OK;
+    gzerror(file_.get(), &error);
+    if (status < ARCHIVE_OK || error != Z_OK) {
       const char* cause = archive_error_string(archive_.get());
-      const int code = archive_errno(archive_.get());
-      throw InputError(place_, code == EACCES
-                                   ? "cannot be read: permission denied"
-                                   : fmt::format("cannot be read; it may be cut short ({})",
-                                                 printable(cause != nullptr ? cause : "damaged")));
+      throw InputError(place_, fmt::format("cannot be read; it may be damaged or cut short ({})",
+                                           printable(cause != nullptr ? cause : "no cause given")));
     }
     return status;
   }
@@ -105,6 +124,8 @@ class Input::Source {
   }
 
   Place place_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
+  std::string stored_ = std::string(kBlockBytes, '\0');
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
   double size_ = 0;
   bool ended_ = false;

@@ -15,8 +15,9 @@ constexpr std::int64_t kMostParkedQueries = 100'000;
 constexpr std::int64_t kMostParkedKeys = 4'000'000;
 constexpr std::size_t kMostQueuedCalls = 4'000'000;
 
-// A queue this long that has not emptied for half of the period is not going to.
-constexpr std::size_t kHopelessQueue = 1000;
+// A queue this long that has grown without a break for half of the period is not going to clear.
+constexpr std::size_t kHopelessQueue = 20;
+constexpr Duration kShortestTrend = std::chrono::minutes(10);
 
 constexpr std::uint64_t kEventsBetweenReports = 1 << 16;
 
@@ -106,10 +107,18 @@ class Simulation {
     if (closed) {
       world_.recorder.tally(*closed)[Count::busy_seconds] += busy;
     }
-    for (const Service* service : {&world_.metastore, &world_.object_store}) {
-      overloaded_ = overloaded_ || (period_ended_ && service->queue_length() > kHopelessQueue &&
-                                    service->backed_up_since() < period.start + period.length / 2);
+    if (edge == Period::kBins / 2) {
+      queue_halfway_ = longest_queue();
     }
+    // A log ends, and then its backlog does clear.
+    if (period_ended_ && world_.workload.trace() == nullptr && period.length >= kShortestTrend) {
+      overloaded_ = overloaded_ || is_hopeless(world_.metastore) || is_hopeless(world_.object_store);
+    }
+  }
+
+  bool is_hopeless(const Service& service) const {
+    return service.queue_length() > std::max(kHopelessQueue, queue_halfway_ + queue_halfway_ / 8) &&
+           service.backed_up_since() < run_->period.edge(Period::kBins / 2);
   }
 
   void reuse_retired_keys() {
@@ -166,6 +175,7 @@ class Simulation {
   Upkeep upkeep_;
   bool period_ended_ = false;
   bool overloaded_ = false;
+  std::size_t queue_halfway_ = 0;
 };
 
 }  // namespace

@@ -132,6 +132,7 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
     details_[id] = {table.name, shape_of(table, group.settings.shape), table.logged};
     if (table.logged != nullptr) {
       logged_ids_.push_back(id);
+      logged_in_catalog_file_ += table.row != nullptr ? 1 : 0;
     }
   }
 }

@@ -54,6 +54,9 @@ class Catalog {
   // The id of each of the logs' tables.
   std::span<const TableId> logged_ids() const { return logged_ids_; }
 
+  // How many of the logs' tables the catalog file has.
+  std::int64_t logged_in_catalog_file() const { return logged_in_catalog_file_; }
+
   // How many of the logs' tables got partitions from nowhere.
   std::int64_t logged_without_partitions() const;
 
@@ -71,6 +74,7 @@ class Catalog {
   std::uint32_t size_ = 0;
   absl::flat_hash_map<TableId, Detail> details_;
   std::vector<TableId> logged_ids_;
+  std::int64_t logged_in_catalog_file_ = 0;
 };
 
 }  // namespace lakesim

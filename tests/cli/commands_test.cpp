@@ -81,6 +81,8 @@ TEST_CASE("bad input gives status 2 and one message, and earlier results stay wh
            {"lakesim replay bad.csv", "bad.csv:3"},
            {"lakesim replay bad.csv --ttl 900", "--ttl"},
            {"seq 99999 | gzip | head -c 9000 >cut.txt.gz; lakesim replay cut.txt.gz", "cut short"},
+           {"{ seq 99 | gzip | head -c -8; printf 12345678; } >crc.txt.gz; lakesim replay crc.txt.gz", "damaged"},
+           {"lakesim replay bad.csv --capacity 10,000", "thousands"},
            {"ulimit -f 1; lakesim run tiny.yaml --set seed=2 --quiet --no-plots",
             "cannot be written"}}) {
     INFO(line);

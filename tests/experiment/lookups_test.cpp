@@ -190,6 +190,7 @@ TEST_CASE("a metastore that cannot keep up is overloaded, with no rates") {
   };
   CHECK(cell_at("100000/s").overloaded);
   CHECK(cell_at("11/s").overloaded);
+  CHECK(cell_at("10.2/s").overloaded);
   CHECK_FALSE(cell_at("11/s").summary["hit_rate"].value);
   CHECK_FALSE(cell_at("9/s").overloaded);
 }

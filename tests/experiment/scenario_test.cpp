@@ -117,6 +117,29 @@ TEST_CASE("a preset yields key by key") {
   }
 }
 
+TEST_CASE("a preset heeds a group's TTL and the scenario's reader keys") {
+  const Cell woken = replay_of("0,read,t;0,read,u;1,read,t;1,read,u;", "{preset: trino, tables: {t: {ttl: 1h}}}", "tables: {t: {}}");
+  CHECK(value_in(woken.tables[0], "hits") == 2);
+  CHECK(value_in(woken.tables[1], "hits") == 0);
+  const Cell lenient = replay_of("0,read,t;1,replace_files,t;2,read,t;", "{preset: spark}", "reader: {ignore_missing_files: true}");
+  CHECK(value_in(lenient, "short_read_rate") == 0.5);
+}
+
+TEST_CASE("names and times that may be misread are pointed out") {
+  const auto warnings_for = [](const std::string& rows, const std::string& rest = "") {
+    const Scratch scratch;
+    scratch.write("catalog.csv", "table,num_partitions\norders,3\n");
+    scratch.write("log.csv", "time,op,table\n" + rows);
+    const auto scenario = scratch.write("s.yaml", "replay: log.csv\npolicies: {p: {}}\n" + rest);
+    return yaml_line(write_setting(results_of(load_scenario(scenario.string())).warnings));
+  };
+  CHECK_THAT(warnings_for("0,read,DW.T\n1,alter_schema,dw.t\n"), has("differ only in case"));
+  CHECK_THAT(warnings_for("45376.5,read,t\n45377.5,read,t\n"), has("spreadsheet's day numbers"));
+  CHECK_THAT(warnings_for("20240325,read,t\n20240401,read,t\n"), has("--time-format"));
+  CHECK_THAT(warnings_for("0,read,dw.orders\n", "tables: {orders: {}}"), has("none of the log's"));
+  CHECK_THAT(warnings_for("0,read,dw.orders\n", "catalog: catalog.csv"), has("has 0 of the log's 1"));
+}
+
 TEST_CASE("a setting that can have no effect is pointed out") {
   const auto warning_for = [](const std::string& rest) {
     const Results results = results_of(kSmall + "warmup: 1m\n" + rest);

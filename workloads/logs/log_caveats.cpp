@@ -1,5 +1,7 @@
 #include "workloads/logs/log_caveats.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -38,6 +40,17 @@ struct NameOverlap {
 }  // namespace
 
 void add_time_caveats(std::span<const FileTimes> files, TraceFacts& facts) {
+  for (const FileTimes& file : files) {
+    const double first = to_seconds(file.span.first - Timestamp());
+    const double last = to_seconds(file.span.last - Timestamp());
+    const bool like_serial_dates = first > 40'000 && last < 50'000 && last - first < 1000;
+    if (like_serial_dates || (first > 20'000'101 && last < 20'991'231)) {
+      facts.caveats.push_back(fmt::format(
+          "The times in {} were taken as seconds, but they look like {}. If they are, every figure is wrong: {}.",
+          file.file, like_serial_dates ? "a spreadsheet's day numbers" : "dates such as 20240325",
+          like_serial_dates ? "format the column as a date and time" : "give --time-format %Y%m%d"));
+    }
+  }
   const auto unzoned = std::ranges::find(files, true, &FileTimes::assumed_utc);
   if (unzoned != files.end() && !std::ranges::all_of(files, &FileTimes::assumed_utc)) {
     facts.caveats.push_back(
@@ -89,6 +102,15 @@ void add_name_caveats(std::span<const LogNames::Entry> entries, std::span<const 
   } else if (partly_named > 0) {
     facts.caveats.push_back(fmt::format("Some reads of {} name no partition. {}",
                                         counted(partly_named, "partitioned table"), kEffect));
+  }
+  absl::flat_hash_map<std::string, std::string_view> spellings;
+  for (const LoggedTable& table : facts.tables) {
+    if (const auto [other, is_new] = spellings.try_emplace(absl::AsciiStrToLower(table.name), table.name); !is_new) {
+      facts.caveats.push_back(fmt::format(
+          "{} and {} differ only in case, and count as two tables. If they are one, hit rates and staleness are understated.",
+          quote(other->second), quote(table.name)));
+      break;
+    }
   }
   const NameOverlap& names = tables.apart() ? tables : partitions;
   if (facts.accounts.size() > 1 && names.apart()) {

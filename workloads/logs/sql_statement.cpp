@@ -101,6 +101,23 @@ std::string take_partition(SqlTokens& tokens) {
   return tokens.accept({")"}) ? name : "";
 }
 
+// Passes a WITH clause, and returns whether INSERT follows it.
+bool pass_to_insert(SqlTokens& tokens) {
+  for (int depth = 0; !tokens.at_end() && (depth > 0 || !tokens.accept({"SELECT"}));) {
+    if (depth == 0 && tokens.accept({"INSERT"})) {
+      return true;
+    }
+    if (tokens.accept({"("})) {
+      ++depth;
+    } else if (tokens.accept({")"})) {
+      --depth;
+    } else {
+      tokens.take();
+    }
+  }
+  return false;
+}
+
 void read_alteration(SqlTokens& tokens, SqlStatement& statement) {
   const auto on_partition = [&](Action action) {
     if (tokens.accept({"IF"})) {
@@ -140,6 +157,9 @@ SqlStatement read_statement(std::string_view sql) {
   while (tokens.accept({"("})) {
   }
   SqlStatement statement{.verb = absl::AsciiStrToUpper(tokens.take())};
+  if (statement.verb == "WITH" && pass_to_insert(tokens)) {
+    statement.verb = "INSERT";
+  }
   const std::string& verb = statement.verb;
   if (verb == "INSERT") {
     const bool overwrites = tokens.accept({"OVERWRITE"});

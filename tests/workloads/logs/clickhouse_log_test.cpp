@@ -80,6 +80,7 @@ TEST_CASE("a statement's opening words say what it writes") {
       {"/* x */ -- y\n INSERT INTO TABLE `a-b`.\"c\" VALUES (1)", "append_file a-b.c "},
       {"insert overwrite table t partition (dt='1', r=2) select 1", "replace_files d.t dt=1/r=2"},
       {"INSERT INTO t PARTITION (dt) SELECT 1", "append_file d.t "},
+      {"WITH x AS (SELECT 1 FROM a) INSERT INTO b SELECT * FROM x", "append_file d.b "},
       {"INSERT INTO FUNCTION s3('x') SELECT 1", "none  "},
       {"ALTER TABLE hive.s.t ON CLUSTER c DROP PARTITION ID '2024'", "drop_partition s.t 2024"},
       {"ALTER TABLE t DROP PARTITION tuple(1, 2)", "drop_partition d.t "},
