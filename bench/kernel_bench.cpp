@@ -31,7 +31,11 @@ void hold_events(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * kEvents);
 }
 
-BENCHMARK(hold_events)->Name("kernel/hold")->Arg(100)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
+BENCHMARK(hold_events)
+    ->Name("kernel/hold")
+    ->Arg(100)
+    ->Arg(1'000'000)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace lakesim

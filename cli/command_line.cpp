@@ -1,10 +1,10 @@
 #include "cli/command_line.h"
 
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
-
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <fmt/format.h>
+
 #include <sstream>
 
 #include "base/text.h"

@@ -10,12 +10,13 @@
 namespace lakesim {
 
 std::vector<Flag> with_common_flags(std::vector<Flag> own) {
-  own.insert(own.end(),
-             {{"output,o", "DIR", "the folder for results (default results/NAME)"},
-              {"set", "PATH=VALUE", "change a key of the scenario, as in policies.lru.ttl=5m", true},
-              {"jobs,j", "N", "runs at once (default: the number of processors)"},
-              {"no-plots", "", "draw no plots"},
-              {"quiet,q", "", "show no progress and no table; only warnings and what failed"}});
+  own.insert(
+      own.end(),
+      {{"output,o", "DIR", "the folder for results (default results/NAME)"},
+       {"set", "PATH=VALUE", "change a key of the scenario, as in policies.lru.ttl=5m", true},
+       {"jobs,j", "N", "runs at once (default: the number of processors)"},
+       {"no-plots", "", "draw no plots"},
+       {"quiet,q", "", "show no progress and no table; only warnings and what failed"}});
   return own;
 }
 
@@ -33,8 +34,8 @@ ScenarioSource scenario_from(const Arguments& arguments) {
 }
 
 int jobs_from(const Arguments& arguments) {
-  return static_cast<int>(
-      arguments.get<std::int64_t>("jobs", Limits::between(1, 4096)).value_or(available_processors()));
+  return static_cast<int>(arguments.get<std::int64_t>("jobs", Limits::between(1, 4096))
+                              .value_or(available_processors()));
 }
 
 std::filesystem::path output_from(const Arguments& arguments, const std::string& name) {
@@ -45,7 +46,9 @@ std::filesystem::path output_from(const Arguments& arguments, const std::string&
 void print_warnings(std::span<const std::string> warnings) {
   for (const std::string& warning : warnings) {
     // In a log, a warning stays on one line, where it can be searched for.
-    fmt::print(stderr, "{}", isatty(STDERR_FILENO) != 0 ? paragraph(warning, "warning: ") : "warning: " + warning + "\n");
+    fmt::print(stderr, "{}",
+               isatty(STDERR_FILENO) != 0 ? paragraph(warning, "warning: ")
+                                          : "warning: " + warning + "\n");
   }
 }
 

@@ -13,7 +13,8 @@ namespace {
 Status write_built_in(const Arguments& arguments, const Registries& /*registries*/) {
   if (arguments.has("list")) {
     for (const BuiltInScenario& scenario : built_in_scenarios()) {
-      fmt::print("{:<17}{}\n", scenario.name, scenario.text.substr(1, scenario.text.find('\n') - 1));
+      fmt::print("{:<17}{}\n", scenario.name,
+                 scenario.text.substr(1, scenario.text.find('\n') - 1));
     }
     return Status::success;
   }
@@ -38,13 +39,14 @@ Status write_built_in(const Arguments& arguments, const Registries& /*registries
 }  // namespace
 
 Command init_command() {
-  return {.name = "init",
-          .operands = "[NAME]",
-          .summary = "Write a commented built-in scenario to start from",
-          .flags = {{"output,o", "FILE", "the file or folder (default NAME.yaml); - prints it"},
-                    {"list", "", "list the built-in scenarios"}},
-          .examples = {"lakesim init", "lakesim init short-read -o mine.yaml", "lakesim init --list"},
-          .run = write_built_in};
+  return {
+      .name = "init",
+      .operands = "[NAME]",
+      .summary = "Write a commented built-in scenario to start from",
+      .flags = {{"output,o", "FILE", "the file or folder (default NAME.yaml); - prints it"},
+                {"list", "", "list the built-in scenarios"}},
+      .examples = {"lakesim init", "lakesim init short-read -o mine.yaml", "lakesim init --list"},
+      .run = write_built_in};
 }
 
 }  // namespace lakesim

@@ -23,7 +23,7 @@ Status predict_and_report(const Arguments& arguments, const Registries& registri
   const PredictedResults predicted = predict_scenario(source, inputs, jobs_from(arguments));
   write_result_csv(predicted.results, folder.draft());
   write_file(folder.draft() / "scenario.yaml", yaml_document(predicted.results.scenario));
-  folder.publish();
+  print_warnings(folder.publish());
   if (!arguments.has("quiet")) {
     fmt::print("{}\nCSV files: {}\n", predicted_values_text(predicted.results),
                printable(folder.target().string()));

@@ -32,7 +32,8 @@ Setting axis_from(const Arguments& arguments, const std::string& flag,
        arguments.has(flag) ? arguments.all(flag) : std::vector{otherwise}) {
     for (const auto value : absl::StrSplit(list, ',')) {
       if (value.size() > 1 && value[0] == '0' && absl::ascii_isdigit(value[1])) {
-        throw InputError(Place{"--" + flag}, "commas separate values here; write thousands without them");
+        throw InputError(Place{"--" + flag},
+                         "commas separate values here; write thousands without them");
       }
       axis.children.push_back(Setting::of(std::string(absl::StripAsciiWhitespace(value))));
       axis.children.back().place.file = "--" + flag;

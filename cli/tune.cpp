@@ -55,7 +55,7 @@ Status tune_and_report(const Arguments& arguments, const Registries& registries)
   }
   std::vector<std::string> warnings = tuning.warnings;
   write_tuning(tuning, folder.draft(), !arguments.has("no-plots"), warnings);
-  folder.publish();
+  print_warnings(folder.publish());
   print_warnings(warnings);
   if (!quiet) {
     fmt::print("\n{}: {}\n",

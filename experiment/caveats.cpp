@@ -30,7 +30,10 @@ void warn_of_short_warmup(Results& results, std::span<const Model> models) {
   Duration warmup{};
   for (const Model& model : models) {
     for_each_rule(model, [&](const Policy& /*policy*/, const CachingRule& rule) {
-      const Duration ttl = rule.freshness.ttl == kNever ? kNever : std::min({rule.freshness.ttl, rule.freshness.refresh_after, rule.refresh_every});
+      const Duration ttl =
+          rule.freshness.ttl == kNever
+              ? kNever
+              : std::min({rule.freshness.ttl, rule.freshness.refresh_after, rule.refresh_every});
       // A log starts with empty caches whatever one does; that matters if filling is much of it.
       const bool matters = model.workload.trace() == nullptr || ttl > model.period.length / 10;
       if (ttl != kNever && ttl > model.period.start && ttl > longest && matters) {

@@ -87,7 +87,7 @@ void Expectation::check() const {
     throw InputError(fmt::format("{} {}", declared.name,
                                  declared.files == Metric::kTiers ? "needs a tier"
                                  : tier                           ? "is not measured by tier"
-                                                                  : "is not measured by table group"));
+                                        : "is not measured by table group"));
   }
   if (bounds().low > bounds().high) {
     throw InputError("no value lies within these bounds");
@@ -96,7 +96,8 @@ void Expectation::check() const {
 
 Interval Expectation::bounds() const {
   const auto value = [&](const std::optional<std::string>& text, double otherwise) {
-    return text ? parse_metric_value(metrics()[column_named(metric.name).metric], *text) : otherwise;
+    return text ? parse_metric_value(metrics()[column_named(metric.name).metric], *text)
+                : otherwise;
   };
   constexpr double kEndless = std::numeric_limits<double>::infinity();
   if (near) {
@@ -111,8 +112,10 @@ std::vector<Verdict> Expectation::judge(const Results& results) const {
   }
   const auto is_at_point = [&](const Cell& cell) {
     return std::ranges::all_of(at.children, [&](const Setting& wanted) {
-      const std::size_t axis = Reference{wanted.name, wanted.place}.index_in(results.axes, "swept path");
-      return cell.point[axis] == (wanted.kind == Setting::Kind::text ? wanted.text : yaml_line(wanted));
+      const std::size_t axis =
+          Reference{wanted.name, wanted.place}.index_in(results.axes, "swept path");
+      return cell.point[axis] ==
+             (wanted.kind == Setting::Kind::text ? wanted.text : yaml_line(wanted));
     });
   };
   const Interval allowed = bounds();
@@ -133,8 +136,9 @@ std::vector<Verdict> Expectation::judge(const Results& results) const {
     const double rounding = std::abs(value.value_or(0)) * 1e-13;
     verdicts.push_back(
         {value && *value + rounding >= allowed.low && *value - rounding <= allowed.high,
-         printable(fmt::format("{}:{}: {}: {} is {}; expected {}", std::filesystem::path(place.file).filename().string(), place.line, subject,
-                               metric.name, value ? wording_of(*value, *this) : "empty",
+         printable(fmt::format("{}:{}: {}: {} is {}; expected {}",
+                               std::filesystem::path(place.file).filename().string(), place.line,
+                               subject, metric.name, value ? wording_of(*value, *this) : "empty",
                                wording_of(*this)))});
   }
   if (verdicts.empty()) {

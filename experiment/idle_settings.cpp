@@ -33,8 +33,10 @@ void warn_of_idle_keys(Results& results, std::span<const Model> models, std::siz
   warn_if(any_rule(models, policy, [](Rule rule) { return rule.freshness.ttl_jitter != Share(); }),
           "ttl_jitter", "a ttl",
           [](Rule rule) { return rule.freshness.ttl != kNever || rule.freshness.adaptive_ttl; });
-  warn_if(!write_setting(models.front().caches[policy].policy->events).same_as(write_setting(EventPolling())),
-          "events", "invalidate_on: events", [](Rule rule) { return rule.invalidates_on(Invalidation::events); });
+  warn_if(!write_setting(models.front().caches[policy].policy->events)
+               .same_as(write_setting(EventPolling())),
+          "events", "invalidate_on: events",
+          [](Rule rule) { return rule.invalidates_on(Invalidation::events); });
 }
 
 void warn_of_idle_selections(Results& results, const Model& model) {
@@ -42,8 +44,9 @@ void warn_of_idle_selections(Results& results, const Model& model) {
     const Catalog& catalog = model.workload.catalog();
     const TableSet tables(catalog, stream.first.tables);
     if (!stream.first.select.is_all() && !tables.any_partitioned(catalog)) {
-      results.warnings.push_back(fmt::format(
-          "In the queries {}, select has no effect: their tables have no partitions.", quote(stream.name)));
+      results.warnings.push_back(
+          fmt::format("In the queries {}, select has no effect: their tables have no partitions.",
+                      quote(stream.name)));
     }
   }
 }
@@ -70,15 +73,18 @@ void warn_of_idle_tables(Results& results, const Model& model) {
   const std::string example = quote(catalog.table_name(logged.front()));
   for (std::size_t group = 0; group < model.scenario->tables.size(); ++group) {
     if (!used[group]) {
-      results.warnings.push_back(fmt::format(
-          "The table group {} has none of the log's tables, so its settings apply to no query. The log has names such as {}; `match` takes them by pattern.",
-          quote(model.scenario->tables[group].name), example));
+      results.warnings.push_back(
+          fmt::format("The table group {} has none of the log's tables, so its settings apply to "
+                      "no query. The log has names such as {}; `match` takes them by pattern.",
+                      quote(model.scenario->tables[group].name), example));
     }
   }
   if (model.scenario->catalog && catalog.logged_in_catalog_file() < std::ssize(logged)) {
-    results.warnings.push_back(fmt::format(
-        "The catalog has {} of the log's {}; the rest take their group's settings. The log has names such as {}.",
-        with_commas(catalog.logged_in_catalog_file()), counted(std::ssize(logged), "table"), example));
+    results.warnings.push_back(
+        fmt::format("The catalog has {} of the log's {}; the rest take their group's settings. The "
+                    "log has names such as {}.",
+                    with_commas(catalog.logged_in_catalog_file()),
+                    counted(std::ssize(logged), "table"), example));
   }
 }
 

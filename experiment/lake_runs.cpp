@@ -78,7 +78,8 @@ class CellCollector {
       const Scenario& scenario = *models_[point].scenario;
       double worst = 0;
       for (std::size_t policy = 0; policy < policies_ && scenario.precision; ++policy) {
-        worst = std::max(worst, imprecision(cells_[point * policies_ + policy], *scenario.precision));
+        worst =
+            std::max(worst, imprecision(cells_[point * policies_ + policy], *scenario.precision));
       }
       if (const double runs = wanted_[point]; worst > 1) {
         // Widths fall with the root of the runs, but a few runs give only a rough width.

@@ -121,13 +121,16 @@ std::vector<DeclaredMetric> of_queries() {
         "Queries that were correct, or stale by no more than their tables' `fresh_within`.", true},
        {kWrites, sum_of<acceptable>, queries_in, nullptr, Risk::unacceptable, true}},
       {{"call_failed_rate", "Failed on a call", Unit::fraction, lower, kQueries,
-        "Queries that failed because a call ran out of attempts. They are part of `failed_rate`, but known even without writes.", true},
+        "Queries that failed because a call ran out of attempts. They are part of `failed_rate`, "
+        "but known even without writes.",
+        true},
        {kLake, sum_of<failed_by_call>, queries_in, nullptr, Risk::call_failed}},
       {{"backwards_rate", "Time went backwards", Unit::fraction, lower, kQueries,
         "Queries served an older value of a key than the query before them. Measured with several "
         "nodes or per-query settings.",
         true},
-       {kWrites | Formula::kBackwards, sum_of<went_backwards>, queries_in, nullptr, Risk::backwards}},
+       {kWrites | Formula::kBackwards, sum_of<went_backwards>, queries_in, nullptr,
+        Risk::backwards}},
       {{"data_age_p99_s", "Data age, p99", Unit::seconds, lower, kQueries,
         "Of the stale queries: the 99th percentile of the time since the answer went out of date."},
        {.needs = kWrites, .of_scope = percentile_of<&Scope::data_age, 99>}},
@@ -228,9 +231,8 @@ const MetricTable& metric_table() {
 
 bool Formula::applies(const Knowledge& knows) const {
   const auto has = [&](unsigned bit, bool known) { return (needs & bit) == 0 || known; };
-  return has(kLake, knows.lake) && has(kSizes, knows.sizes) &&
-         has(kWrites, knows.writes) && has(kBackwards, knows.backwards) &&
-         has(kWorkers, knows.workers);
+  return has(kLake, knows.lake) && has(kSizes, knows.sizes) && has(kWrites, knows.writes) &&
+         has(kBackwards, knows.backwards) && has(kWorkers, knows.workers);
 }
 
 std::span<const Metric> metrics() { return metric_table().metrics; }

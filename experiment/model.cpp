@@ -51,8 +51,9 @@ Model::Model(const Scenario& scenario, Inputs& inputs)
                inputs.trace_of(scenario), scenario.replay),
       period(period_of(scenario, workload.trace())) {
   if (scenario.queries.empty() && workload.trace()->facts().queries == 0) {
-    throw InputError(Place{workload.trace()->facts().accounts.front().file},
-                     "holds no queries; replay it together with a query log or a stream of queries");
+    throw InputError(
+        Place{workload.trace()->facts().accounts.front().file},
+        "holds no queries; replay it together with a query log or a stream of queries");
   }
   for (const Policy& policy : scenario.policies) {
     caches.emplace_back(policy, workload.catalog(), inputs.registries().evictions);
@@ -69,8 +70,7 @@ Model::Model(const Scenario& scenario, Inputs& inputs)
 }
 
 RunSettings Model::run(std::size_t policy, int replication) const {
-  return {&workload, &scenario->platform, &caches[policy], period,
-          scenario->key_of(replication)};
+  return {&workload, &scenario->platform, &caches[policy], period, scenario->key_of(replication)};
 }
 
 }  // namespace lakesim

@@ -90,8 +90,8 @@ void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& s
 void add_interval(Estimate& estimate, const Metric& metric, const Formula& formula,
                   const Scope& scope, const Tally& total, const Batches& batches) {
   const bool is_share = metric.unit == Metric::Unit::fraction;
-  const auto filled =
-      std::ranges::count_if(batches.tallies, [&](const Tally& batch) { return formula.per(batch) > 0; });
+  const auto filled = std::ranges::count_if(
+      batches.tallies, [&](const Tally& batch) { return formula.per(batch) > 0; });
   if (filled < 2) {
     estimate.interval = is_share ? std::optional(Interval{0, 1}) : std::nullopt;
     return;
@@ -108,8 +108,7 @@ void add_interval(Estimate& estimate, const Metric& metric, const Formula& formu
   estimate.interval->low = std::max(estimate.interval->low, 0.0);
 }
 
-Row row_of(const Scope& scope, const Batches& batches, unsigned file,
-           const RunResult& run) {
+Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunResult& run) {
   Row row{scope.name, std::vector<Estimate>(metrics().size())};
   const Tally total = scope.total();
   for (std::size_t i = 0; i < metrics().size() && !run.overloaded; ++i) {

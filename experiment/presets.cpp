@@ -60,7 +60,8 @@ void wake_for_groups(Setting& expanded, Tier tier, const Setting& policy) {
     return keys.find(key) != nullptr || keys.find_path(in_tier + key) != nullptr;
   };
   Setting* groups = expanded.find("tables");
-  if (groups == nullptr || sets(policy, "enabled") || expanded.find_path(in_tier + "ttl") == nullptr ||
+  if (groups == nullptr || sets(policy, "enabled") ||
+      expanded.find_path(in_tier + "ttl") == nullptr ||
       expanded.find_path(in_tier + "enabled") == nullptr) {
     return;
   }

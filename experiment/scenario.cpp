@@ -52,14 +52,17 @@ void Scenario::declare(Keys& keys) {
            "A CSV file of tables' partitions, files, formats and sizes, relative to the scenario.");
   keys.add("queries", queries, "Named streams of queries.");
   keys.add("writes", writes, "Named streams of writes.");
-  keys.add("replay", replay, "Logs that replace or join the streams, merged by time; or a key trace.");
+  keys.add("replay", replay,
+           "Logs that replace or join the streams, merged by time; or a key trace.");
   platform.declare(keys);
   keys.add("policies", policies, "Named cache policies, compared in this order.").required();
-  keys.add("baseline", baseline, "The policy that the others are compared with; by default the first.");
+  keys.add("baseline", baseline,
+           "The policy that the others are compared with; by default the first.");
   keys.add("sweep", sweep,
            "Dotted paths, each with a list of values. Every combination is run. A path that starts "
            "with a policy's key, such as `ttl`, sets it in every policy.");
-  keys.add("expect", expect, "Bounds on the results. A miss or an empty value gives exit status 1.");
+  keys.add("expect", expect,
+           "Bounds on the results. A miss or an empty value gives exit status 1.");
 }
 
 void Scenario::check() const {

@@ -170,8 +170,8 @@ void apply_assignment(Setting& scenario, const std::string& assignment) {
   }
   const std::string path = assignment.substr(0, equals);
   const std::string text = assignment.substr(equals + 1);
-  Setting value = text.find_first_of("{[\"'") == 0 ? parse_yaml(text, place.file, false)
-                                                   : Setting::of(text);
+  Setting value =
+      text.find_first_of("{[\"'") == 0 ? parse_yaml(text, place.file, false) : Setting::of(text);
   value.place = place;
   if (path.starts_with("sweep.")) {
     if (scenario.find("sweep") == nullptr) {
@@ -193,7 +193,8 @@ Sweep::Sweep(const Setting& source) {
   for_each_point(source, [&](std::vector<std::string> labels, const Setting& point) {
     points.push_back({std::move(labels), read_scenario(point)});
     if (points.back().scenario.policy_names() != points.front().scenario.policy_names()) {
-      throw InputError(source.find("sweep")->place, "sweep: every point must have the same policies");
+      throw InputError(source.find("sweep")->place,
+                       "sweep: every point must have the same policies");
     }
   });
 }

@@ -1,12 +1,12 @@
 #include "io/input.h"
 
 #include <absl/strings/ascii.h>
-#include <unistd.h>
-#include <zlib.h>
 #include <archive.h>
 #include <archive_entry.h>
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
@@ -72,7 +72,9 @@ class Input::Source {
   }
 
   // Whether it is a file that is not compressed.
-  bool is_plain_file() const { return size_ > 0 && gzdirect(file_.get()) != 0 && archive_filter_count(archive_.get()) == 1; }
+  bool is_plain_file() const {
+    return size_ > 0 && gzdirect(file_.get()) != 0 && archive_filter_count(archive_.get()) == 1;
+  }
 
   bool ended() const { return ended_; }
 
@@ -91,7 +93,10 @@ class Input::Source {
     const std::string_view cause = gzerror(source.file_.get(), &error);
     if (error != Z_OK) {
       // zlib puts the path first.
-      archive_set_error(reader, EIO, "%s", std::string(absl::StripLeadingAsciiWhitespace(std::string(cause.substr(cause.rfind(':') + 1)))).c_str());
+      archive_set_error(reader, EIO, "%s",
+                        std::string(absl::StripLeadingAsciiWhitespace(
+                                        std::string(cause.substr(cause.rfind(':') + 1))))
+                            .c_str());
     }
     return error == Z_OK ? size : ARCHIVE_FATAL;
   }

@@ -1,9 +1,9 @@
 #include "io/result_folder.h"
 
+#include <boost/crc.hpp>
 #include <fmt/format.h>
 
 #include <array>
-#include <boost/crc.hpp>
 #include <csignal>
 #include <fstream>
 #include <utility>
@@ -123,10 +123,12 @@ std::vector<std::string> ResultFolder::move_edited_aside(const Manifest& ours) c
     }
     fs::path aside = path;
     for (int number = 1; fs::exists(fs::symlink_status(aside)); ++number) {
-      aside.replace_filename(fmt::format("{}.edited-{}{}", path.stem().string(), number, path.extension().string()));
+      aside.replace_filename(
+          fmt::format("{}.edited-{}{}", path.stem().string(), number, path.extension().string()));
     }
     fs::rename(path, aside);
-    sentences.push_back(fmt::format("{} had been edited, so it is kept as {}.", quote(name), quote(aside.string())));
+    sentences.push_back(fmt::format("{} had been edited, so it is kept as {}.", quote(name),
+                                    quote(aside.string())));
   }
   return sentences;
 }

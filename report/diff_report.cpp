@@ -47,7 +47,7 @@ std::vector<std::string> words_for(const Change& change) {
 
 struct ChangeList {
   std::string heading;
-  Table table{.headings = {"Row", "Metric", "Old", "New", "Change"}, .labels = 2};
+  TextTable table{.headings = {"Row", "Metric", "Old", "New", "Change"}, .labels = 2};
   std::int64_t count = 0;
 
   std::string left_out() const {
@@ -138,7 +138,7 @@ std::string diff_markdown(const Comparison& comparison) {
     }
     text += fmt::format("\n#### {}\n\n| {} |\n|---|---|--:|--:|--:|\n", list.heading,
                         fmt::join(list.table.headings, " | "));
-    for (const std::vector<Table::Field>& row : list.table.rows) {
+    for (const std::vector<TextTable::Field>& row : list.table.rows) {
       text += fmt::format("| {} | {} | {} | {} | {} |\n", markdown_code(row[0].text),
                           markdown_code(row[1].text), row[2].text, row[3].text, row[4].text);
     }

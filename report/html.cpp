@@ -16,7 +16,7 @@ constexpr std::pair<std::string_view, std::string_view> kPageStyle[] = {
 #include "page_style.inc"
 };
 
-std::string field_html(const Table::Field& field) {
+std::string field_html(const TextTable::Field& field) {
   std::string html =
       field.colour.empty()
           ? ""
@@ -43,7 +43,7 @@ std::string html_preformatted(std::string_view text) {
   return html + "</pre>\n";
 }
 
-std::string html_table(const Table& table) {
+std::string html_table(const TextTable& table) {
   if (table.rows.empty()) {
     return {};
   }

@@ -17,7 +17,7 @@ std::string html_text(std::string_view text);
 std::string html_preformatted(std::string_view text);
 
 // Empty if the table has no rows.
-std::string html_table(const Table& table);
+std::string html_table(const TextTable& table);
 
 std::string html_list(std::span<const std::string> sentences);
 

@@ -95,10 +95,10 @@ std::vector<Topic> inspection_topics(const Inspection& inspection) {
   return topics;
 }
 
-Table hottest_table(const Inspection& inspection, std::size_t most) {
+TextTable hottest_table(const Inspection& inspection, std::size_t most) {
   const LogProfile& profile = inspection.profile;
   const bool partitioned = profile.reuse.partitions.lookups > 0;
-  Table table{.headings = {"Hottest tables", "Reads", "Share", "Writes"}};
+  TextTable table{.headings = {"Hottest tables", "Reads", "Share", "Writes"}};
   if (partitioned) {
     table.headings.emplace_back("Partitions per read");
   }
@@ -116,8 +116,8 @@ Table hottest_table(const Inspection& inspection, std::size_t most) {
   return table;
 }
 
-Table reuse_table(const LogProfile& profile) {
-  Table table{.headings = {"Within"}};
+TextTable reuse_table(const LogProfile& profile) {
+  TextTable table{.headings = {"Within"}};
   std::vector<std::size_t> probes{1};
   probes.insert(probes.end(), kShownProbes.begin(), kShownProbes.end());
   std::erase_if(probes, [&](std::size_t probe) { return kProbeTtls[probe] >= profile.span; });
@@ -142,8 +142,8 @@ Table reuse_table(const LogProfile& profile) {
   return table;
 }
 
-Table fit_table(const Fit& fit) {
-  Table table{.headings = {"TTL"}};
+TextTable fit_table(const Fit& fit) {
+  TextTable table{.headings = {"TTL"}};
   for (const Fit::Check& check : fit.checks) {
     table.rows.push_back({rounded(check.ttl)});
   }
@@ -166,8 +166,8 @@ Table fit_table(const Fit& fit) {
   return table;
 }
 
-std::vector<Table> inspection_tables(const Inspection& inspection, std::size_t hottest) {
-  std::vector<Table> tables;
+std::vector<TextTable> inspection_tables(const Inspection& inspection, std::size_t hottest) {
+  std::vector<TextTable> tables;
   if (inspection.profile.queries > 0) {
     tables = {hottest_table(inspection, hottest), reuse_table(inspection.profile)};
   }
@@ -184,7 +184,7 @@ std::string inspection_text(const Inspection& inspection) {
   for (const auto& [label, sentence] : inspection_topics(inspection)) {
     text += paragraph(sentence, fmt::format("{:<12}", label));
   }
-  for (const Table& table : inspection_tables(inspection, 10)) {
+  for (const TextTable& table : inspection_tables(inspection, 10)) {
     text += "\n" + plain_table(table);
   }
   return text;
@@ -199,7 +199,7 @@ void write_inspection(const Inspection& inspection, const std::filesystem::path&
     html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", label, html_text(sentence));
   }
   html += "</dl>\n<section><h2>Tables and reuse</h2>\n";
-  for (const Table& table : inspection_tables(inspection, 25)) {
+  for (const TextTable& table : inspection_tables(inspection, 25)) {
     html += html_table(table);
   }
   if (plots) {

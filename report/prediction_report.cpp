@@ -23,8 +23,8 @@ constexpr std::array<std::string_view, 8> kPredictedColumns{"hit_rate",
                                                             "short_read_rate",
                                                             "failed_rate"};
 
-void add_predicted_row(Table& table, std::string label, const Row& row) {
-  std::vector<Table::Field>& fields = table.rows.emplace_back();
+void add_predicted_row(TextTable& table, std::string label, const Row& row) {
+  std::vector<TextTable::Field>& fields = table.rows.emplace_back();
   fields.emplace_back(std::move(label));
   for (const std::string_view metric : kPredictedColumns) {
     const std::optional<double>& value = row[metric].value;
@@ -37,7 +37,7 @@ void add_predicted_row(Table& table, std::string label, const Row& row) {
 std::string predicted_values_text(const Results& results) {
   constexpr std::size_t kMostCellsWithTiers = 8;
   constexpr std::size_t kMostPredictedRows = 60;
-  Table table{
+  TextTable table{
       {results.axes.empty() ? "Policy" : fmt::format("Policy, {}", fmt::join(results.axes, ", "))}};
   for (const std::string_view metric : kPredictedColumns) {
     table.headings.push_back(short_label(metric_named(metric)));

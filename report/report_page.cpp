@@ -42,10 +42,10 @@ std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
   if (focus.knows.lake) {
     shown.insert(shown.end(), {"acceptable_rate", "short_read_rate"});
   }
-  const Table table = summary_table(grid, {&focus}, shown, nullptr);
+  const TextTable table = summary_table(grid, {&focus}, shown, nullptr);
   std::string html;
   for (std::size_t column = table.labels; column < table.headings.size(); ++column) {
-    const Table::Field& field = table.rows.back()[column];
+    const TextTable::Field& field = table.rows.back()[column];
     html += fmt::format("<div><dt>{}</dt><dd>{}<small>{}</small></dd></div>",
                         html_text(table.headings[column]), html_text(field.text),
                         html_text(field.detail));

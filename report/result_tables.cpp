@@ -15,7 +15,7 @@
 namespace lakesim {
 namespace {
 
-using Fields = std::vector<Table::Field>;
+using Fields = std::vector<TextTable::Field>;
 
 // Begins each row with the policy and the swept values. More axes than fit get a row of their own.
 class CellRows {
@@ -73,7 +73,7 @@ class CellRows {
     return row;
   }
 
-  Table table;
+  TextTable table;
 
  private:
   const SweepGrid* grid_;
@@ -83,14 +83,14 @@ class CellRows {
   std::string place_;
 };
 
-Table::Field estimate_field(const Cell& cell, const Row& row, std::string_view metric) {
+TextTable::Field estimate_field(const Cell& cell, const Row& row, std::string_view metric) {
   const std::size_t index = metric_index(metric);
   const Estimate& estimate = row.estimates[index];
   if (!estimate.value) {
     return formulas()[index].applies(cell.knows) ? "-" : "unknown";
   }
   const Metric::Unit unit = metrics()[index].unit;
-  Table::Field field(quantity(*estimate.value, unit));
+  TextTable::Field field(quantity(*estimate.value, unit));
   if (estimate.interval &&
       quantity(estimate.interval->low, unit) != quantity(estimate.interval->high, unit)) {
     field.detail =
@@ -105,7 +105,7 @@ void append_figures(Fields& fields, const Cell& cell, const Row& row, const Metr
   }
 }
 
-Table::Field difference_field(const Cell& cell, std::string_view name) {
+TextTable::Field difference_field(const Cell& cell, std::string_view name) {
   const Difference* found = difference_in(cell, name);
   if (found == nullptr) {
     return "-";
@@ -114,8 +114,8 @@ Table::Field difference_field(const Cell& cell, std::string_view name) {
   if (found->interval.low == 0 && found->interval.high == 0) {
     return "the same";
   }
-  Table::Field field(found->is_clear() ? change(found->value, unit) : "no clear difference",
-                     change(found->interval, unit));
+  TextTable::Field field(found->is_clear() ? change(found->value, unit) : "no clear difference",
+                         change(found->interval, unit));
   field.strong = found->is_clear();
   return field;
 }
@@ -144,8 +144,8 @@ MetricList with_values(const CellList& cells, MetricList wanted) {
   return wanted;
 }
 
-Table summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
-                    const Cell* marked) {
+TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
+                        const Cell* marked) {
   CellRows rows(grid, cells, marked);
   rows.add_headings(shown);
   for (const Cell* cell : cells) {
@@ -159,8 +159,8 @@ Table summary_table(const SweepGrid& grid, const CellList& cells, const MetricLi
   return rows.table;
 }
 
-Table parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
-                  MetricList shown) {
+TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
+                      MetricList shown) {
   shown = with_values(cells, shown);
   CellRows rows(grid, cells);
   rows.add_label(parts == &Cell::tiers ? "Tier" : "Tables");
@@ -177,7 +177,7 @@ Table parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row>
   return rows.table;
 }
 
-Table differences_table(const SweepGrid& grid, const CellList& cells) {
+TextTable differences_table(const SweepGrid& grid, const CellList& cells) {
   MetricList shown{"hit_rate",        "metastore_calls_per_s", "planning_mean_s",
                    "acceptable_rate", "short_read_rate",       "failed_rate"};
   std::erase_if(shown, [&](std::string_view metric) {
@@ -197,7 +197,7 @@ Table differences_table(const SweepGrid& grid, const CellList& cells) {
   return rows.table;
 }
 
-Table prediction_table(const SweepGrid& grid, const CellList& cells) {
+TextTable prediction_table(const SweepGrid& grid, const CellList& cells) {
   CellRows rows(grid, cells);
   rows.add_label("Tier");
   const MetricList shown = with_values(cells, {"hit_rate", "stale_lookup_rate", "memory_mean_bytes",
@@ -232,7 +232,7 @@ Table prediction_table(const SweepGrid& grid, const CellList& cells) {
   return rows.table;
 }
 
-Table logged_table(const SweepGrid& grid, const CellList& cells) {
+TextTable logged_table(const SweepGrid& grid, const CellList& cells) {
   if (!grid.results().logged_lookups) {
     return {};
   }

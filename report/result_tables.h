@@ -23,18 +23,18 @@ CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t mos
 MetricList with_values(const CellList& cells, MetricList wanted);
 
 // A row for each cell. `marked` may be null.
-Table summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
-                    const Cell* marked);
+TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
+                        const Cell* marked);
 
 // A row for each tier or table group of each cell, with the metrics that have values.
-Table parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
-                  MetricList shown);
+TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
+                      MetricList shown);
 
-Table differences_table(const SweepGrid& grid, const CellList& cells);
-Table prediction_table(const SweepGrid& grid, const CellList& cells);
+TextTable differences_table(const SweepGrid& grid, const CellList& cells);
+TextTable prediction_table(const SweepGrid& grid, const CellList& cells);
 
 // Hit rates by tier: as the engine logged them, then for each cell.
-Table logged_table(const SweepGrid& grid, const CellList& cells);
+TextTable logged_table(const SweepGrid& grid, const CellList& cells);
 
 // "queries.csv (native): 1,000 rows used, 3 skipped (3 not a query)."
 std::string account_sentence(const LogAccount& account);

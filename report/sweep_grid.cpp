@@ -8,10 +8,9 @@
 #include <set>
 
 #include "base/error.h"
+#include "experiment/sweep.h"
 #include "policies/capacity.h"
 #include "report/text_layout.h"
-
-#include "experiment/sweep.h"
 
 namespace lakesim {
 namespace {

@@ -21,12 +21,12 @@ std::size_t width_with_gaps(std::span<const std::size_t> widths) {
   return std::accumulate(widths.begin(), widths.end(), widths.size() * kColumnGap);
 }
 
-bool runs_across(const Table& table, std::size_t fields, std::size_t column) {
+bool runs_across(const TextTable& table, std::size_t fields, std::size_t column) {
   return fields < table.headings.size() && column + 1 == fields;
 }
 
 // Wide enough for every field, and for the heading on two lines.
-std::size_t natural_width(const Table& table, std::size_t column) {
+std::size_t natural_width(const TextTable& table, std::size_t column) {
   std::size_t width = 2;
   for (const auto& row : table.rows) {
     if (column < row.size() && !runs_across(table, row.size(), column)) {
@@ -43,7 +43,7 @@ std::size_t natural_width(const Table& table, std::size_t column) {
   return column < table.labels ? std::min(width, kTerminalWidth) : std::min(width, kWidestFigure);
 }
 
-std::vector<std::size_t> natural_widths(const Table& table) {
+std::vector<std::size_t> natural_widths(const TextTable& table) {
   std::vector<std::size_t> widths;
   widths.reserve(table.headings.size());
   for (std::size_t column = 0; column < table.headings.size(); ++column) {
@@ -52,7 +52,7 @@ std::vector<std::size_t> natural_widths(const Table& table) {
   return widths;
 }
 
-std::vector<std::size_t> column_widths(const Table& table) {
+std::vector<std::size_t> column_widths(const TextTable& table) {
   std::vector<std::size_t> widths = natural_widths(table);
   const auto labels = std::span(widths).first(std::min(table.labels, widths.size()));
   const std::size_t figures = width_with_gaps(std::span(widths).subspan(labels.size()));
@@ -70,7 +70,7 @@ std::vector<std::size_t> column_widths(const Table& table) {
 
 class TablePart {
  public:
-  TablePart(const Table& table, std::span<const std::size_t> widths,
+  TablePart(const TextTable& table, std::span<const std::size_t> widths,
             std::span<const std::size_t> columns)
       : table_(&table), widths_(widths), columns_(columns) {}
 
@@ -123,18 +123,18 @@ class TablePart {
     return shortened(line, kTerminalWidth) + '\n';
   }
 
-  const Table* table_;
+  const TextTable* table_;
   std::span<const std::size_t> widths_;
   std::span<const std::size_t> columns_;
 };
 
 }  // namespace
 
-std::size_t plain_width(const Table& table) {
+std::size_t plain_width(const TextTable& table) {
   return std::max(width_with_gaps(natural_widths(table)), kColumnGap) - kColumnGap;
 }
 
-std::string plain_table(const Table& table) {
+std::string plain_table(const TextTable& table) {
   const std::vector<std::size_t> widths = column_widths(table);
   const std::size_t labels = std::min(table.labels, widths.size());
   std::string text;

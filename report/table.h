@@ -8,10 +8,7 @@
 
 namespace lakesim {
 
-// The lake has a Table too, and the linker would take the two for one.
-inline namespace shown {
-
-struct Table {
+struct TextTable {
   struct Field {
     // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of strings.
     Field(std::string text, std::string detail = {})
@@ -37,13 +34,11 @@ struct Table {
   std::vector<std::vector<Field>> rows;
 };
 
-}  // namespace shown
-
 // How wide the table would be with nothing shortened or moved down.
-std::size_t plain_width(const Table& table);
+std::size_t plain_width(const TextTable& table);
 
 // Never wider than kTerminalWidth, whatever the text holds. Headings wrap, long labels are
 // shortened, and columns that still do not fit go on in another table beneath.
-std::string plain_table(const Table& table);
+std::string plain_table(const TextTable& table);
 
 }  // namespace lakesim

@@ -31,7 +31,9 @@ MetricList terminal_columns(const CellList& cells) {
     shown.insert(shown.begin(), {"lookups", "hits"});
   } else if (with_values(cells, {"acceptable_rate"}).empty()) {
     shown.insert(shown.end(), {"stale_lookup_rate", "short_read_rate"});
-    if (std::ranges::any_of(cells, [](const Cell* cell) { return cell->summary["call_failed_rate"].value > 0.0; })) {
+    if (std::ranges::any_of(cells, [](const Cell* cell) {
+          return cell->summary["call_failed_rate"].value > 0.0;
+        })) {
       shown.emplace_back("call_failed_rate");
     }
   } else {
@@ -47,9 +49,10 @@ MetricList terminal_columns(const CellList& cells) {
 
 std::string main_table(const SweepGrid& grid, const CellList& cells) {
   MetricList shown = terminal_columns(cells);
-  Table table = summary_table(grid, cells, shown, nullptr);
-  for (const char* spare : {"entries_peak", "list_calls_per_s", "stale_lookup_rate",
-                            "metastore_queue_peak", "planning_p99_s", "lookups", "stale_query_rate", "metastore_calls_peak_per_s"}) {
+  TextTable table = summary_table(grid, cells, shown, nullptr);
+  for (const char* spare :
+       {"entries_peak", "list_calls_per_s", "stale_lookup_rate", "metastore_queue_peak",
+        "planning_p99_s", "lookups", "stale_query_rate", "metastore_calls_peak_per_s"}) {
     if (plain_width(table) > kTerminalWidth && std::erase(shown, spare) > 0) {
       table = summary_table(grid, cells, shown, nullptr);
     }

@@ -62,8 +62,8 @@ std::string tuning_headline(const Tuning& tuning) {
   return text + (start_missed ? ". The starting policy does not meet the bounds." : ".");
 }
 
-Table tuned_settings_table(const Tuning& tuning, const std::string& heading) {
-  Table table{{"Setting", "Start", heading}};
+TextTable tuned_settings_table(const Tuning& tuning, const std::string& heading) {
+  TextTable table{{"Setting", "Start", heading}};
   for (std::size_t i = 0; i < tuning.dials.size(); ++i) {
     table.rows.push_back({tuning.dials[i].name, tuning.start_labels[i],
                           tuning.dials[i].levels[tuning.winner[i]].label});
@@ -71,8 +71,8 @@ Table tuned_settings_table(const Tuning& tuning, const std::string& heading) {
   return table;
 }
 
-Table tuned_results_table(const Tuning& tuning, const std::string& heading) {
-  Table table{{"Result", "Start", heading, "95% interval", "Bound", "Holds"}};
+TextTable tuned_results_table(const Tuning& tuning, const std::string& heading) {
+  TextTable table{{"Result", "Start", heading, "95% interval", "Bound", "Holds"}};
   std::vector<Target> shown;
   const auto add = [&](const Target& target, const std::string& bound, const char* holds) {
     const auto& interval = target.row_in(tuning.winner_cell).estimates[target.metric].interval;

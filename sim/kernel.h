@@ -23,7 +23,8 @@ class Kernel {
   Time next_time() const { return due_.front().at; }
   bool has_due_by(Time at, Phase phase) const {
     const Due& next = due_.front();
-    return next.at < at || (next.at == at && next.order >> kPhaseShift <= static_cast<std::uint64_t>(phase));
+    return next.at < at ||
+           (next.at == at && next.order >> kPhaseShift <= static_cast<std::uint64_t>(phase));
   }
 
   // Calls `(owner->*Method)(argument)` at a time that is not past. One that is never is dropped.
@@ -32,9 +33,10 @@ class Kernel {
     if (at >= kNever) {
       return;
     }
-    due_.push_back({at, std::uint64_t{static_cast<std::uint8_t>(phase)} << kPhaseShift | ++scheduled_,
-                    [](void* self, std::uint64_t value) { (static_cast<Owner*>(self)->*Method)(value); },
-                    owner, argument});
+    due_.push_back(
+        {at, std::uint64_t{static_cast<std::uint8_t>(phase)} << kPhaseShift | ++scheduled_,
+         [](void* self, std::uint64_t value) { (static_cast<Owner*>(self)->*Method)(value); },
+         owner, argument});
     std::push_heap(due_.begin(), due_.end(), std::greater<>());
   }
 

@@ -32,7 +32,8 @@ void CachingRule::Timetable::declare(Keys& keys) {
 void CachingRule::declare(Keys& keys) {
   keys.add("enabled", enabled, "`false` sends every look-up to its source.");
   freshness.declare(keys);
-  keys.add("coalesce", coalesce, "Whether a look-up of a key that is being loaded waits for that load.");
+  keys.add("coalesce", coalesce,
+           "Whether a look-up of a key that is being loaded waits for that load.");
   keys.add("refresh_every", refresh_every,
            "A background pass reloads every entry this often, partitions in batches. A reload "
            "restarts the TTL.",
@@ -40,10 +41,11 @@ void CachingRule::declare(Keys& keys) {
   keys.add("refresh_idle", refresh_idle,
            "That pass drops, and does not reload, the entries of a table not read for this long.",
            Limits::or_never());
-  keys.add("invalidate_on", invalidate_on,
-           "What removes an entry early. `events`: the metastore's, which `overwrite_in_place` does "
-           "not raise. `own_writes`: writes marked `own`, on the one node that made them. `perfect`: "
-           "every write, at once, everywhere; a bound that no engine reaches.");
+  keys.add(
+      "invalidate_on", invalidate_on,
+      "What removes an entry early. `events`: the metastore's, which `overwrite_in_place` does "
+      "not raise. `own_writes`: writes marked `own`, on the one node that made them. `perfect`: "
+      "every write, at once, everywhere; a bound that no engine reaches.");
   keys.add("overlapping_load", overlapping_load,
            "What becomes of a load that was under way when its key was invalidated.");
   keys.add("refresh_table", refresh_table,
@@ -111,7 +113,8 @@ const EvictionPolicy& eviction_named(const Reference& name,
   for (const EvictionPolicy& eviction : evictions) {
     names.push_back(eviction.name);
   }
-  return evictions[at_place(name.place, "eviction", [&] { return index_of_word(name.name, names); })];
+  return evictions[at_place(name.place, "eviction",
+                            [&] { return index_of_word(name.name, names); })];
 }
 
 CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,

@@ -131,7 +131,8 @@ struct CachePlan {
   };
 
   // Throws InputError. `policy` and `evictions` must outlive the plan.
-  CachePlan(const Policy& policy, const Catalog& catalog, std::span<const EvictionPolicy> evictions);
+  CachePlan(const Policy& policy, const Catalog& catalog,
+            std::span<const EvictionPolicy> evictions);
 
   const Policy* policy;
   std::vector<Budget> budgets;  // Each node has one cache for each.

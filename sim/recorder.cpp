@@ -150,8 +150,7 @@ void Recorder::metastore_call(std::int64_t requests, std::size_t queue_length) {
 }
 
 bool Recorder::wants_incident(Outcome outcome, Cause cause) const {
-  return outcome != Outcome::correct &&
-         !result_.has_incident(outcome, cause);
+  return outcome != Outcome::correct && !result_.has_incident(outcome, cause);
 }
 
 void Recorder::fold_tallies() {

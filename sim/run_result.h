@@ -95,14 +95,17 @@ enum class Risk : std::uint8_t {
   mixed,
   failed,
   wrong,
-  unacceptable, backwards, call_failed };
+  unacceptable,
+  backwards,
+  call_failed
+};
 inline constexpr std::size_t kRisks = static_cast<std::size_t>(Risk::call_failed) + 1;
 
 struct Clusters {
   double incidents = 0;       // Writes that caused at least one wrong answer.
   double sum_of_squares = 0;  // Of the number of wrong answers that each caused.
-  bool logged = false;  // Whether a log has such writes, which every replication then repeats.
-  bool possible = false;      // Whether the scenario has anything that could cause one.
+  bool logged = false;    // Whether a log has such writes, which every replication then repeats.
+  bool possible = false;  // Whether the scenario has anything that could cause one.
 
   // The writes that could have caused one, and how many of those ran to a schedule.
   double writes = 0;

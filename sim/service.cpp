@@ -14,7 +14,8 @@ Service::Service(const ServiceSettings& settings, Kernel& kernel, RandomKey key)
 
 bool Service::admits(std::int64_t requests) {
   const Time now = kernel_->now();
-  if (std::ranges::any_of(settings_->outages, [&](const Episode& each) { return each.covers(now); })) {
+  if (std::ranges::any_of(settings_->outages,
+                          [&](const Episode& each) { return each.covers(now); })) {
     return false;
   }
   if (const auto& limit = settings_->rate_limit) {

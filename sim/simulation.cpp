@@ -48,7 +48,8 @@ class Simulation {
            kernel.has_due_by(event->at, event->style != nullptr ? Phase::write : Phase::arrival));
       const Time next = from_kernel ? kernel.next_time() : event->at;
       // From then on only writes can change a result.
-      const bool all_planned = period_ended_ && planner_.all_open_are_reading() && run_->period.is_over(next);
+      const bool all_planned =
+          period_ended_ && planner_.all_open_are_reading() && run_->period.is_over(next);
       if (all_planned && planner_.open_queries() == 0) {
         break;
       }
@@ -112,7 +113,8 @@ class Simulation {
     }
     // A log ends, and then its backlog does clear.
     if (period_ended_ && world_.workload.trace() == nullptr && period.length >= kShortestTrend) {
-      overloaded_ = overloaded_ || is_hopeless(world_.metastore) || is_hopeless(world_.object_store);
+      overloaded_ =
+          overloaded_ || is_hopeless(world_.metastore) || is_hopeless(world_.object_store);
     }
   }
 

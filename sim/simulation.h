@@ -26,7 +26,8 @@ struct LookupCounts {
 struct QueryReport {
   struct TableRead {
     std::string name;
-    std::vector<std::string> partitions;  // Oldest first, which unnamed ones also are in byte order.
+    std::vector<std::string>
+        partitions;  // Oldest first, which unnamed ones also are in byte order.
   };
 
   Time arrived_at{};

@@ -99,8 +99,8 @@ TableShape shape_of(const NamedTable& table, TableShape shape) {
 Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable> logged,
                  std::span<const CatalogRow> rows) {
   if (groups.size() > kMostGroups) {
-    throw InputError(groups[kMostGroups].place, "there are more table groups than the limit of " +
-                                                    with_commas(kMostGroups));
+    throw InputError(groups[kMostGroups].place,
+                     "there are more table groups than the limit of " + with_commas(kMostGroups));
   }
   TableGroup other{.name = "other", .match = {"*"}};
   for (const TableGroup& group : groups) {
@@ -172,9 +172,8 @@ std::string Catalog::table_name(TableId id) const {
 }
 
 std::int64_t Catalog::logged_without_partitions() const {
-  return std::ranges::count_if(logged_ids_, [&](TableId id) {
-    return !table(id).is_partitioned();
-  });
+  return std::ranges::count_if(logged_ids_,
+                               [&](TableId id) { return !table(id).is_partitioned(); });
 }
 
 }  // namespace lakesim

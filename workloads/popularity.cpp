@@ -1,6 +1,7 @@
 #include "workloads/popularity.h"
 
 #include <boost/random/discrete_distribution.hpp>
+
 #include <cmath>
 
 #include "workloads/table_group.h"

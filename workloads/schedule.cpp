@@ -82,7 +82,8 @@ void ScheduleClock::draw_poisson() {
     const Duration gap = rate > 0 ? from_seconds(random_.exponential() / rate) : kLongest;
     poisson_.at = gap == kLongest ? kEndOfSchedules : poisson_.at + gap;
     const double days = day ? to_seconds(poisson_.at - day->peak_at) / 86400 : 0;
-    kept = !day || random_.chance((1 + swing * std::cos(2 * std::numbers::pi * days)) / (1 + swing));
+    kept =
+        !day || random_.chance((1 + swing * std::cos(2 * std::numbers::pi * days)) / (1 + swing));
   }
   poisson_.follower = followers_ > 1 ? static_cast<std::uint32_t>(random_.below(followers_)) : 0;
 }

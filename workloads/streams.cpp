@@ -15,8 +15,9 @@ void TableChoice::declare(Keys& keys) {
 
 void Arrival::declare(Keys& keys) {
   schedule.declare(keys);
-  keys.add("after", after,
-           "In place of a schedule: a query on the written table follows each write of this stream.");
+  keys.add(
+      "after", after,
+      "In place of a schedule: a query on the written table follows each write of this stream.");
   keys.add("delay", delay, "With `after`: the time from the start of the write to the query.");
 }
 
@@ -41,9 +42,10 @@ void QueryStream::declare(Keys& keys) {
   first.declare(keys);
   keys.add("joins", joins, "Further tables that each query reads, in this order.");
   keys.add("arrival", arrival, "When queries arrive, for the whole stream.").required();
-  keys.add("repeats", repeats,
-           "Bursts of reuse: a query may be followed by one on the same tables, which may itself be "
-           "repeated. Repeats come on top of `arrival`.");
+  keys.add(
+      "repeats", repeats,
+      "Bursts of reuse: a query may be followed by one on the same tables, which may itself be "
+      "repeated. Repeats come on top of `arrival`.");
   keys.add("read_delay", read_delay, "From the end of planning to the first read.");
   keys.add("settings", settings, "Cache settings that these queries carry, as in ByteHouse.");
   keys.add("without_settings", without_settings,

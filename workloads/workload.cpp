@@ -90,7 +90,8 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
 void Workload::check(const WriteStream& stream) const {
   const TableSet tables(*catalog_, stream.tables);
   const Action action = stream.style.action;
-  if ((action == Action::add_partition || action == Action::drop_partition) && !tables.any_partitioned(*catalog_)) {
+  if ((action == Action::add_partition || action == Action::drop_partition) &&
+      !tables.any_partitioned(*catalog_)) {
     throw InputError(fmt::format("{} needs partitioned tables; give the group {} `partitions`",
                                  name_of(action), quote(stream.tables.front().name)));
   }

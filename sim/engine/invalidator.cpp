@@ -54,8 +54,9 @@ void Invalidator::on_change(const Change& change) {
     invalidate(world_->route(table.id, change.author.key, turn), change);
   }
   if (change.author.tells_metastore && rule.invalidates_on(Invalidation::events)) {
-    notices_.push_back({world_->kernel.now() + polling_->lag, change,
-                        change.tier == Tier::files ? &world_->lake.directory(change.key) : nullptr});
+    notices_.push_back(
+        {world_->kernel.now() + polling_->lag, change,
+         change.tier == Tier::files ? &world_->lake.directory(change.key) : nullptr});
   }
 }
 

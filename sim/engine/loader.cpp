@@ -39,7 +39,8 @@ Load& Loader::Batcher::add(LakeKey key, KeyId id) {
   if (terms_.cached) {
     terms_.node->begin_load(terms_.tier, id, *open_, open_->items.size());
   }
-  open_->items.push_back({key, id, terms_.tier == Tier::files ? &world.lake.directory(key) : nullptr});
+  open_->items.push_back(
+      {key, id, terms_.tier == Tier::files ? &world.lake.directory(key) : nullptr});
   return *open_;
 }
 
@@ -99,11 +100,13 @@ bool Loader::waits_for_marker(Load& load) {
   if (!writing || writing->busy_until <= kernel.now()) {
     return false;
   }
-  if (const Time deadline = load.launched_at + kLongestWaitForMarker; writing->busy_until > deadline) {
+  if (const Time deadline = load.launched_at + kLongestWaitForMarker;
+      writing->busy_until > deadline) {
     kernel.schedule<&Loader::on_failure>(std::max(deadline, kernel.now()), Phase::completion, this,
                                          ticket_of(load));
   } else {
-    kernel.schedule<&Loader::on_retry>(writing->busy_until, Phase::completion, this, ticket_of(load));
+    kernel.schedule<&Loader::on_retry>(writing->busy_until, Phase::completion, this,
+                                       ticket_of(load));
   }
   return true;
 }

@@ -6,7 +6,8 @@ namespace lakesim {
 namespace {
 
 std::uint64_t incident_behind(const Table& table, Tier tier, const Version& stale) {
-  return incident_of(table, tier == Tier::files ? static_cast<const Listing&>(stale).misled_since() : stale.superseded_at);
+  return incident_of(table, tier == Tier::files ? static_cast<const Listing&>(stale).misled_since()
+                                                : stale.superseded_at);
 }
 
 }  // namespace
@@ -69,7 +70,8 @@ void Lookups::start(Query& query, Table& table, Tier tier, std::span<const LakeK
 
 void Lookups::load_misses(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
                           std::span<Served> into, Tally& tally) {
-  static_assert(static_cast<int>(Found::invalidated) == static_cast<int>(Count::misses_invalidated));
+  static_assert(static_cast<int>(Found::invalidated) ==
+                static_cast<int>(Count::misses_invalidated));
   const Node::Store& store = query.node->store_of(terms.tier);
   const bool coalesces = world_->rule(*terms.table, terms.tier).coalesce;
   LookupCounts& counts = query.lookups[terms.tier];

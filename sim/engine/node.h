@@ -102,7 +102,7 @@ class Node {
   Recorder* recorder_;
   PerTier<std::size_t> budget_of_;
   std::vector<Store> stores_;
-  PerTier<BigVector<KeyId>> ids_;         // By LakeKey: one more than the id, or 0.
+  PerTier<BigVector<KeyId>> ids_;           // By LakeKey: one more than the id, or 0.
   std::vector<PerTier<Account>> accounts_;  // By group.
   std::vector<MemoryLevel> levels_;         // By the recorder's scope.
 };

@@ -63,8 +63,8 @@ std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey key) {
     }
     return since;
   }
-  const auto unknown = std::ranges::find_if(
-      wanted_, [&](Stretch each) { return each.end > served.next_ordinal; });
+  const auto unknown =
+      std::ranges::find_if(wanted_, [&](Stretch each) { return each.end > served.next_ordinal; });
   if (unknown != wanted_.end()) {
     since = table.time_added(std::max(unknown->begin, served.next_ordinal));
   }

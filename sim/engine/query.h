@@ -17,7 +17,7 @@ struct Finding {
   Cause cause = Cause::none;
   Tier tier = Tier::files;
   Time fetched_at{};
-  Time written_at{};  // The write that was missed or caught; for a failed call, when it failed.
+  Time written_at{};   // The write that was missed or caught; for a failed call, when it failed.
   Time incident_at{};  // With the table, this names the cluster of wrong answers.
   std::optional<LakeKey> partition;
 };
@@ -26,9 +26,10 @@ struct Finding {
 struct QueryPart {
   // Keeps the worse outcome, and of two stale ones the older. Returns whether it kept `candidate`.
   bool note(const Finding& candidate) {
-    const bool is_worse = candidate.outcome > finding.outcome ||
-                          (candidate.outcome == Outcome::stale && finding.outcome == Outcome::stale &&
-                           candidate.written_at < finding.written_at);
+    const bool is_worse =
+        candidate.outcome > finding.outcome ||
+        (candidate.outcome == Outcome::stale && finding.outcome == Outcome::stale &&
+         candidate.written_at < finding.written_at);
     finding = is_worse ? candidate : finding;
     return is_worse;
   }
@@ -73,7 +74,7 @@ struct Query : Requester {
 
   std::size_t part = 0;
   Stage stage = Stage::none;
-  std::int64_t keys_held = 0;  // While it waits; counts towards the backlog.
+  std::int64_t keys_held = 0;                   // While it waits; counts towards the backlog.
   std::optional<std::uint64_t> went_backwards;  // The incident to blame, if it did.
   PerTier<LookupCounts> lookups{};
 

@@ -64,13 +64,15 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
       continue;
     }
     const auto& directory = static_cast<const Directory&>(*part.directories[i].value);
-    const Target target{&part, &directory, &listed, times, start, query.key.with(query.action).with(i)};
+    const Target target{&part, &directory, &listed,
+                        times, start,      query.key.with(query.action).with(i)};
     find_states(directory, times.job_start);
     const bool at_rest = states_.size() == 1;
     if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {
       listed.memo = std::make_unique<Listing::Memo>(states_[0]->born, read_listing(target));
     }
-    if (at_rest && listed.memo->damage.outcome == Outcome::correct && !listed.memo->damage.read_old_version) {
+    if (at_rest && listed.memo->damage.outcome == Outcome::correct &&
+        !listed.memo->damage.read_old_version) {
       continue;
     }
     ReadDamage damage = at_rest ? listed.memo->damage : read_listing(target);
@@ -78,8 +80,9 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
       damage.opened_at = times.scan_start;
     }
     // Every query that this listing misleads belongs to one incident.
-    Finding finding{damage.outcome,  damage.cause,     Tier::files,         part.listings[i].fetched_at,
-                    damage.written_at, listed.misled_since(), part.partition_at(i)};
+    Finding finding{
+        damage.outcome,    damage.cause,          Tier::files,         part.listings[i].fetched_at,
+        damage.written_at, listed.misled_since(), part.partition_at(i)};
     if (damage.outcome == Outcome::correct && damage.read_old_version &&
         listed.superseded_at <= query.arrived_at) {
       finding.outcome = Outcome::stale;
@@ -162,19 +165,21 @@ void Scanner::read_one(const Target& target, std::size_t index, double& position
                  target.key.with(index)});
   last_opened_ = std::max(last_opened_, read.opened_at);
   const auto changed = std::ranges::partition_point(
-      history_.begin() + 1, history_.end(), [&](const ObjectState& each) { return each.since <= read.opened_at; });
-  ReadDamage file{read.outcome,
-                  read.cause,
-                  changed_before && read.opened && read.opened->id == listed.version.id,
-                  read.rows_lost,
-                  read.rows_duplicated,
-                  read.rows_torn,
-                  changed_before || changed - history_.begin() > 1 ? changed[-1].since : history_.back().since,
-                  read.opened_at,
-                  listed.version.size,
-                  read.opened ? std::optional(read.opened->size) : std::nullopt,
-                  read.rows_expected,
-                  read.rows_returned};
+      history_.begin() + 1, history_.end(),
+      [&](const ObjectState& each) { return each.since <= read.opened_at; });
+  ReadDamage file{
+      read.outcome,
+      read.cause,
+      changed_before && read.opened && read.opened->id == listed.version.id,
+      read.rows_lost,
+      read.rows_duplicated,
+      read.rows_torn,
+      changed_before || changed - history_.begin() > 1 ? changed[-1].since : history_.back().since,
+      read.opened_at,
+      listed.version.size,
+      read.opened ? std::optional(read.opened->size) : std::nullopt,
+      read.rows_expected,
+      read.rows_returned};
   if (read.opened && read.outcome != Outcome::failed) {
     const File& opened = *std::ranges::find(versions_, read.opened->id,
                                             [](const File& each) { return each.version.id; });

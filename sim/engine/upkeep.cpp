@@ -67,8 +67,8 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
 
 void Upkeep::refresh_tables(std::uint64_t duty) {
   const auto [group, tier, rule] = duties_[duty];
-  world_->kernel.schedule<&Upkeep::refresh_tables>(world_->kernel.now() + rule->refresh_table->every,
-                                                   Phase::expiry, this, duty);
+  world_->kernel.schedule<&Upkeep::refresh_tables>(
+      world_->kernel.now() + rule->refresh_table->every, Phase::expiry, this, duty);
   for (Node& node : world_->nodes) {
     for (const KeyId id : node.ids_in_use(group, tier)) {
       invalidate_entry(node, tier, id, *rule);

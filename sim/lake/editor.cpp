@@ -70,7 +70,8 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
 
 void LakeEditor::commit_snapshot(Table& table, const Author& author) {
   if (table.snapshots.size() > 2 * table.snapshots_in_use) {
-    std::erase_if(table.snapshots, [](const Ref<Snapshot>& each) { return each->use_count() == 1; });
+    std::erase_if(table.snapshots,
+                  [](const Ref<Snapshot>& each) { return each->use_count() == 1; });
     table.snapshots_in_use = table.snapshots.size();
   }
   const Ref<Snapshot>& next = table.snapshots.emplace_back(new Snapshot(kernel_->now()));
@@ -84,7 +85,8 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
   const Ref<Listing> next = new Listing(kernel_->now());
   next->state = upload.state;
   next->rows_missing = upload.rows_missing;
-  next->unfinished_since = old.state == Listing::State::whole || upload.anew ? next->born : old.unfinished_since;
+  next->unfinished_since =
+      old.state == Listing::State::whole || upload.anew ? next->born : old.unfinished_since;
   next->generation = old.generation + (upload.anew ? 1 : 0);
 
   const bool appends = !upload.anew && upload.first == kept && old.files;
@@ -106,7 +108,9 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
 
 void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
   const Listing& old = lake_->listing_of(directory);
-  upload(directory, {{&file, 1}, static_cast<std::size_t>(old.size.files), false, old.state, old.rows_missing}, author);
+  upload(directory,
+         {{&file, 1}, static_cast<std::size_t>(old.size.files), false, old.state, old.rows_missing},
+         author);
 }
 
 void LakeEditor::delete_files(Directory& directory, const Author& author) {

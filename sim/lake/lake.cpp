@@ -75,7 +75,8 @@ std::uint32_t* Lake::page_of(Table& table, std::uint32_t ordinal) {
 }
 
 LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
-  Partition& partition = partitions_.emplace_back(Partition{.table = table.key, .ordinal = ordinal});
+  Partition& partition =
+      partitions_.emplace_back(Partition{.table = table.key, .ordinal = ordinal});
   const std::int64_t unnamed =
       table.shape->partitions - (table.logged != nullptr ? table.logged->initial_partitions : 0);
   if (ordinal >= unnamed && ordinal < table.shape->partitions) {

@@ -34,7 +34,7 @@ struct Table {
   std::vector<std::uint32_t> pages;      // By ordinal / page size; see Lake::partition_keys_.
   std::vector<Time> added_at;            // By ordinal, from the first that was not there at time 0.
   std::vector<Ref<Snapshot>> snapshots;  // Those that something may still refer to.
-  std::size_t snapshots_in_use = 0;  // When they were last counted.
+  std::size_t snapshots_in_use = 0;      // When they were last counted.
 
   Time time_added(std::uint32_t ordinal) const {
     return ordinal < shape->partitions ? Time() : added_at[ordinal - shape->partitions];

@@ -4,9 +4,9 @@
 
 #include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
-
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
+
 #include <cstdint>
 #include <memory>
 #include <span>

@@ -162,7 +162,8 @@ void Writer::add_partition(const Event& write, Table& table) {
       later<&Writer::expire_retained>(write, style.retention).ordinal = newest;
     }
   }
-  const LakeKey added = editor_->add_partition(table, write.partition, {write.key, true, style.own});
+  const LakeKey added =
+      editor_->add_partition(table, write.partition, {write.key, true, style.own});
   // Its usual files need not exist until they are listed.
   if (write.file_size || style.file_size || style.row_size || style.disturbs_readers()) {
     Directory& directory = lake_->directory_under(*lake_->location_of(added), snapshot);
@@ -217,15 +218,16 @@ std::vector<File> Writer::new_files(const Event& write, const Directory& target,
   const Drawn<Bytes>& sizes =
       style.file_size && style.file_size->drawn ? *style.file_size->drawn : shape.file_size;
   Random random(write.key.with(target.content.bits));
-  const Bytes row_size = style.row_size ? std::max(Bytes{1}, style.row_size->draw(random))
-                                        : shape.row_size;
+  const Bytes row_size =
+      style.row_size ? std::max(Bytes{1}, style.row_size->draw(random)) : shape.row_size;
   std::vector<File> files(count);
   for (std::size_t i = 0; i < count; ++i) {
     Bytes size = write.file_size ? *write.file_size : sizes.draw(random);
     if (grows && !write.file_size) {
       const Listing& listing = *follows->current;
       const std::size_t index = std::min<std::size_t>(first + i, listing.size.files - 1);
-      const auto former = static_cast<double>(lake_->file_of(*follows, listing, index).version.size.count);
+      const auto former =
+          static_cast<double>(lake_->file_of(*follows, listing, index).version.size.count);
       size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
     }
     files[i].version = version_of_size(shape.layout, size, row_size, random());
@@ -247,7 +249,8 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
           ? first_output_of(files, directory.table->shape->layout, style.intermediate->rows)
           : files;
   const State at_end = style.intermediate ? State::intermediate : State::whole;
-  const auto upload_later = [&](Duration delay, std::span<const File> part, LakeEditor::Upload how) {
+  const auto upload_later = [&](Duration delay, std::span<const File> part,
+                                LakeEditor::Upload how) {
     Step& step = later<&Writer::upload>(write, delay);
     step.directory = &directory;
     step.generation = lake_->listing_of(directory).generation;
@@ -272,7 +275,10 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
       const State midway = anew ? State::files_missing : State::half_replaced;
       upload_later(ends - ends / commits * (commits - 1 - i),
                    std::span(first_output).subspan(first, end - first),
-                   {{}, first, false, end == files.size() ? at_end : midway,
+                   {{},
+                    first,
+                    false,
+                    end == files.size() ? at_end : midway,
                     anew ? rows_in(std::span(files).subspan(end)) : 0});
     }
   }

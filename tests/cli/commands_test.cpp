@@ -81,7 +81,9 @@ TEST_CASE("bad input gives status 2 and one message, and earlier results stay wh
            {"lakesim replay bad.csv", "bad.csv:3"},
            {"lakesim replay bad.csv --ttl 900", "--ttl"},
            {"seq 99999 | gzip | head -c 9000 >cut.txt.gz; lakesim replay cut.txt.gz", "cut short"},
-           {"{ seq 99 | gzip | head -c -8; printf 12345678; } >crc.txt.gz; lakesim replay crc.txt.gz", "damaged"},
+           {"{ seq 99 | gzip | head -c -8; printf 12345678; } >crc.txt.gz; lakesim replay "
+            "crc.txt.gz",
+            "damaged"},
            {"lakesim replay bad.csv --capacity 10,000", "thousands"},
            {"ulimit -f 1; lakesim run tiny.yaml --set seed=2 --quiet --no-plots",
             "cannot be written"}}) {
@@ -105,16 +107,20 @@ TEST_CASE("files that lakesim did not write are neither replaced nor removed") {
   scratch.write("out/plots/mine.svg", "mine");
   scratch.write("out/.lakesim-files", scratch.read("out/.lakesim-files") + "../tiny.yaml\n");
   REQUIRE(shell_in(scratch, "lakesim run tiny.yaml --no-plots -o out").status == 0);
-  CHECK(shell_in(scratch, "ls out/plots tiny.yaml").output == "tiny.yaml\n\nout/plots:\nmine.svg\n");
+  CHECK(shell_in(scratch, "ls out/plots tiny.yaml").output ==
+        "tiny.yaml\n\nout/plots:\nmine.svg\n");
 }
 
 TEST_CASE("a result that the user has edited is kept") {
   const Scratch scratch;
   scratch.write("tiny.yaml", kTinyScenario);
-  const Ended run = shell_in(scratch, "lakesim run tiny.yaml --no-plots -o out && echo '# Mine.' >>out/scenario.yaml && lakesim run tiny.yaml --no-plots -o out");
+  const Ended run = shell_in(scratch,
+                             "lakesim run tiny.yaml --no-plots -o out && echo '# Mine.' "
+                             ">>out/scenario.yaml && lakesim run tiny.yaml --no-plots -o out");
   CHECK(run.status == 0);
   CHECK_THAT(run.errors, has("kept as 'out/scenario.edited-1.yaml'"));
-  CHECK(scratch.read("out/scenario.edited-1.yaml") == scratch.read("out/scenario.yaml") + "# Mine.\n");
+  CHECK(scratch.read("out/scenario.edited-1.yaml") ==
+        scratch.read("out/scenario.yaml") + "# Mine.\n");
 }
 
 TEST_CASE("without gnuplot everything else is written, and a warning says so") {

@@ -44,7 +44,8 @@ TEST_CASE("each built-in scenario shows what its comments say") {
   for (const BuiltInScenario& scenario : built_in_scenarios()) {
     INFO(scenario.name);
     ScenarioSource source = load_scenario(scenario.name);
-    const Setting claims = read_yaml(source_path("tests/acceptance/built-in/" + scenario.name + ".yaml"));
+    const Setting claims =
+        read_yaml(source_path("tests/acceptance/built-in/" + scenario.name + ".yaml"));
     source.setting.put("expect", *claims.find("expect"));
     check_expectations(source);
   }

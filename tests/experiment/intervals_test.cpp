@@ -92,7 +92,8 @@ TEST_CASE("replaying the same writes again does not narrow an interval") {
     for (int time = 1; time < 200; ++time) {
       rows += fmt::format("{},read,t;", time);
     }
-    return value_in(replay_of(rows, "{ttl: 5s}", "replications: " + replications), "short_read_rate_high");
+    return value_in(replay_of(rows, "{ttl: 5s}", "replications: " + replications),
+                    "short_read_rate_high");
   };
   CHECK(high_with("20") == Approx(high_with("1")));
 }
@@ -104,7 +105,8 @@ replications: 1
 tables: {t: {files_per_partition: 50}}
 queries: {q: {tables: t, arrival: {every: 1s}}}
 writes: {w: {tables: t, schedule: {at: 1m}, action: replace_files, commit: file_by_file, takes: 5m}}
-policies: {p: {ttl: 2s}})").cells.front();
+policies: {p: {ttl: 2s}})")
+                        .cells.front();
   CHECK(cell.summary["short_read_rate"].incidents == 1);
   CHECK(cell.summary["stale_lookup_rate"].incidents == 1);
 }

@@ -152,16 +152,19 @@ writes: {w: {tables: t, schedule: {at: 10s}, action: replace_files, commit: file
 
 TEST_CASE("an append does not make a half-done write whole") {
   const auto lost_with = [](const std::string& how) {
-    return value_in(replay_of("0,read,z;20,append_file,t;25,read,t;99,read,t;", "{enabled: false}", R"(
+    return value_in(
+        replay_of("0,read,z;20,append_file,t;25,read,t;99,read,t;", "{enabled: false}", R"(
 tables: {t: {files_per_partition: 4, format: csv, file_size: 1000B, row_size: 10B}}
-writes: {w: {tables: t, schedule: {at: 10s}, action: replace_files, )" + how + "}}"), "rows_lost");
+writes: {w: {tables: t, schedule: {at: 10s}, action: replace_files, )" + how + "}}"),
+        "rows_lost");
   };
   CHECK(lost_with("intermediate: {rows: 50%, lasts: 40s}") == 200);
   CHECK(lost_with("commit: file_by_file, takes: 40s") == 300);
 }
 
 TEST_CASE("calls that fail are reported even if the log has no writes") {
-  const Cell cell = replay_of("0,read,a;100,read,b;", "{}", "metastore: {outages: {at: 0s, lasts: 9s}, attempts: 1}");
+  const Cell cell = replay_of("0,read,a;100,read,b;", "{}",
+                              "metastore: {outages: {at: 0s, lasts: 9s}, attempts: 1}");
   CHECK(value_in(cell, "call_failed_rate") == 0.5);
 }
 

@@ -32,7 +32,8 @@ TEST_CASE("a mistake in a scenario is reported with its file, line and nearest n
   CHECK_THAT(error_in("policies: {p: {}}\nduration: 1h"),
              has("test.yaml:5: the key 'duration' appears twice"));
   CHECK_THAT(error_in("policies: {p: {}}\n---\nseed: 2"), has("test.yaml:5: a second YAML"));
-  CHECK(error_of([] { results_of("# Mine.\n---\n" + kSmall + "policies: {p: {}}\n---\n"); }) == "no error");
+  CHECK(error_of([] { results_of("# Mine.\n---\n" + kSmall + "policies: {p: {}}\n---\n"); }) ==
+        "no error");
   CHECK_THAT(error_in("policies: {p: {eviction: belady}}"), has("key traces only"));
   CHECK_THAT(error_in("policies: {p: {}}\nsweep: {policies.q.ttl: [1m]}"), has("unknown name 'q'"));
   CHECK_THAT(error_in("policies: {p: {}}\nexpect: {metric: hit_rat, min: 0}"), has("'hit_rate'"));
@@ -118,10 +119,12 @@ TEST_CASE("a preset yields key by key") {
 }
 
 TEST_CASE("a preset heeds a group's TTL and the scenario's reader keys") {
-  const Cell woken = replay_of("0,read,t;0,read,u;1,read,t;1,read,u;", "{preset: trino, tables: {t: {ttl: 1h}}}", "tables: {t: {}}");
+  const Cell woken = replay_of("0,read,t;0,read,u;1,read,t;1,read,u;",
+                               "{preset: trino, tables: {t: {ttl: 1h}}}", "tables: {t: {}}");
   CHECK(value_in(woken.tables[0], "hits") == 2);
   CHECK(value_in(woken.tables[1], "hits") == 0);
-  const Cell lenient = replay_of("0,read,t;1,replace_files,t;2,read,t;", "{preset: spark}", "reader: {ignore_missing_files: true}");
+  const Cell lenient = replay_of("0,read,t;1,replace_files,t;2,read,t;", "{preset: spark}",
+                                 "reader: {ignore_missing_files: true}");
   CHECK(value_in(lenient, "short_read_rate") == 0.5);
 }
 
@@ -137,7 +140,8 @@ TEST_CASE("names and times that may be misread are pointed out") {
   CHECK_THAT(warnings_for("45376.5,read,t\n45377.5,read,t\n"), has("spreadsheet's day numbers"));
   CHECK_THAT(warnings_for("20240325,read,t\n20240401,read,t\n"), has("--time-format"));
   CHECK_THAT(warnings_for("0,read,dw.orders\n", "tables: {orders: {}}"), has("none of the log's"));
-  CHECK_THAT(warnings_for("0,read,dw.orders\n", "catalog: catalog.csv"), has("has 0 of the log's 1"));
+  CHECK_THAT(warnings_for("0,read,dw.orders\n", "catalog: catalog.csv"),
+             has("has 0 of the log's 1"));
 }
 
 TEST_CASE("a setting that can have no effect is pointed out") {
@@ -149,7 +153,8 @@ TEST_CASE("a setting that can have no effect is pointed out") {
   CHECK_THAT(warning_for("policies: {p: {refresh_idle: 1m}}"), has("without refresh_every"));
   CHECK_THAT(warning_for("policies: {p: {events: {lag: 1m}}}"), has("without invalidate_on"));
   CHECK_THAT(warning_for("policies: {p: {ttl_jitter: 5%}}"), has("without a ttl"));
-  CHECK_THAT(warning_for("policies: {p: {}}\nsweep: {tables.t.row_size: [1B, 2B]}"), has("changed no result"));
+  CHECK_THAT(warning_for("policies: {p: {}}\nsweep: {tables.t.row_size: [1B, 2B]}"),
+             has("changed no result"));
 }
 
 TEST_CASE("a run that is too short for its TTLs or writes says so") {

@@ -48,14 +48,14 @@ TEST_CASE("labels go left, figures right, and a short row runs across") {
 }
 
 TEST_CASE("columns that do not fit go on beneath, whole") {
-  Table table{{"name"}, 1, {{"row"}}};
+  TextTable table{{"name"}, 1, {{"row"}}};
   for (int i = 0; i < 30; ++i) {
     table.headings.emplace_back("h");
     table.rows[0].emplace_back(std::to_string(1'000'000 + i));
   }
   const std::string text = plain_table(table);
   CHECK(fits_the_terminal(text));
-  for (const Table::Field& field : table.rows[0]) {
+  for (const TextTable::Field& field : table.rows[0]) {
     CHECK_THAT(text, has(field.text));
   }
 }
@@ -63,7 +63,7 @@ TEST_CASE("columns that do not fit go on beneath, whole") {
 TEST_CASE("any table of any bytes fits the terminal") {
   CHECK(rc::check([](const std::vector<std::string>& headings, const std::vector<std::string>& row,
                      std::uint8_t labels) {
-    Table table{headings, labels % 4U, {{row.begin(), row.end()}}};
+    TextTable table{headings, labels % 4U, {{row.begin(), row.end()}}};
     RC_ASSERT(fits_the_terminal(plain_table(table)));
   }));
 }

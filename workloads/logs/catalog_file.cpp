@@ -58,11 +58,12 @@ CatalogRow catalog_row(const Rows& row) {
 }  // namespace
 
 std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
-  const std::vector<WantedColumn> columns{{{"table", "table_name", "name"}, true},
-                                          {{"partitions", "num_partitions", "partition_count"}},
-                                          {{"files_per_partition", "files", "num_files", "file_count"}},
-                                          {{"format", "file_format"}},
-                                          {{"file_size", "size"}}};
+  const std::vector<WantedColumn> columns{
+      {{"table", "table_name", "name"}, true},
+      {{"partitions", "num_partitions", "partition_count"}},
+      {{"files_per_partition", "files", "num_files", "file_count"}},
+      {{"format", "file_format"}},
+      {{"file_size", "size"}}};
   Input input(path);
   const auto rows = open_rows(input, columns);
   std::vector<CatalogRow> catalog;

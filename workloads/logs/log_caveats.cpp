@@ -46,9 +46,11 @@ void add_time_caveats(std::span<const FileTimes> files, TraceFacts& facts) {
     const bool like_serial_dates = first > 40'000 && last < 50'000 && last - first < 1000;
     if (like_serial_dates || (first > 20'000'101 && last < 20'991'231)) {
       facts.caveats.push_back(fmt::format(
-          "The times in {} were taken as seconds, but they look like {}. If they are, every figure is wrong: {}.",
+          "The times in {} were taken as seconds, but they look like {}. If they are, every figure "
+          "is wrong: {}.",
           file.file, like_serial_dates ? "a spreadsheet's day numbers" : "dates such as 20240325",
-          like_serial_dates ? "format the column as a date and time" : "give --time-format %Y%m%d"));
+          like_serial_dates ? "format the column as a date and time"
+                            : "give --time-format %Y%m%d"));
     }
   }
   const auto unzoned = std::ranges::find(files, true, &FileTimes::assumed_utc);
@@ -94,21 +96,28 @@ void add_name_caveats(std::span<const LogNames::Entry> entries, std::span<const 
   }
 
   constexpr std::string_view kEffect =
-      "A read that names none takes all of its table's partitions, or those that `select` picks; if real "
+      "A read that names none takes all of its table's partitions, or those that `select` picks; "
+      "if real "
       "queries read fewer, the look-ups and memory for partitions and files are overstated.";
   if (facts.queries > 0 && partitions.read.empty()) {
     facts.caveats.push_back(
-        fmt::format("The log does not name the partitions that queries read. A table counts as unpartitioned unless a catalog or its group gives it some; if it has some, load and memory are understated. {}", kEffect));
+        fmt::format("The log does not name the partitions that queries read. A table counts as "
+                    "unpartitioned unless a catalog or its group gives it some; if it has some, "
+                    "load and memory are understated. {}",
+                    kEffect));
   } else if (partly_named > 0) {
     facts.caveats.push_back(fmt::format("Some reads of {} name no partition. {}",
                                         counted(partly_named, "partitioned table"), kEffect));
   }
   absl::flat_hash_map<std::string, std::string_view> spellings;
   for (const LoggedTable& table : facts.tables) {
-    if (const auto [other, is_new] = spellings.try_emplace(absl::AsciiStrToLower(table.name), table.name); !is_new) {
-      facts.caveats.push_back(fmt::format(
-          "{} and {} differ only in case, and count as two tables. If they are one, hit rates and staleness are understated.",
-          quote(other->second), quote(table.name)));
+    if (const auto [other, is_new] =
+            spellings.try_emplace(absl::AsciiStrToLower(table.name), table.name);
+        !is_new) {
+      facts.caveats.push_back(
+          fmt::format("{} and {} differ only in case, and count as two tables. If they are one, "
+                      "hit rates and staleness are understated.",
+                      quote(other->second), quote(table.name)));
       break;
     }
   }
