@@ -1,8 +1,8 @@
 # How do short reads grow with the file tier's TTL, and with the delay before reading?
 #
 # A listing can mislead for as long as it is cached, plus the time from planning to reading. A
-# shorter TTL shrinks the first part only; checking the length again removes both. See the plots of
-# short reads along each swept path, and their heat map.
+# shorter TTL shrinks the first part only. See the plots of short reads along each swept path, and
+# their heat map.
 seed: 1
 warmup: 6h
 duration: 2d
@@ -19,7 +19,6 @@ writes:
 
 policies:
   no-remedy: {ttl: 15m}
-  recheck-length: {ttl: 15m, reader: {recheck_length: true}}
 
 sweep:
   tiers.files.ttl: [1m, 5m, 15m, 1h, 6h]

@@ -105,7 +105,7 @@ replications: 1
 tables: {t: {files_per_partition: 50}}
 queries: {q: {tables: t, arrival: {every: 1s}}}
 writes: {w: {tables: t, schedule: {at: 1m}, action: replace_files, commit: file_by_file, takes: 5m}}
-policies: {p: {ttl: 2s}})")
+policies: {p: {ttl: 5s}})")
                         .cells.front();
   CHECK(cell.summary["short_read_rate"].incidents == 1);
   CHECK(cell.summary["stale_lookup_rate"].incidents == 1);

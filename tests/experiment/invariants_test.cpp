@@ -51,7 +51,7 @@ std::string random_scenario() {
                   random_write()),
       "metastore: " +
           one_of({"{}", "{preset: glue, rate_limit: 3/s, attempts: 2}",
-                  "{latency: {exponential: 1s}, workers: 4, batch_size: 2, timeout: 3s}"}),
+                  "{latency: {exponential: 1s}, workers: 12, batch_size: 2, timeout: 3s}"}),
       "object_store: " + one_of({"{}", "{preset: s3, throughput: 1MB/s}"}),
       "reader: " + one_of({"{}", "{preset: listed_length, actions: 2}", "{wait_for_marker: true}",
                            "{staging_copy: true, actions: 2, action_gap: 20s}",
