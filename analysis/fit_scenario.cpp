@@ -119,8 +119,8 @@ class ScenarioWriter {
     std::ranges::sort(sizes);
     std::vector<Bytes> choices;
     for (std::size_t sixteenths = 1; sixteenths < 16; sixteenths += 2) {
-      const auto bytes = static_cast<double>(sizes[sizes.size() * sixteenths / 16].count);
-      choices.push_back({std::llround(three_digits(bytes))});
+      const Bytes size = sizes[sizes.size() * sixteenths / 16];
+      choices.push_back({std::llround(three_digits(static_cast<double>(size.count)))});
     }
     return choices.front() == choices.back() ? Drawn<Bytes>(choices.front())
                                              : Drawn<Bytes>(Drawn<Bytes>::Kind::choice, choices);

@@ -98,7 +98,8 @@ PartitionPattern::PartitionPattern(Selection select, std::uint32_t partitions)
   std::map<int, Band> sums;  // By the chance's power of two; summing it, and its square.
   std::int64_t times = 0;
   for (const std::int64_t step : steps) {
-    if ((times += step) > 0) {
+    times += step;
+    if (times > 0) {
       const double chance = static_cast<double>(times) / draws;
       Band& sum = sums[std::ilogb(chance)];
       sum = {sum.chance + chance * chance, sum.partitions + chance};

@@ -24,8 +24,10 @@ struct BigAllocator {
   template <class Other>
   explicit BigAllocator(const BigAllocator<Other>& /*other*/) {}
 
+  // NOLINTBEGIN(bugprone-sizeof-expression, bugprone-multi-level-*): T may be a pointer.
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_big(count * sizeof(T))); }
   void deallocate(T* items, std::size_t count) noexcept { free_big(items, count * sizeof(T)); }
+  // NOLINTEND(bugprone-sizeof-expression, bugprone-multi-level-*)
   bool operator==(const BigAllocator&) const = default;
 };
 

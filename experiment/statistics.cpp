@@ -67,9 +67,9 @@ std::optional<Difference> paired_difference(const Estimate& estimate, const Esti
     return std::nullopt;
   }
   const double value = *estimate.value - *baseline.value;
-  const Difference apart{.value = value,
-                         .interval = unpaired_difference(*estimate.value, *estimate.interval,
-                                                         *baseline.value, *baseline.interval)};
+  Difference apart{.value = value,
+                   .interval = unpaired_difference(*estimate.value, *estimate.interval,
+                                                   *baseline.value, *baseline.interval)};
   // A few incidents say little about their own spread, and pairing would hide that.
   const bool both_thin = (estimate.has_too_few_incidents() || *estimate.value == 0) &&
                          (baseline.has_too_few_incidents() || *baseline.value == 0);

@@ -57,7 +57,8 @@ std::vector<Setting> axes_of(const Setting& source) {
     if (axis.name.starts_with("sweep") || axis.name.starts_with("expect")) {
       throw InputError(axis.place, fmt::format("sweep: {} cannot be swept", quote(axis.name)));
     }
-    if ((cells *= axis.children.size()) > kMostCells) {
+    cells *= axis.children.size();
+    if (cells > kMostCells) {
       throw InputError(axis.place, "sweep: points x policies is more than the limit of " +
                                        with_commas(kMostCells));
     }

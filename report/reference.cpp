@@ -190,7 +190,7 @@ class KeyPages {
       case Shape::Kind::named:
         return "names, each with " + what_it_takes(shape.parts.front(), path + ".NAME", in_draw);
       case Shape::Kind::record: {
-        const std::string link =
+        std::string link =
             link_to(section_for(shape, path, in_draw), is_drawn(shape) ? shape.type : "keys");
         if (is_drawn(shape) || !shape.takes_text) {
           return link;

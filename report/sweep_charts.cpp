@@ -166,17 +166,17 @@ void add_heat_maps(std::vector<Chart>& charts, const SweepGrid& grid, const Cell
 }
 
 // A sweep within one policy leaves the others flat, so its map shows that policy.
-const Cell& cell_to_map(const SweepGrid& grid, const Cell& focus,
+const Cell* cell_to_map(const SweepGrid& grid, const Cell& focus,
                         std::span<const SweptAxis* const> axes) {
   for (const Contender& contender : grid.contenders(focus)) {
     const auto is_its_own = [&](const SweptAxis* axis) {
       return axis->path.starts_with("policies." + contender.cell->policy + ".");
     };
     if (grid.contending_axis() == nullptr && std::ranges::any_of(axes, is_its_own)) {
-      return *contender.cell;
+      return contender.cell;
     }
   }
-  return focus;
+  return &focus;
 }
 
 }  // namespace
@@ -193,7 +193,7 @@ std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus) {
     add_curves(charts, grid, focus, *axis);
   }
   if (axes.size() >= 2) {
-    add_heat_maps(charts, grid, cell_to_map(grid, focus, std::span(axes).first(2)), *axes[0],
+    add_heat_maps(charts, grid, *cell_to_map(grid, focus, std::span(axes).first(2)), *axes[0],
                   *axes[1]);
   }
   return charts;

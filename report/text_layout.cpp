@@ -35,7 +35,7 @@ std::vector<Glyph> glyphs_of(std::string_view text) {
 
 // How many bytes the glyphs from `at` on hold, as far as they fit in `width`.
 template <class Iterator>
-std::size_t bytes_fitting(Iterator at, Iterator end, std::size_t width) {
+std::size_t bytes_fitting(Iterator at, const Iterator& end, std::size_t width) {
   std::size_t bytes = 0;
   for (; at != end && at->width <= width; ++at) {
     width -= at->width;

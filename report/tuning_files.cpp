@@ -110,7 +110,7 @@ Chart frontier_chart(const Tuning& tuning) {
   const bool shows_rest = across.declared().unit == Metric::Unit::fraction &&
                           across.declared().better == Metric::Better::higher;
   if (shows_rest) {
-    chart.x.label += ": the share that is not";
+    chart.x.label += ", short of 100% by";
   }
   chart.x.log = true;
   const auto add = [&](std::size_t series, const Cell& cell) {

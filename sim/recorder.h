@@ -71,7 +71,7 @@ class Recorder {
   void table_written(const Table& table, const Event& write);
 
   // These count only during the period.
-  void memory(std::size_t scope, MemoryLevel level);
+  void memory(std::size_t index, MemoryLevel level);
   void metastore_call(std::int64_t requests, std::size_t queue_length);
 
   bool wants_incident(Outcome outcome, Cause cause) const;

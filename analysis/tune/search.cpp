@@ -267,8 +267,11 @@ void Search::tidy() {
       Score found = best_score_;
       add_scaled(found,
                  score_difference(score(choice, Effort::glance), score(best_, Effort::glance)), 1);
-      if (is_known(found) && !untidy.beats(found, kPriceOfTidiness) &&
-          !untidy.beats(found = score(choice, Effort::full), kPriceOfTidiness)) {
+      if (!is_known(found) || untidy.beats(found, kPriceOfTidiness)) {
+        continue;
+      }
+      found = score(choice, Effort::full);
+      if (!untidy.beats(found, kPriceOfTidiness)) {
         best_ = choice;
         best_score_ = found;
         break;

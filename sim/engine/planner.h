@@ -41,7 +41,7 @@ class Planner {
 
   void begin_reading(Query& query);
   Time scan_start(const Query& query) const;
-  void end_action(std::uint64_t query);
+  void end_action(std::uint64_t number);
   void finish(Query& query);
 
   World* world_;

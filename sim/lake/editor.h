@@ -39,7 +39,7 @@ class LakeEditor {
   LakeKey add_partition(Table& table, std::optional<PartitionLabel> label, const Author& author);
 
   // Requires that it is not dropped.
-  void drop_partition(LakeKey partition, const Author& author);
+  void drop_partition(LakeKey key, const Author& author);
 
   // Gives a partition, or with none the table, a new location.
   void relocate(Table& table, std::optional<LakeKey> partition, Ref<Directory> location,

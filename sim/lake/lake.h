@@ -91,7 +91,7 @@ class Lake {
   std::string partition_name(LakeKey key) const;
 
   // Null if the partition is dropped.
-  Directory* location_of(LakeKey partition);
+  Directory* location_of(LakeKey key);
 
   // What is listed for `location` under `snapshot`, which may be null.
   Directory& directory_under(Directory& location, Snapshot* snapshot);

@@ -38,8 +38,8 @@ class Writer {
   void finish(Step& step);
 
   void become_visible(std::uint64_t step);
-  void upload(std::uint64_t step);
-  void expire_retained(std::uint64_t step);
+  void upload(std::uint64_t number);
+  void expire_retained(std::uint64_t number);
 
   void withdraw_markers(const Event& write, Duration takes);
   void apply(const Event& write);

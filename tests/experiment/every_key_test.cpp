@@ -243,7 +243,8 @@ TEST_CASE("no key is left untried") {
       start = end + 1;
     }
   }
-  CHECK(untried == std::set<std::string>());
+  CAPTURE(untried);
+  CHECK(untried.empty());
 }
 
 }  // namespace lakesim
