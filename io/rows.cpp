@@ -239,6 +239,9 @@ bool first_objects_have(Input& input, std::span<const WantedColumn> wanted) {
   // One object can be far longer than the opening, so look further until one is whole.
   for (std::size_t bytes = kOpeningBytes; bytes <= kLongestRecord / 4; bytes *= 4) {
     const std::string_view opening = input.peek(bytes);
+    if (opening.find('}') == std::string_view::npos && opening.size() >= bytes) {
+      continue;
+    }
     Input copy = Input::of_text(std::string(opening), "");
     JsonRecords records(copy);
     JsonParser parser;

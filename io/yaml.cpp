@@ -13,7 +13,7 @@
 namespace lakesim {
 namespace {
 
-constexpr std::size_t kLargestYaml = std::size_t{4} << 20;
+constexpr std::size_t kLargestYaml = std::size_t{1} << 20;
 constexpr std::int64_t kMostYamlValues = 200'000;
 constexpr int kDeepestYaml = 32;
 
@@ -30,7 +30,7 @@ class YamlCopier {
   Setting copy(const YAML::Node& node, int depth) {
     Setting setting{.place = place_of(node.Mark())};
     text_bytes_ += node.Scalar().size();
-    if (++values_ > kMostYamlValues || depth > kDeepestYaml || text_bytes_ > 4 * kLargestYaml) {
+    if (++values_ > kMostYamlValues || depth > kDeepestYaml || text_bytes_ > 16 * kLargestYaml) {
       throw InputError(setting.place,
                        fmt::format("with its aliases expanded, the YAML is past the limit of {} "
                                    "values, {} levels or 16MiB",

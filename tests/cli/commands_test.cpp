@@ -96,6 +96,28 @@ TEST_CASE("bad input gives status 2 and one message, and earlier results stay wh
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__  // It needs more address space than the limit leaves.
+TEST_CASE("input past a limit is refused within little memory") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  scratch.write("loop.yaml", "a: &a [*a, *a]");
+  const std::string endless = "tr '\\0' a </dev/zero";
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"{ echo time,op,table; " + endless + "; } | lakesim replay -", "limit of 64MiB"},
+           {"{ printf '{\"time\":\"'; " + endless + "; } | lakesim replay -", "too long"},
+           {endless + " | lakesim run -", "limit of 1MiB"},
+           {"lakesim run loop.yaml", "past the limit"},
+           {"lakesim run tiny.yaml --set tables.t.count=1e9", "at most 10,000,000"},
+           {"lakesim run tiny.yaml --set \"sweep.seed=[$(seq -s, 9000)]\"", "limit of 20,000"},
+           {"lakesim run tiny.yaml --set duration=1e5d", "limit of 30 years"}}) {
+    INFO(line);
+    const Ended run = shell_in(scratch, "ulimit -v 500000; " + line);
+    CHECK(run.status == 2);
+    CHECK_THAT(run.errors, has(cause));
+  }
+}
+#endif
+
 TEST_CASE("files that lakesim did not write are neither replaced nor removed") {
   const Scratch scratch;
   scratch.write("tiny.yaml", kTinyScenario);

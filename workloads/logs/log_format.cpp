@@ -37,6 +37,12 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   if (opening.empty()) {
     throw InputError(log.input.place(), "is empty");
   }
+  if (opening.size() >= kLongestRecord / 4 &&
+      opening.find_first_of("\r\n") == std::string_view::npos) {
+    throw InputError(
+        log.input.place(),
+        "its first line is too long to tell its format by; name that with --log-format");
+  }
   if (opening.starts_with("PK\x03\x04") || opening.starts_with("PAR1")) {
     throw InputError(log.input.place(), "is a workbook, zip or Parquet file; save it as CSV");
   }
