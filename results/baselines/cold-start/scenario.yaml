@@ -1,0 +1,124 @@
+version: 1
+seed: 1
+warmup: 10m
+duration: 25m
+replications: 3
+tables:
+  facts:
+    count: 60
+    partitions: 365
+    files_per_partition: 4
+    format: parquet
+    file_size: 128MB
+    row_size: 100B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 0s
+queries:
+  dashboards:
+    tables: [facts]
+    popularity: {zipf: 1}
+    select: {latest: 3}
+    arrival: {poisson: 100/s}
+    read_delay: 0s
+    without_settings: 0%
+metastore:
+  preset: hive
+  workers: 8
+  latency: {lognormal: {median: 80ms, p99: 400ms}}
+  price_per_million: 0
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  batch_size: 300
+  names_per_page: unlimited
+  names_extra: 500us
+  per_name: 4400ns
+  partitions_extra: 2ms
+  per_partition: 32us
+object_store:
+  preset: s3
+  workers: unlimited
+  latency: {lognormal: {median: 13100us, p99: 41500us}}
+  price_per_million: 5
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  page_size: 1000
+  per_file: 285us
+  throughput: 80MB/s
+  head_price_per_million: 0.4
+reader:
+  preset: spark
+  change_detection: etag
+  pinned_at: open
+  read_limit: opened_length
+  attempts: 4
+  parser_mode: permissive
+  ignore_missing_files: false
+  ignore_corrupt_files: false
+  get_interruptions: 0/s
+  parallelism: 8
+  max_split_size: 128MiB
+  open_cost: 4MiB
+  actions: 1
+  action_gap: 0s
+  wait_for_marker: false
+  staging_copy: false
+  recheck_length: false
+cluster: {nodes: 4, routing: round_robin, restarts: {at: 15m}}
+weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+policies:
+  no-coalescing:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 5m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: false
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+  coalescing:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 5m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+  coalescing-jitter:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 5m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 50%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false

@@ -1,0 +1,260 @@
+version: 1
+seed: 1
+warmup: 2d
+duration: 3d
+replications: 4
+tables:
+  facts:
+    count: 40
+    partitions: 180
+    files_per_partition: 4
+    format: parquet
+    file_size: {uniform: [20MB, 60MB]}
+    row_size: 100B
+    header_size: 0B
+    block_size: 16MB
+    fresh_within: 1h
+queries:
+  dashboards:
+    tables: [facts]
+    popularity: {zipf: 1}
+    select: {latest: 7}
+    arrival: {poisson: 6/m}
+    read_delay: 2s
+    without_settings: 0%
+writes:
+  daily-load:
+    tables: [facts]
+    schedule: {every: 1d}
+    action: add_partition
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  late-data:
+    tables: [facts]
+    schedule: {poisson: 2/d}
+    action: append_file
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  rebuilds:
+    tables: [facts]
+    schedule: {poisson: 0.5/d}
+    action: replace_files
+    select: {random: 1}
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  corrections:
+    tables: [facts]
+    schedule: {poisson: 0.5/d}
+    action: overwrite_in_place
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+metastore:
+  preset: hive
+  workers: 200
+  latency: {lognormal: {median: 3970us, p99: 7040us}}
+  price_per_million: 0
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  batch_size: 300
+  names_per_page: unlimited
+  names_extra: 500us
+  per_name: 4400ns
+  partitions_extra: 2ms
+  per_partition: 32us
+object_store:
+  preset: s3
+  workers: unlimited
+  latency: {lognormal: {median: 13100us, p99: 41500us}}
+  price_per_million: 5
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  page_size: 1000
+  per_file: 285us
+  throughput: 80MB/s
+  head_price_per_million: 0.4
+reader:
+  preset: spark
+  change_detection: etag
+  pinned_at: open
+  read_limit: opened_length
+  attempts: 4
+  parser_mode: permissive
+  ignore_missing_files: false
+  ignore_corrupt_files: false
+  get_interruptions: 0/s
+  parallelism: 8
+  max_split_size: 128MiB
+  open_cost: 4MiB
+  actions: 1
+  action_gap: 0s
+  wait_for_marker: false
+  staging_copy: false
+  recheck_length: false
+cluster: {nodes: 1, routing: round_robin}
+weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+policies:
+  trino:
+    capacity: unlimited
+    eviction: guava
+    enabled: true
+    ttl: never
+    expire: after_write
+    purge: lazy
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    invalidate_on: [own_writes]
+    overlapping_load: discard
+    ttl_from: both
+    tiers:
+      schema: {enabled: false, ttl: 0s, capacity: 20000}
+      partition_names: {enabled: false, ttl: 0s, capacity: 20000}
+      partitions:
+        enabled: false
+        ttl: 0s
+        capacity: 20000
+        coalesce: false
+        refresh_after: never
+      files:
+        enabled: false
+        ttl: 1m
+        capacity: 1GiB
+        coalesce: false
+        refresh_after: never
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: 10
+    follow_logged_settings: false
+    reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
+  trino-10m:
+    capacity: unlimited
+    eviction: guava
+    enabled: true
+    ttl: 10m
+    expire: after_write
+    purge: lazy
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    invalidate_on: [own_writes]
+    overlapping_load: discard
+    ttl_from: both
+    tiers:
+      schema: {capacity: 20000}
+      partition_names: {capacity: 20000}
+      partitions: {capacity: 20000, coalesce: false, refresh_after: never}
+      files: {capacity: 1GiB, coalesce: false, refresh_after: never}
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: 10
+    follow_logged_settings: false
+    reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
+  bytehouse:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: never
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    tiers:
+      schema: {ttl: 900s}
+      partition_names: {ttl: 900s}
+      partitions: {ttl: 21600s}
+      files: {ttl: 21600s}
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {preset: etag_checked}
+  starrocks:
+    capacity: unlimited
+    eviction: guava
+    enabled: true
+    ttl: 1d
+    expire: after_write
+    purge: lazy
+    ttl_jitter: 0%
+    refresh_after: 1m
+    coalesce: true
+    refresh_every: 10m
+    refresh_idle: 1d
+    invalidate_on: [own_writes]
+    overlapping_load: keep
+    ttl_from: both
+    tiers:
+      schema: {capacity: 1000000}
+      partition_names: {capacity: 1000000}
+      partitions: {capacity: 1000000, coalesce: false}
+      files: {capacity: 819MiB, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: 20
+    follow_logged_settings: false
+    reader: {preset: listed_length}
+  doris:
+    capacity: unlimited
+    eviction: wtinylfu
+    enabled: true
+    ttl: 1d
+    expire: after_access
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: 10m
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    invalidate_on: [own_writes]
+    overlapping_load: keep
+    ttl_from: both
+    tiers:
+      schema: {capacity: 10000}
+      partition_names: {capacity: 1000}
+      partitions: {capacity: 10000, coalesce: false, refresh_after: never}
+      files: {capacity: 100000, coalesce: false}
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: 64
+    follow_logged_settings: false
+    reader: {preset: listed_length}
+  spark:
+    capacity: unlimited
+    eviction: guava
+    enabled: true
+    ttl: never
+    expire: after_write
+    purge: lazy
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    invalidate_on: [own_writes]
+    overlapping_load: keep
+    ttl_from: both
+    tiers:
+      schema: {capacity: 1000}
+      partition_names: {enabled: false}
+      partitions: {enabled: false}
+      files: {capacity: 250MiB, coalesce: false}
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {preset: spark}

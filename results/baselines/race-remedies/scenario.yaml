@@ -1,0 +1,261 @@
+version: 1
+seed: 1
+warmup: 1h
+duration: 2d
+replications: 5
+tables:
+  in-place:
+    count: 10
+    partitions: 1
+    files_per_partition: 4
+    format: csv
+    file_size: {uniform: [4MB, 6MB]}
+    row_size: 103B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 20m
+  partition-per-run:
+    count: 10
+    partitions: 1
+    files_per_partition: 4
+    format: csv
+    file_size: {uniform: [4MB, 6MB]}
+    row_size: 103B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 20m
+  snapshots:
+    count: 10
+    partitions: 1
+    files_per_partition: 4
+    format: csv
+    file_size: {uniform: [4MB, 6MB]}
+    row_size: 103B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 20m
+  snapshots-kept-5m:
+    count: 10
+    partitions: 1
+    files_per_partition: 4
+    format: csv
+    file_size: {uniform: [4MB, 6MB]}
+    row_size: 103B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 20m
+queries:
+  reports:
+    tables: [in-place, partition-per-run, snapshots, snapshots-kept-5m]
+    popularity: uniform
+    select: {latest: 1}
+    arrival: {poisson: 10/m}
+    read_delay: 30s
+    without_settings: 0%
+writes:
+  overwrite:
+    tables: [in-place]
+    schedule: {every: 1h, jitter: 5m}
+    action: overwrite_in_place
+    retention: never
+    takes: 1m
+    commit: file_by_file
+    own: false
+  new-partition:
+    tables: [partition-per-run]
+    schedule: {every: 1h, jitter: 5m}
+    action: add_partition
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  commit:
+    tables: [snapshots]
+    schedule: {every: 1h, jitter: 5m}
+    action: commit_snapshot
+    retention: 1d
+    takes: 0s
+    commit: atomic
+    own: false
+  expire:
+    tables: [snapshots-kept-5m]
+    schedule: {every: 1h, jitter: 5m}
+    action: commit_snapshot
+    retention: 5m
+    takes: 0s
+    commit: atomic
+    own: false
+metastore:
+  preset: hive
+  workers: 200
+  latency: {lognormal: {median: 3970us, p99: 7040us}}
+  price_per_million: 0
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  batch_size: 300
+  names_per_page: unlimited
+  names_extra: 500us
+  per_name: 4400ns
+  partitions_extra: 2ms
+  per_partition: 32us
+object_store:
+  preset: s3
+  workers: unlimited
+  latency: {lognormal: {median: 13100us, p99: 41500us}}
+  price_per_million: 5
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  page_size: 1000
+  per_file: 285us
+  throughput: 80MB/s
+  head_price_per_million: 0.4
+reader:
+  preset: spark
+  change_detection: etag
+  pinned_at: open
+  read_limit: opened_length
+  attempts: 4
+  parser_mode: permissive
+  ignore_missing_files: false
+  ignore_corrupt_files: false
+  get_interruptions: 0/s
+  parallelism: 8
+  max_split_size: 128MiB
+  open_cost: 4MiB
+  actions: 1
+  action_gap: 0s
+  wait_for_marker: false
+  staging_copy: false
+  recheck_length: false
+cluster: {nodes: 1, routing: round_robin}
+weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+policies:
+  no-remedy:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+  marker:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {wait_for_marker: true}
+  recheck-length:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {recheck_length: true}
+  staging-copy:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {staging_copy: true}
+  etag-check:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {preset: etag_checked}
+  version-pinning:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {change_detection: version_id, pinned_at: listing}
+  marker-and-pinning:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+    reader: {wait_for_marker: true, change_detection: version_id, pinned_at: listing}
