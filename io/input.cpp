@@ -163,6 +163,15 @@ Input::Input(const std::filesystem::path& path, Content content)
   if (peek(3).starts_with("\xef\xbb\xbf")) {
     consume(3);
   }
+  lone_returns_ = window().find('\n') == std::string_view::npos &&
+                  window().substr(0, window().size() - 1).find('\r') != std::string_view::npos;
+  mend_line_ends(begin_);
+}
+
+void Input::mend_line_ends(std::size_t from) {
+  if (lone_returns_) {
+    std::replace(buffer_.data() + from, buffer_.data() + end_, '\r', '\n');
+  }
 }
 
 Input Input::of_text(std::string text, std::string name) {
@@ -200,6 +209,7 @@ bool Input::extend() {
     block.copy(buffer_.data() + end_, block.size());
     end_ += block.size();
   }
+  mend_line_ends(kept);
   return end_ > kept;
 }
 

@@ -26,6 +26,7 @@ class Input {
     bytes,         // As stored.
     mapped_bytes,  // The same and faster, for a file that nothing cuts short while it is read.
     text,          // As UTF-8: a byte order mark is dropped, and UTF-16 that has one is converted.
+                   // In a file whose lines end in CR alone, they end in LF.
   };
 
   explicit Input(const std::filesystem::path& path, Content content = Content::text);
@@ -64,6 +65,7 @@ class Input {
   class Source;
 
   Input();
+  void mend_line_ends(std::size_t from);
 
   std::unique_ptr<Source> source_;
   std::unique_ptr<MappedFile> mapping_;  // Spares a large binary file from being copied.
@@ -71,6 +73,7 @@ class Input {
   std::string buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
+  bool lone_returns_ = false;  // Whether the lines end in CR alone.
   Place place_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <fmt/format.h>
@@ -119,8 +120,9 @@ class TimeParser::Dates {
     }
     zone_ = *zone;
     if (!spelling.format.empty()) {
-      layouts_ = {absl::StrReplaceAll(spelling.format,
-                                      {{"%S.%f", "%E*S"}, {"%S,%f", "%E*S"}, {"%S", "%E*S"}})};
+      // The library's %Y takes every digit that follows, and its %S no fraction.
+      layouts_ = {absl::StrReplaceAll(
+          spelling.format, {{"%Y", "%E4Y"}, {"%S.%f", "%E*S"}, {"%S,%f", "%E*S"}, {"%S", "%E*S"}})};
       own_layout_ = true;
     }
   }
@@ -128,6 +130,21 @@ class TimeParser::Dates {
   Timestamp parse(std::string_view text) {
     const auto quick = own_layout_ ? std::nullopt : by_known_hour(text);
     return previous_ = quick ? *quick : by_layout(text);
+  }
+
+  // A spreadsheet counts local days from the end of 1899, and keeps times to the millisecond.
+  Timestamp of_day_number(std::string_view text, DecimalMark mark) {
+    constexpr double kDayOf1970 = 25'569;
+    constexpr double kSecondsPerDay = 86'400;
+    double days = 0;
+    if (!absl::SimpleAtod(plain_number(text, mark), &days) ||
+        !(std::abs(days - kDayOf1970) * kSecondsPerDay < kFurthestSecond)) {
+      refuse_time(text, "is not a spreadsheet's day number, such as 45376.5");
+    }
+    const auto wall =
+        absl::FromUnixMillis(std::llround((days - kDayOf1970) * kSecondsPerDay * 1e3));
+    any_without_zone_ = true;
+    return previous_ = Timestamp(absl::ToUnixNanos(in_zone(wall, zone_)));
   }
 
   bool assumed_utc() const { return any_without_zone_ && !zone_given_; }
@@ -270,7 +287,10 @@ class TimeParser::Dates {
 TimeParser::TimeParser(const TimeSpelling& spelling)
     : dates_(std::make_unique<Dates>(spelling)),
       mark_(spelling.mark),
-      has_format_(!spelling.format.empty()) {}
+      numbers_(spelling.format.empty()        ? Numbers::assumed
+               : spelling.format == "seconds" ? Numbers::seconds
+               : spelling.format == "days"    ? Numbers::days
+                                              : Numbers::none) {}
 TimeParser::TimeParser(TimeParser&&) noexcept = default;
 TimeParser& TimeParser::operator=(TimeParser&&) noexcept = default;
 TimeParser::~TimeParser() = default;
@@ -279,12 +299,16 @@ Timestamp TimeParser::parse(std::string_view text) {
   if (text.empty()) {
     throw InputError("the time is missing");
   }
-  if (!has_format_) {
-    if (const auto time = decimal_time(text)) {
-      return *time;
+  if (numbers_ == Numbers::days) {
+    return dates_->of_day_number(text, mark_);
+  }
+  if (numbers_ != Numbers::none) {
+    std::optional<Timestamp> time = decimal_time(text);
+    if (!time && text.find(':') == std::string_view::npos) {
+      time = spreadsheet_time(text, mark_);
     }
-    const bool has_clock = text.find(':') != std::string_view::npos;
-    if (const auto time = has_clock ? std::nullopt : spreadsheet_time(text, mark_)) {
+    if (time) {
+      assumed_seconds_ = numbers_ == Numbers::assumed;
       return *time;
     }
   }
@@ -292,6 +316,34 @@ Timestamp TimeParser::parse(std::string_view text) {
 }
 
 bool TimeParser::assumed_utc() const { return dates_->assumed_utc(); }
+
+void refuse_dates_taken_as_seconds(Timestamp first, Timestamp last) {
+  using std::chrono::seconds;
+  if (first == last) {
+    return;
+  }
+  const auto refuse = [&](std::string_view other, std::string_view format) {
+    throw InputError(fmt::format(
+        "the times, from {} to {}, may be seconds or {}; give time_format 'seconds' or '{}'",
+        to_seconds(first), to_seconds(last), other, format));
+  };
+  // The days of the years 2009 to 2036, in a log of under three years.
+  if (first > seconds(40'000) && last < seconds(50'000) && last - first < seconds(1000)) {
+    refuse("a spreadsheet's day numbers", "days");
+  }
+  for (const auto& [format, digits] : {std::pair("%Y%m%d", 8U), std::pair("%Y%m%d%H", 10U)}) {
+    const auto is_date = [layout = std::string("%E4Y") + (format + 2),
+                          size = digits](Timestamp time) {
+      const std::string text = fmt::format("{:.15g}", to_seconds(time));
+      absl::Time date;
+      return text.size() == size && text.starts_with("20") &&
+             absl::ParseTime(layout, text, &date, nullptr);
+    };
+    if (is_date(first) && is_date(last)) {
+      refuse("dates", format);
+    }
+  }
+}
 
 std::string format_timestamp(Timestamp time, const std::string& format) {
   return absl::FormatTime(format, absl::FromUnixNanos(time.count()), absl::UTCTimeZone());

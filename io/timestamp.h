@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ using Timestamp = Duration;
 
 struct TimeSpelling {
   std::string zone;    // Of times that state none: "Asia/Tokyo" or "+09:00". Empty is UTC.
-  std::string format;  // As for strptime. Empty is any usual layout.
+  std::string format;  // As for strptime, or `seconds` or `days`. Empty is any usual layout.
   DecimalMark mark = DecimalMark::unknown;
 };
 
@@ -37,12 +38,20 @@ class TimeParser {
   // Whether a date without a zone was taken as UTC for want of a `zone`.
   bool assumed_utc() const;
 
+  // Whether a number was taken as a count of seconds for want of a `format`.
+  bool assumed_seconds() const { return assumed_seconds_; }
+
  private:
   class Dates;
   std::unique_ptr<Dates> dates_;
   DecimalMark mark_;
-  bool has_format_;
+  enum class Numbers : std::uint8_t { assumed, seconds, days, none } numbers_;
+  bool assumed_seconds_ = false;
 };
+
+// Throws InputError, with no place, if times that were assumed to be seconds and run from `first`
+// to `last` could as well be a spreadsheet's day numbers, or dates such as 20240325.
+void refuse_dates_taken_as_seconds(Timestamp first, Timestamp last);
 
 // In UTC. `format` is as for absl::FormatTime.
 std::string format_timestamp(Timestamp time, const std::string& format = "%Y-%m-%d %H:%M:%E*S");

@@ -124,6 +124,21 @@ std::string emitted(const Setting& setting, bool one_line) {
   return out.c_str();
 }
 
+// Text pasted from a web page has no-break spaces, which YAML does not take for indentation or for
+// the space after a colon.
+std::string with_plain_indentation(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+  std::string plain;
+  while (!text.empty()) {
+    const bool parts =
+        plain.empty() || std::string_view("\n :-").find(plain.back()) != std::string_view::npos;
+    const bool replaced = parts && text.starts_with(kNoBreakSpace);
+    plain += replaced ? ' ' : text.front();
+    text.remove_prefix(replaced ? kNoBreakSpace.size() : 1);
+  }
+  return plain;
+}
+
 }  // namespace
 
 Setting parse_yaml(const std::string& text, const std::string& source, bool with_lines) {
@@ -146,7 +161,8 @@ Setting parse_yaml(const std::string& text, const std::string& source, bool with
 }
 
 Setting read_yaml(const std::filesystem::path& path) {
-  return parse_yaml(read_text(path, kLargestYaml), printable(path.string()));
+  return parse_yaml(with_plain_indentation(read_text(path, kLargestYaml)),
+                    printable(path.string()));
 }
 
 std::string yaml_document(const Setting& setting) { return emitted(setting, false) + "\n"; }

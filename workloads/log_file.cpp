@@ -29,8 +29,8 @@ void LogFile::declare(Keys& keys) {
            "The zone of times that state none, such as `Europe/Berlin` or `+08:00`. The default is "
            "UTC.");
   keys.add("time_format", time_format,
-           "The layout of the times, as for `strptime`: `%d/%m/%Y %H:%M:%S`. The usual ones need "
-           "none.");
+           "The layout of the times, as for `strptime`: `%d/%m/%Y %H:%M:%S`; or `seconds`, or "
+           "`days` for a spreadsheet's day numbers. The usual ones need none.");
   keys.add("skip_malformed", skip_malformed,
            "Counts and skips the rows that cannot be read, in place of stopping at the first.");
   keys.add("query_window", query_window,

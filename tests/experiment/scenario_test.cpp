@@ -128,7 +128,7 @@ TEST_CASE("a preset heeds a group's TTL and the scenario's reader keys") {
   CHECK(value_in(lenient, "short_read_rate") == 0.5);
 }
 
-TEST_CASE("names and times that may be misread are pointed out") {
+TEST_CASE("names that may be misread are pointed out") {
   const auto warnings_for = [](const std::string& rows, const std::string& rest = "") {
     const Scratch scratch;
     scratch.write("catalog.csv", "table,num_partitions\norders,3\n");
@@ -137,8 +137,6 @@ TEST_CASE("names and times that may be misread are pointed out") {
     return yaml_line(write_setting(results_of(load_scenario(scenario.string())).warnings));
   };
   CHECK_THAT(warnings_for("0,read,DW.T\n1,alter_schema,dw.t\n"), has("differ only in case"));
-  CHECK_THAT(warnings_for("45376.5,read,t\n45377.5,read,t\n"), has("spreadsheet's day numbers"));
-  CHECK_THAT(warnings_for("20240325,read,t\n20240401,read,t\n"), has("--time-format"));
   CHECK_THAT(warnings_for("0,read,dw.orders\n", "tables: {orders: {}}"), has("none of the log's"));
   CHECK_THAT(warnings_for("0,read,dw.orders\n", "catalog: catalog.csv"),
              has("has 0 of the log's 1"));

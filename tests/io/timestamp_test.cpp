@@ -49,6 +49,14 @@ TEST_CASE("an ambiguous or impossible time is refused with the cause") {
   CHECK_THAT(error_of([&, text = text] { utc_of(text); }), has(cause));
 }
 
+TEST_CASE("a spreadsheet's day number is a local time, to the millisecond") {
+  CHECK(utc_of("45376.5833912037", {.format = "days"}) == "2024-03-25 14:00:05");
+  CHECK(utc_of("45376,5", {.zone = "Asia/Tokyo", .format = "days"}) == "2024-03-25 03:00:00");
+  for (const char* text : {"nan", "1e30", "noon"}) {
+    CHECK_THAT(error_of([&] { utc_of(text, {.format = "days"}); }), has("not a spreadsheet's day"));
+  }
+}
+
 TEST_CASE("one unambiguous date settles the order of day and month") {
   TimeParser parser;
   parser.parse("31/03/2024 10:00");

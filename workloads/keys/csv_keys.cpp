@@ -37,6 +37,10 @@ class CsvKeyReader : public KeyReader {
       }
       ++count;
     }
+    if (count < room.codes.size() && first_ && times_.assumed_seconds()) {
+      at_place(Place{facts_->account.file}, "",
+               [&] { refuse_dates_taken_as_seconds(*first_, latest_); });
+    }
     return count;
   }
 

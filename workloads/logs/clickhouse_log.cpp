@@ -249,8 +249,18 @@ class ClickHouseReader {
   std::vector<Target> targets_;
 };
 
+// ClickHouse's own TSV has no quotes around an array, but one saved from a spreadsheet has.
+TabStyle clickhouse_tab_style(Input& input) {
+  constexpr std::size_t kBytes = std::size_t{1} << 20;
+  const std::string_view opening = input.peek(kBytes);
+  const bool quotes = opening.find("\t\"[") != std::string_view::npos ||
+                      opening.find("\n\"[") != std::string_view::npos;
+  return quotes ? TabStyle::quoted : TabStyle::escaped;
+}
+
 void read_clickhouse_log(OpenLog& log, LogSink& sink) {
-  const auto rows = open_rows(log.input, ClickHouseReader::columns(), TabStyle::escaped);
+  const auto rows =
+      open_rows(log.input, ClickHouseReader::columns(), clickhouse_tab_style(log.input));
   sink.use_times(rows->decimal_mark());
   ClickHouseReader reader(*rows, sink);
   sink.each_row(*rows, [&] { return reader.take(); });

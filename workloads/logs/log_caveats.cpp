@@ -40,19 +40,6 @@ struct NameOverlap {
 }  // namespace
 
 void add_time_caveats(std::span<const FileTimes> files, TraceFacts& facts) {
-  for (const FileTimes& file : files) {
-    const double first = to_seconds(file.span.first - Timestamp());
-    const double last = to_seconds(file.span.last - Timestamp());
-    const bool like_serial_dates = first > 40'000 && last < 50'000 && last - first < 1000;
-    if (like_serial_dates || (first > 20'000'101 && last < 20'991'231)) {
-      facts.caveats.push_back(fmt::format(
-          "The times in {} were taken as seconds, but they look like {}. If they are, every figure "
-          "is wrong: {}.",
-          file.file, like_serial_dates ? "a spreadsheet's day numbers" : "dates such as 20240325",
-          like_serial_dates ? "format the column as a date and time"
-                            : "give --time-format %Y%m%d"));
-    }
-  }
   const auto unzoned = std::ranges::find(files, true, &FileTimes::assumed_utc);
   if (unzoned != files.end() && !std::ranges::all_of(files, &FileTimes::assumed_utc)) {
     facts.caveats.push_back(

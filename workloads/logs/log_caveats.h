@@ -14,6 +14,7 @@ struct FileTimes {
   LogSink::Span span;
   bool has_queries;
   bool assumed_utc;
+  bool assumed_seconds;
 };
 
 struct TargetUse {

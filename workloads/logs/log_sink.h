@@ -87,6 +87,7 @@ class LogSink {
   const std::optional<Span>& span() const { return span_; }
   bool has_queries() const { return has_queries_; }
   bool assumed_utc() const { return times_.assumed_utc(); }
+  bool assumed_seconds() const { return times_.assumed_seconds(); }
 
  private:
   void malformed(const InputError& error);

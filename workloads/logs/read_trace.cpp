@@ -37,6 +37,10 @@ void find_start(const std::vector<FileTimes>& files, TraceFacts& facts) {
                     format_timestamp(facts.start), format_timestamp(latest.span.last),
                     &latest == &earliest ? "" : " in " + latest.file));
   }
+  if (earliest.assumed_seconds) {
+    at_place(Place{earliest.file}, "",
+             [&] { refuse_dates_taken_as_seconds(facts.start, latest.span.last); });
+  }
 }
 
 }  // namespace
@@ -51,8 +55,8 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
     LogSink sink(log, format.name, store, facts, progress);
     format.read(log, sink);
     if (sink.span()) {
-      files.push_back(
-          {log.input.place().file, *sink.span(), sink.has_queries(), sink.assumed_utc()});
+      files.push_back({log.input.place().file, *sink.span(), sink.has_queries(), sink.assumed_utc(),
+                       sink.assumed_seconds()});
     }
   }
   if (files.empty()) {

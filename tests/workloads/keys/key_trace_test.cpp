@@ -93,6 +93,7 @@ TEST_CASE("a bad row is an error with its line, or is skipped on request") {
   CHECK_THAT(error("time,key\n2,a\n1,b\n"), has("t.csv:3") && has("sort the trace"));
   CHECK_THAT(error("time,key\n2,a\n3,\n"), has("t.csv:3") && has("key is missing"));
   CHECK_THAT(error("key,size\na,-1\n"), has("t.csv:2") && has("negative"));
+  CHECK_THAT(error("time,key\n45376.5,a\n45377,a\n"), has("t.csv: ") && has("day numbers"));
   CHECK_THAT(error("time,key\n"), has("has no requests"));
   CHECK_THAT(error(oracle_record(1, 2, 3)), has("oracle_general"));
   CHECK(read_keys("t.csv", "key,size\na,x\nb,1,2\nc,1\n", {.skip_malformed = true}) == "0:1");

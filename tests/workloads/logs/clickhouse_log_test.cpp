@@ -47,6 +47,12 @@ TEST_CASE("a query replays at its start, and a write lands at its end") {
         Lines{"0 read d.a", "4 read d.b", "10 append_file d.b"});
 }
 
+TEST_CASE("a ClickHouse log with tabs may have a spreadsheet's quotes, or a query's own") {
+  const std::string row = GENERATE("1\t\"SELECT\n\"\"x\"\"\"\t\"['d.a','d.b']\"\n",
+                                   "1\tSELECT\\n\"x\"\t['d.a','d.b']\n");
+  CHECK(events_in("event_time\tquery\ttables\n" + row) == Lines{"0 read d.a d.b"});
+}
+
 TEST_CASE("ByteHouse's settings and counters are kept, as maps or as ByConity's arrays") {
   const std::string log = GENERATE(
       R"({"query_start_time":1,"tables":["d.t"],"Settings":{"enable_hive_schema_cache":"1",)"

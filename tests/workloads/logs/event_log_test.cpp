@@ -50,6 +50,16 @@ TEST_CASE("an event log as people save it gives the events of a clean one") {
   CHECK(events_in(saved) == Lines{"0 read café", "1.5 append_file café"});
 }
 
+TEST_CASE("lines that end in CR alone are lines, in a file of any length") {
+  constexpr int kRows = 10'000;
+  std::string log;
+  for (int row = 0; row < kRows; ++row) {
+    log += fmt::format("{{\"time\":{},\"op\":\"read\",\"table\":\"t\"}}\r", row);
+  }
+  CHECK(TestLogs().add(log).facts().queries == kRows);
+  CHECK_THAT(error_in_log(log + "7\r"), has(":10001: "));
+}
+
 TEST_CASE("columns maps another file onto the event log, whose rows are reads without an op") {
   CHECK(events_in("ts,tbl,time\n3,a,9\n4,b,1\n",
                   {.columns = LogColumns{.time = "ts", .table = "TBL"}}) ==
@@ -107,6 +117,25 @@ TEST_CASE("time_zone and time_format say how a log's times are read") {
   SECTION("without one, the assumption is stated") {
     CHECK_THAT(caveats_of(logs.add(local, settings).facts()), has("were taken as UTC"));
   }
+}
+
+TEST_CASE("numbers that may be dates are refused, and each format that is offered reads them") {
+  const auto [first, last, format, as_dates, as_seconds] =
+      GENERATE(table<std::string, std::string, std::string, std::string, std::string>(
+          {{"45376.5", "45377.75", "days", "108000", "1.25"},
+           {"20240325", "20240401", "%Y%m%d", "604800", "76"},
+           {"2024032523", "2024032601", "%Y%m%d%H", "7200", "78"}}));
+  const std::string log = fmt::format("time,op,table\n{},read,t\n{},read,t\n", first, last);
+  CHECK_THAT(error_in_log(log), has("give time_format 'seconds' or '" + format + "'"));
+  CHECK(events_in(log, {.time_format = format}) == Lines{"0 read t", as_dates + " read t"});
+  CHECK(events_in(log, {.time_format = "seconds"}) == Lines{"0 read t", as_seconds + " read t"});
+}
+
+TEST_CASE("seconds that only resemble day numbers in one of several logs are seconds") {
+  CHECK(TestLogs()
+            .add("time,op,table\n0,read,t\n")
+            .add("time,op,table\n45000,append_file,t\n45060,append_file,t\n")
+            .events() == Lines{"0 read t", "45000 append_file t", "45060 append_file t"});
 }
 
 TEST_CASE("a log too large for one sorted batch replays the same in any order") {
