@@ -1,6 +1,7 @@
 #include "io/cells.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -82,9 +83,10 @@ std::int64_t count_in_cell(std::string_view text) {
   std::int64_t count = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), count);
   if (error != std::errc() || stop != text.data() + text.size()) {
-    std::string digits(text);
-    for (const char separator : {',', '.', ' '}) {
-      if (has_thousands(text, separator)) {
+    std::string digits =
+        absl::StrReplaceAll({text.data(), text.size()}, {{"\u00a0", " "}, {"\u202f", " "}});
+    for (const char separator : {',', '.', ' ', '\''}) {
+      if (has_thousands(digits, separator)) {
         std::erase(digits, separator);
       }
     }

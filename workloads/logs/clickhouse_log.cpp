@@ -104,8 +104,13 @@ class ClickHouseReader {
   }
 
  private:
+  // A TSV keeps its escapes when it is saved again as CSV. SQL has none outside its strings.
   std::string text(Column column) const {
-    return row_.delimiter() == '\t' ? without_backslashes(row_[column]) : std::string(row_[column]);
+    const std::string_view cell = row_[column];
+    const std::string_view first = cell.substr(std::min(cell.find_first_of("\\'"), cell.size()), 2);
+    const bool escaped = (first == "\\'" || first == "\\n" || first == "\\r" || first == "\\t") &&
+                         cell.find('\n') == std::string_view::npos;
+    return escaped || row_.delimiter() == '\t' ? without_backslashes(cell) : std::string(cell);
   }
 
   void read_tables() {

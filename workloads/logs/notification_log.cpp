@@ -80,10 +80,12 @@ class NotificationReader {
           "to the newest partition, and their drops to the oldest.");
       return {};
     }
-    // MySQL's and PostgreSQL's text exports double each backslash.
+    // MySQL's and PostgreSQL's text exports double each backslash, and saving one as CSV keeps
+    // that.
     const std::size_t backslash = cell.find('\\');
-    const bool doubled = row_.delimiter() == '\t' && backslash != std::string_view::npos &&
-                         cell.substr(backslash).starts_with("\\\\");
+    const bool doubled =
+        backslash != std::string_view::npos &&
+        cell.substr(backslash).starts_with(row_.delimiter() == '\t' ? R"(\\)" : R"(\\")");
     return doubled ? message_.parse(without_backslashes(cell)) : message_.parse(cell);
   }
 

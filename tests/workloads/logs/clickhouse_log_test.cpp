@@ -53,6 +53,16 @@ TEST_CASE("a ClickHouse log with tabs may have a spreadsheet's quotes, or a quer
   CHECK(events_in("event_time\tquery\ttables\n" + row) == Lines{"0 read d.a d.b"});
 }
 
+TEST_CASE("a statement is the same in CSV and in a TSV that was saved again as CSV") {
+  const std::string query = GENERATE("-- it's old\nALTER TABLE d.a DROP PARTITION 'o\\'b'",
+                                     R"(-- it\'s old\nALTER TABLE d.a DROP PARTITION \'o\\\'b\')",
+                                     R"(ALTER TABLE d.a DROP PARTITION 'o\'b')",
+                                     R"(ALTER TABLE d.a\nDROP PARTITION \'o\\\'b\')");
+  CAPTURE(query);
+  CHECK(events_in("event_time,query,tables\n1,\"" + query + "\",['d.a']\n") ==
+        Lines{"0 drop_partition d.a[o'b]"});
+}
+
 TEST_CASE("ByteHouse's settings and counters are kept, as maps or as ByConity's arrays") {
   const std::string log = GENERATE(
       R"({"query_start_time":1,"tables":["d.t"],"Settings":{"enable_hive_schema_cache":"1",)"

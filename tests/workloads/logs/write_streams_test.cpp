@@ -20,10 +20,11 @@ Lines notified(const std::string& type, const std::string& message) {
   const std::string first = "0,CREATE_DATABASE,d,NULL,\n0,DROP_TABLE,d,other,\n";
   const std::string header = "EVENT_TIME,EVENT_TYPE,DB_NAME,TBL_NAME,MESSAGE\n";
   Lines events = events_in(header + first + csv_record(Lines{"1", type, "d", "t", message}));
+  const std::string doubled = absl::StrReplaceAll(message, {{"\\", "\\\\"}});
   const std::string as_mysql =
-      absl::StrReplaceAll(header + first + "1," + type + ",d,t,", {{",", "\t"}}) +
-      absl::StrReplaceAll(message, {{"\\", "\\\\"}}) + "\n";
+      absl::StrReplaceAll(header + first + "1," + type + ",d,t,", {{",", "\t"}}) + doubled + "\n";
   CHECK(events_in(as_mysql) == events);
+  CHECK(events_in(header + first + csv_record(Lines{"1", type, "d", "t", doubled})) == events);
   return {events.begin() + 1, events.end()};
 }
 
