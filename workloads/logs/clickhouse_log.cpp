@@ -107,7 +107,11 @@ class ClickHouseReader {
   // A TSV keeps its escapes when it is saved again as CSV. SQL has none outside its strings.
   std::string text(Column column) const {
     const std::string_view cell = row_[column];
-    const std::string_view first = cell.substr(std::min(cell.find_first_of("\\'"), cell.size()), 2);
+    const std::size_t backslash = cell.find('\\');
+    if (backslash == std::string_view::npos) {
+      return std::string(cell);
+    }
+    const std::string_view first = cell.substr(std::min(backslash, cell.find('\'')), 2);
     const bool escaped = (first == "\\'" || first == "\\n" || first == "\\r" || first == "\\t") &&
                          cell.find('\n') == std::string_view::npos;
     return escaped || row_.delimiter() == '\t' ? without_backslashes(cell) : std::string(cell);
