@@ -26,11 +26,11 @@ lakesim_layer(sim PUBLIC lakesim_workloads absl::btree)
 lakesim_layer(experiment PUBLIC lakesim_sim PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 lakesim_layer(analysis PUBLIC lakesim_experiment PRIVATE Eigen3::Eigen)
 lakesim_layer(report PUBLIC lakesim_analysis)
-lakesim_embed(lakesim_report page_style report/page.css)
+lakesim_embed(lakesim_report page_style report/html/page.css)
 lakesim_layer(cli PUBLIC lakesim_report Boost::program_options)
 
 lakesim_embed(lakesim_experiment scenarios "scenarios/*.yaml")
-lakesim_embed(lakesim_experiment presets "experiment/presets/*.yaml")
+lakesim_embed(lakesim_experiment presets "experiment/engines/*.yaml")
 target_compile_definitions(lakesim_cli PRIVATE LAKESIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(lakesim cli/main.cpp)

@@ -75,17 +75,17 @@ T Drawn<T>::mean() const {
 }
 
 template <class T>
-void DrawnKeys<T>::Lognormal::declare(Keys& keys) {
-  keys.add("median", median, "Half of the draws lie below this.", Limits::positive()).required();
-  keys.add("p99", p99, "99% of the draws lie below this.", Limits::positive()).required();
+void DrawnKeys<T>::Lognormal::declare(Options& options) {
+  options.add("median", median, "Half of the draws lie below this.", Limits::positive()).required();
+  options.add("p99", p99, "99% of the draws lie below this.", Limits::positive()).required();
 }
 
 template <class T>
-void DrawnKeys<T>::declare(Keys& keys) {
-  keys.add("uniform", uniform, "Any value between two, as in `[4MB, 6MB]`.");
-  keys.add("exponential", exponential, "Exponential, with this mean.", Limits::positive());
-  keys.add("lognormal", lognormal, "Lognormal, by its median and 99th percentile.");
-  keys.add("choice", choice, "One of these, each as likely as the others.");
+void DrawnKeys<T>::declare(Options& options) {
+  options.add("uniform", uniform, "Any value between two, as in `[4MB, 6MB]`.");
+  options.add("exponential", exponential, "Exponential, with this mean.", Limits::positive());
+  options.add("lognormal", lognormal, "Lognormal, by its median and 99th percentile.");
+  options.add("choice", choice, "One of these, each as likely as the others.");
 }
 
 template <class T>

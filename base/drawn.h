@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 #include "base/random.h"
 #include "base/units.h"
 
@@ -53,7 +53,7 @@ struct DrawnKeys {
   struct Lognormal {
     T median{};
     T p99{};
-    void declare(Keys& keys);
+    void declare(Options& options);
   };
 
   std::vector<T> uniform;
@@ -61,7 +61,7 @@ struct DrawnKeys {
   std::optional<Lognormal> lognormal;
   std::vector<T> choice;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 
   // Throws InputError unless exactly one key was given, with possible values.
   Drawn<T> distribution() const;

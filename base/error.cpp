@@ -13,14 +13,14 @@
 namespace lakesim {
 namespace {
 
-std::string with_place(const Place& place, const std::string& cause) {
-  if (place.file.empty()) {
+std::string with_location(const SourceLocation& location, const std::string& cause) {
+  if (location.file.empty()) {
     return cause;
   }
-  if (place.line == 0) {
-    return fmt::format("{}: {}", place.file, cause);
+  if (location.line == 0) {
+    return fmt::format("{}: {}", location.file, cause);
   }
-  return fmt::format("{}:{}: {}", place.file, place.line, cause);
+  return fmt::format("{}:{}: {}", location.file, location.line, cause);
 }
 
 // Edit distance, halved when one word contains the other: `file` is near `files_per_partition`.
@@ -45,8 +45,8 @@ double distance_between(std::string_view typed, std::string_view name) {
 
 InputError::InputError(const std::string& cause) : std::runtime_error(cause) {}
 
-InputError::InputError(const Place& place, const std::string& cause)
-    : std::runtime_error(with_place(place, cause)), located_(!place.file.empty()) {}
+InputError::InputError(const SourceLocation& location, const std::string& cause)
+    : std::runtime_error(with_location(location, cause)), located_(!location.file.empty()) {}
 
 std::string unknown_name(std::string_view kind, std::string_view word,
                          std::span<const std::string> valid) {

@@ -9,7 +9,7 @@
 namespace lakesim {
 
 // Where a piece of input came from. `file` may also name a flag; `line` is 0 when there is none.
-struct Place {
+struct SourceLocation {
   std::string file;
   long line = 0;
 };
@@ -18,7 +18,7 @@ struct Place {
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& cause);
-  InputError(const Place& place, const std::string& cause);
+  InputError(const SourceLocation& location, const std::string& cause);
 
   // Whether the message already names a place, so that callers further out need not add theirs.
   bool located() const { return located_; }
@@ -29,14 +29,15 @@ class InputError : public std::runtime_error {
 
 // Runs `action`, giving any InputError without a place this one, and `context` before its cause.
 template <class Action>
-decltype(auto) at_place(const Place& place, std::string_view context, Action&& action) {
+decltype(auto) at_location(const SourceLocation& location, std::string_view context,
+                           Action&& action) {
   try {
     return action();
   } catch (const InputError& error) {
     if (error.located()) {
       throw;
     }
-    throw InputError(place, std::string(context) + (context.empty() ? "" : ": ") + error.what());
+    throw InputError(location, std::string(context) + (context.empty() ? "" : ": ") + error.what());
   }
 }
 

@@ -1,5 +1,5 @@
 // What is declared about each column of the results. The declarations are in
-// experiment/metrics.cpp.
+// experiment/statistics/metrics.cpp.
 #pragma once
 
 #include <cstdint>

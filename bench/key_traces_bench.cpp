@@ -3,7 +3,7 @@
 
 #include "bench/zipf_trace.h"
 #include "io/files.h"
-#include "sim/keys/key_replay.h"
+#include "sim/key_traces/key_replay.h"
 
 namespace lakesim {
 namespace {

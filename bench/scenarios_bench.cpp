@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "experiment/experiment.h"
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 
 namespace lakesim {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 
 namespace lakesim {
 
@@ -45,8 +45,8 @@ struct Arguments {
     std::optional<T> value;
     if (has(flag)) {
       Setting text = Setting::of(all(flag).back());
-      text.place.file = "--" + std::string(flag);
-      at_place(text.place, "", [&] { Codec<std::optional<T>>::read(text, value, limits); });
+      text.location.file = "--" + std::string(flag);
+      at_location(text.location, "", [&] { Codec<std::optional<T>>::read(text, value, limits); });
     }
     return value;
   }

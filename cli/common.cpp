@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
-#include "experiment/sweep.h"
-#include "report/text_layout.h"
+#include "experiment/scenario/sweep.h"
+#include "report/text/text_layout.h"
 
 namespace lakesim {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/common.h"
-#include "experiment/fingerprint.h"
 #include "experiment/mpi/leader.h"
+#include "experiment/running/fingerprint.h"
 
 namespace lakesim {
 namespace {

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "experiment/inputs.h"
-#include "experiment/saved_runs.h"
+#include "experiment/running/saved_runs.h"
+#include "experiment/scenario/inputs.h"
 
 namespace lakesim {
 

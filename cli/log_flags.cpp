@@ -12,7 +12,7 @@ namespace {
 
 Setting flag_value(const std::string& flag, const std::string& text) {
   Setting value = Setting::of(text);
-  value.place.file = "--" + flag;
+  value.location.file = "--" + flag;
   return value;
 }
 
@@ -29,11 +29,11 @@ bool lacks_columns(Setting log, const Setting& columns) {
 
 // The flag is for the logs that have those columns, so that a write log can go beside them.
 void map_columns(std::vector<Setting>& logs, const std::string& mapping) {
-  Setting columns{.place = {"--columns"}};
+  Setting columns{.location = {"--columns"}};
   for (const auto pair : absl::StrSplit(mapping, ',')) {
     const std::vector<std::string> sides = absl::StrSplit(pair, absl::MaxSplits('=', 1));
     if (sides.size() != 2) {
-      throw InputError(columns.place, quote(sides[0]) + " is not COLUMN=NAME, as in time=ts");
+      throw InputError(columns.location, quote(sides[0]) + " is not COLUMN=NAME, as in time=ts");
     }
     columns.put(without_blanks(sides[0]), flag_value("columns", sides[1]));
   }
@@ -53,11 +53,11 @@ void assume_writes(Setting& scenario, const std::string& assumption) {
   const std::string flag = "assume-writes";
   const auto equals = assumption.find('=');
   if (equals == std::string::npos) {
-    throw InputError(Place{"--" + flag},
+    throw InputError(SourceLocation{"--" + flag},
                      quote(assumption) + " is not ACTION=RATE, as in overwrite_in_place=1/d");
   }
   const std::string action = assumption.substr(0, equals);
-  Setting stream{.place = {"--" + flag}};
+  Setting stream{.location = {"--" + flag}};
   stream.put("tables", flag_value(flag, "other"));
   stream.put("action", flag_value(flag, action));
   stream.put_path("schedule.poisson", flag_value(flag, assumption.substr(equals + 1)));

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "experiment/scenario.h"
+#include "experiment/scenario/scenario.h"
 
 namespace lakesim {
 

@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "cli/command_line.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "experiment/mpi/leader.h"
 #include "experiment/mpi/worker.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "experiment/sweep.h"
-#include "workloads/keys/key_trace.h"
+#include "experiment/scenario/sweep.h"
+#include "workloads/key_traces/key_trace.h"
 
 namespace lakesim {
 namespace {

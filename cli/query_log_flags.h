@@ -8,7 +8,7 @@
 
 #include "cli/command.h"
 #include "experiment/experiment.h"
-#include "report/query_log.h"
+#include "report/run/query_log.h"
 
 namespace lakesim {
 

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 #include "base/text.h"
 #include "cli/common.h"
 #include "cli/execution.h"
 #include "cli/query_log_flags.h"
 #include "experiment/experiment.h"
 #include "io/result_folder.h"
-#include "report/output.h"
-#include "report/progress_bar.h"
-#include "report/terminal.h"
+#include "report/run/output.h"
+#include "report/run/terminal.h"
+#include "report/text/progress_bar.h"
 
 namespace lakesim {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "experiment/inputs.h"
-#include "experiment/scenario.h"
+#include "experiment/scenario/inputs.h"
+#include "experiment/scenario/scenario.h"
 
 namespace lakesim {
 

@@ -9,7 +9,7 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
 install(FILES docs/scenario.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/lakesim
   COMPONENT program)
 
-# Headers include each other as "base/keys.h". They go beneath a folder of their own, which only
+# Headers include each other as "base/config/options.h". They go beneath a folder of their own, which only
 # what links lakesim searches.
 get_property(layers DIRECTORY PROPERTY LAKESIM_LAYERS)
 foreach(layer IN LISTS layers)

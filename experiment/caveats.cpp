@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "experiment/idle_settings.h"
-#include "experiment/lake_runs.h"
+#include "experiment/running/lake_runs.h"
+#include "experiment/scenario/idle_settings.h"
 
 namespace lakesim {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "experiment/model.h"
 #include "experiment/results.h"
+#include "experiment/running/model.h"
 
 namespace lakesim {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "experiment/caveats.h"
-#include "experiment/key_runs.h"
-#include "experiment/statistics.h"
-#include "experiment/sweep.h"
+#include "experiment/running/key_runs.h"
+#include "experiment/scenario/sweep.h"
+#include "experiment/statistics/intervals.h"
 
 namespace lakesim {
 namespace {

@@ -4,11 +4,11 @@
 #include <functional>
 #include <span>
 
-#include "experiment/executor.h"
-#include "experiment/inputs.h"
-#include "experiment/lake_runs.h"
 #include "experiment/results.h"
-#include "experiment/scenario.h"
+#include "experiment/running/executor.h"
+#include "experiment/running/lake_runs.h"
+#include "experiment/scenario/inputs.h"
+#include "experiment/scenario/scenario.h"
 
 namespace lakesim {
 

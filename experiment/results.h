@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/config/setting.h"
 #include "base/histogram.h"
 #include "base/metric.h"
-#include "base/setting.h"
-#include "sim/run_result.h"
+#include "sim/measuring/run_result.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

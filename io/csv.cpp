@@ -22,8 +22,8 @@ CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
     : input_(&input),
       delimiter_(delimiter),
       quoting_(quoting),
-      place_(input.place()),
-      next_line_(place_.line + 1) {}
+      location_(input.location()),
+      next_line_(location_.line + 1) {}
 
 // Most records have no quotes, and splitting one takes a fraction of the grammar's time.
 bool CsvReader::take_plain_line() {
@@ -48,7 +48,7 @@ bool CsvReader::take_plain_line() {
     }
     keep_field(field);
   }
-  place_.line = next_line_++;
+  location_.line = next_line_++;
   ended_its_line_ = true;
   input_->consume(end + 1);
   return true;
@@ -97,13 +97,14 @@ bool CsvReader::take_any_record() {
     if (window.empty()) {
       return false;
     }
-    place_.line = next_line_++;
+    location_.line = next_line_++;
     const bool left_open = at == end && quoting_ && fields_.back().starts_with('"') &&
                            std::ranges::count(fields_.back(), '"') % 2 == 1;
     if (!parsed || left_open) {
       input_->consume(std::min(window.find('\n'), window.size() - 1) + 1);
-      throw MalformedRecord(place_, left_open ? "a double quote is opened and never closed"
-                                              : "text follows the closing double quote of a field");
+      throw MalformedRecord(location_, left_open
+                                           ? "a double quote is opened and never closed"
+                                           : "text follows the closing double quote of a field");
     }
     input_->consume(at - window.data());
     ended_its_line_ = at[-1] == '\n' || at[-1] == '\r';

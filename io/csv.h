@@ -34,7 +34,7 @@ class CsvReader {
   std::span<const std::string_view> fields() const { return fields_; }
 
   // Where the current record begins.
-  const Place& place() const { return place_; }
+  const SourceLocation& location() const { return location_; }
 
   // False for a last record that no line ending follows.
   bool ended_its_line() const { return ended_its_line_; }
@@ -53,7 +53,7 @@ class CsvReader {
   bool quoting_;
   std::vector<std::string_view> fields_;
   std::string unquoted_;
-  Place place_;
+  SourceLocation location_;
   long next_line_;
   bool ended_its_line_ = true;
 };

@@ -17,7 +17,8 @@ namespace lakesim {
 namespace {
 
 [[noreturn]] void cannot_write(const std::filesystem::path& path, std::error_code cause) {
-  throw InputError(Place{printable(path.string())}, "cannot be written: " + cause.message());
+  throw InputError(SourceLocation{printable(path.string())},
+                   "cannot be written: " + cause.message());
 }
 
 void make_parent_folders(const std::filesystem::path& path) {
@@ -55,18 +56,18 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
 
 void require_replaceable(const std::filesystem::path& path,
                          const std::function<bool(std::string_view opening)>& is_ours) {
-  const Place place{printable(path.string())};
+  const SourceLocation location{printable(path.string())};
   std::error_code ignored;  // Writing reports it.
   const auto status = std::filesystem::symlink_status(path, ignored);
   if (path == "-" || !path.has_filename() ||
       (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status))) {
-    throw InputError(place, "is not a plain file; name one to write");
+    throw InputError(location, "is not a plain file; name one to write");
   }
   if (std::filesystem::exists(status)) {
     Input input(path, Input::Content::bytes);
     if (const std::string_view opening = input.peek(std::size_t{1} << 20);
         !opening.empty() && !is_ours(opening)) {
-      throw InputError(place,
+      throw InputError(location,
                        "exists, and is not as lakesim wrote it; name another file or remove it");
     }
   }

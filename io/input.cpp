@@ -27,19 +27,20 @@ constexpr std::size_t kBlockBytes = std::size_t{128} << 10;
 // The decompressed bytes of a file, block by block.
 class Input::Source {
  public:
-  Source(const std::filesystem::path& path, Place place) : place_(std::move(place)) {
+  Source(const std::filesystem::path& path, SourceLocation location)
+      : location_(std::move(location)) {
     std::error_code error;
     if (path != "-" && !std::filesystem::exists(path, error)) {
-      throw InputError(place_, "no such file");
+      throw InputError(location_, "no such file");
     }
     if (path != "-" && std::filesystem::is_directory(path, error)) {
-      throw InputError(place_, "is a folder, not a file");
+      throw InputError(location_, "is a folder, not a file");
     }
     const auto size = std::filesystem::file_size(path, error);
     size_ = error ? 0 : static_cast<double>(size);
     file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"));
     if (!file_) {
-      throw InputError(place_, "cannot be read: " + std::generic_category().message(errno));
+      throw InputError(location_, "cannot be read: " + std::generic_category().message(errno));
     }
     gzbuffer(file_.get(), kBlockBytes / 4);
     archive_read_support_filter_zstd(archive_.get());
@@ -106,8 +107,9 @@ class Input::Source {
     gzerror(file_.get(), &error);
     if (status < ARCHIVE_OK || error != Z_OK) {
       const char* cause = archive_error_string(archive_.get());
-      throw InputError(place_, fmt::format("cannot be read; it may be damaged or cut short ({})",
-                                           printable(cause != nullptr ? cause : "no cause given")));
+      throw InputError(location_,
+                       fmt::format("cannot be read; it may be damaged or cut short ({})",
+                                   printable(cause != nullptr ? cause : "no cause given")));
     }
     return status;
   }
@@ -128,7 +130,7 @@ class Input::Source {
     return decoded_;
   }
 
-  Place place_;
+  SourceLocation location_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
   std::string stored_ = std::string(kBlockBytes, '\0');
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
@@ -146,8 +148,9 @@ Input& Input::operator=(Input&&) noexcept = default;
 Input::~Input() = default;
 
 Input::Input(const std::filesystem::path& path, Content content)
-    : buffer_(kPadding, '\0'), place_{path == "-" ? "standard input" : printable(path.string())} {
-  source_ = std::make_unique<Source>(path, place_);
+    : buffer_(kPadding, '\0'),
+      location_{path == "-" ? "standard input" : printable(path.string())} {
+  source_ = std::make_unique<Source>(path, location_);
   if (content == Content::mapped_bytes && path != "-" && source_->is_plain_file()) {
     mapping_ = MappedFile::open(path);
   }
@@ -179,7 +182,7 @@ Input Input::of_text(std::string text, std::string name) {
   input.end_ = text.size();
   input.buffer_ = std::move(text);
   input.buffer_.resize(input.end_ + kPadding);
-  input.place_.file = std::move(name);
+  input.location_.file = std::move(name);
   return input;
 }
 
@@ -195,7 +198,7 @@ bool Input::extend() {
     return false;
   }
   if (kept > kLongestRecord) {
-    throw InputError(Place{place_.file},
+    throw InputError(SourceLocation{location_.file},
                      fmt::format("a line or record is longer than the limit of {}",
                                  spell(Bytes{kLongestRecord})));
   }
@@ -229,7 +232,7 @@ std::optional<std::string_view> Input::next_line() {
   }
   std::string_view line = window().substr(0, end);
   consume(std::min(line.size() + 1, window().size()));
-  ++place_.line;
+  ++location_.line;
   if (line.ends_with('\r')) {
     line.remove_suffix(1);
   }
@@ -250,8 +253,9 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
     text += input.window();
     input.consume(input.window().size());
     if (text.size() > limit) {
-      throw InputError(input.place(), fmt::format("is larger than the limit of {}",
-                                                  spell(Bytes{static_cast<std::int64_t>(limit)})));
+      throw InputError(input.location(),
+                       fmt::format("is larger than the limit of {}",
+                                   spell(Bytes{static_cast<std::int64_t>(limit)})));
     }
   } while (input.extend());
   return text;

@@ -56,7 +56,7 @@ class Input {
   std::optional<std::string_view> next_line();
 
   // The file, and the line that `next_line` last returned.
-  const Place& place() const { return place_; }
+  const SourceLocation& location() const { return location_; }
 
   // How much of the stored file has been read, from 0 to 1; 0 when its size is unknown.
   double progress() const;
@@ -74,7 +74,7 @@ class Input {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   bool lone_returns_ = false;  // Whether the lines end in CR alone.
-  Place place_;
+  SourceLocation location_;
 };
 
 // A whole text file. Throws InputError if it holds more than `limit` bytes.

@@ -117,7 +117,7 @@ bool starts_as_json(Input& input) {
          (start.starts_with('[') && without_blanks(start.substr(1)).starts_with('{'));
 }
 
-JsonRecords::JsonRecords(Input& input) : input_(&input), place_(input.place()) {
+JsonRecords::JsonRecords(Input& input) : input_(&input), location_(input.location()) {
   const std::string_view start = without_blanks(input.peek(kJsonOpeningBytes));
   const std::string_view line = without_blanks(start.substr(0, start.find('\n')));
   one_per_line_ = !line.starts_with('[') && line != "{";
@@ -129,7 +129,7 @@ std::optional<std::string_view> JsonRecords::next() {
   }
   while (const auto line = input_->next_line()) {
     if (!without_blanks(*line).empty()) {
-      place_.line = input_->place().line;
+      location_.line = input_->location().line;
       return without_byte_order_mark(*line);
     }
   }
@@ -149,7 +149,7 @@ std::optional<std::string_view> JsonRecords::next_spread() {
   if (input_->window().empty()) {
     return std::nullopt;
   }
-  place_.line = next_line_;
+  location_.line = next_line_;
   std::optional<std::size_t> length = json_object_length(input_->window());
   while (!length && input_->extend()) {
     length = json_object_length(input_->window());

@@ -59,14 +59,14 @@ class JsonRecords {
   std::optional<std::string_view> next();
 
   // Where the current record begins.
-  const Place& place() const { return place_; }
+  const SourceLocation& location() const { return location_; }
 
  private:
   std::optional<std::string_view> next_spread();
 
   Input* input_;
   bool one_per_line_;
-  Place place_;
+  SourceLocation location_;
   long next_line_ = 1;
 };
 

@@ -109,7 +109,7 @@ void ResultFolder::require_free(const std::string& name, const Manifest& ours) c
   const bool blocked = fs::exists(path.parent_path()) && !fs::is_directory(path.parent_path());
   if (blocked || fs::is_directory(path) ||
       (fs::exists(fs::symlink_status(path)) && !ours.contains(name))) {
-    throw InputError(Place{printable((blocked ? path.parent_path() : path).string())},
+    throw InputError(SourceLocation{printable((blocked ? path.parent_path() : path).string())},
                      "is in the way, and lakesim did not write it; choose another folder with -o");
   }
 }

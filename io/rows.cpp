@@ -145,7 +145,7 @@ class DelimitedRows final : public Rows {
     return false;
   }
 
-  const Place& place() const override { return reader_.place(); }
+  const SourceLocation& location() const override { return reader_.location(); }
 
  private:
   bool repeats_header(std::span<const std::string_view> fields) const {
@@ -161,11 +161,11 @@ class DelimitedRows final : public Rows {
                           : std::ranges::all_of(fields.subspan(width), &std::string_view::empty);
     if (!fits) {
       throw MalformedRecord(
-          place(), fmt::format("has {} but the header has {}; {}",
-                               counted(static_cast<std::int64_t>(fields.size()), "field"), width,
-                               fields.size() < width
-                                   ? "the file may be cut short"
-                                   : "a value that holds the delimiter needs double quotes"));
+          location(), fmt::format("has {} but the header has {}; {}",
+                                  counted(static_cast<std::int64_t>(fields.size()), "field"), width,
+                                  fields.size() < width
+                                      ? "the file may be cut short"
+                                      : "a value that holds the delimiter needs double quotes"));
     }
   }
 
@@ -195,11 +195,11 @@ class JsonRows final : public Rows {
     try {
       members = parser_.parse(*record);
     } catch (const InputError& error) {
-      throw MalformedRecord(place(), error.what());
+      throw MalformedRecord(location(), error.what());
     }
     const RowHeader& header = header_of(members);
     if (!header.fault.empty()) {
-      throw MalformedRecord(place(), header.fault);
+      throw MalformedRecord(location(), header.fault);
     }
     for (std::size_t column = 0; column < cells_.size(); ++column) {
       const std::size_t field = header.fields[column];
@@ -208,7 +208,7 @@ class JsonRows final : public Rows {
     return true;
   }
 
-  const Place& place() const override { return records_.place(); }
+  const SourceLocation& location() const override { return records_.location(); }
 
  private:
   // Each object names its own members, but a file has few different lists of them.
@@ -280,7 +280,7 @@ std::unique_ptr<Rows> open_rows(Input& input, std::span<const WantedColumn> want
   }
   RowHeader header = find_header(input, wanted);
   if (!header.fault.empty()) {
-    throw InputError(Place{input.place().file, header.line}, header.fault);
+    throw InputError(SourceLocation{input.location().file, header.line}, header.fault);
   }
   return std::make_unique<DelimitedRows>(input, std::move(header), tabs);
 }

@@ -51,7 +51,7 @@ class Rows {
   bool has(std::size_t column) const { return present_[column]; }
 
   // Where the current row begins.
-  virtual const Place& place() const = 0;
+  virtual const SourceLocation& location() const = 0;
 
   // 0 for JSON.
   char delimiter() const { return delimiter_; }

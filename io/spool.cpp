@@ -26,7 +26,7 @@ std::string spool_folder() {
 [[noreturn]] void fail_spooling() {
   const std::string cause = std::generic_category().message(errno);
   throw InputError(
-      Place{printable(spool_folder())},
+      SourceLocation{printable(spool_folder())},
       fmt::format("cannot hold a temporary file ({}); set TMPDIR to a folder with room", cause));
 }
 

@@ -23,15 +23,15 @@ class YamlCopier {
   YamlCopier(std::string source, bool with_lines)
       : source_(std::move(source)), with_lines_(with_lines) {}
 
-  Place place_of(const YAML::Mark& mark) const {
+  SourceLocation place_of(const YAML::Mark& mark) const {
     return {source_, with_lines_ ? std::max(mark.line, 0) + 1 : 0};
   }
 
   Setting copy(const YAML::Node& node, int depth) {
-    Setting setting{.place = place_of(node.Mark())};
+    Setting setting{.location = place_of(node.Mark())};
     text_bytes_ += node.Scalar().size();
     if (++values_ > kMostYamlValues || depth > kDeepestYaml || text_bytes_ > 16 * kLargestYaml) {
-      throw InputError(setting.place,
+      throw InputError(setting.location,
                        fmt::format("with its aliases expanded, the YAML is past the limit of {} "
                                    "values, {} levels or 16MiB",
                                    with_commas(kMostYamlValues), kDeepestYaml));
@@ -58,14 +58,14 @@ class YamlCopier {
     for (const auto& entry : node) {
       const Setting key = copy(entry.first, depth);
       if (key.kind != Setting::Kind::text) {
-        throw InputError(key.place, "a key must be plain text");
+        throw InputError(key.location, "a key must be plain text");
       }
       if (!names.insert(key.text).second) {
-        throw InputError(key.place, fmt::format("the key {} appears twice", quote(key.text)));
+        throw InputError(key.location, fmt::format("the key {} appears twice", quote(key.text)));
       }
       Setting value = copy(entry.second, depth);
       value.name = key.text;
-      value.place = key.place;
+      value.location = key.location;
       if (key.text != "<<" || value.kind == Setting::Kind::text) {
         map.children.push_back(std::move(value));
       } else if (value.kind == Setting::Kind::list) {
@@ -148,8 +148,9 @@ Setting parse_yaml(const std::string& text, const std::string& source, bool with
     // Not LoadAll, which never returns on some malformed text.
     const std::size_t next = text.find("\n---", std::max(first.Mark().pos, 0));
     if (next != std::string::npos && !YAML::Load(text.substr(next)).IsNull()) {
-      throw InputError(Place{source, std::count(text.data(), text.data() + next, '\n') + 2},
-                       "a second YAML document starts here; a file holds one");
+      throw InputError(
+          SourceLocation{source, std::count(text.data(), text.data() + next, '\n') + 2},
+          "a second YAML document starts here; a file holds one");
     }
     return copier.copy(first, 0);
   } catch (const YAML::Exception& error) {

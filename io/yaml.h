@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "base/setting.h"
+#include "base/config/setting.h"
 
 namespace lakesim {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 
 namespace lakesim {
 

@@ -4,30 +4,34 @@
 
 namespace lakesim {
 
-void AdaptiveTtl::declare(Keys& keys) {
-  keys.add("by", by,
-           "`age`: the time since the value was written. `change_rate`: the mean time between the "
-           "changes that this cache's own loads have seen.");
-  keys.add("factor", factor, "The TTL is this share of that time, and at most `ttl`.",
-           Limits::positive());
-  keys.add("min", min, "The shortest TTL.");
+void AdaptiveTtl::declare(Options& options) {
+  options.add(
+      "by", by,
+      "`age`: the time since the value was written. `change_rate`: the mean time between the "
+      "changes that this cache's own loads have seen.");
+  options.add("factor", factor, "The TTL is this share of that time, and at most `ttl`.",
+              Limits::positive());
+  options.add("min", min, "The shortest TTL.");
 }
 
-void Freshness::declare(Keys& keys) {
-  keys.add("ttl", ttl, "An entry is expired at this age.", Limits::or_never());
-  keys.add("expire", expire, "Whether age counts from the load, or from the last hit.");
-  keys.add(
+void Freshness::declare(Options& options) {
+  options.add("ttl", ttl, "An entry is expired at this age.", Limits::or_never());
+  options.add("expire", expire, "Whether age counts from the load, or from the last hit.");
+  options.add(
       "purge", purge,
       "Whether an expired entry frees its memory at once, or when it is looked up or evicted.");
-  keys.add("ttl_jitter", ttl_jitter,
-           "Each entry's TTL is shortened by a random part of this share, so that entries loaded "
-           "together do not expire together.",
-           Limits::fraction());
-  keys.add("adaptive_ttl", adaptive_ttl, "Gives each key a TTL that follows how often it changes.");
-  keys.add("refresh_after", refresh_after,
-           "Refresh-ahead: a hit on an entry older than this is served the old value, and starts a "
-           "reload of that one key.",
-           Limits::or_never());
+  options.add(
+      "ttl_jitter", ttl_jitter,
+      "Each entry's TTL is shortened by a random part of this share, so that entries loaded "
+      "together do not expire together.",
+      Limits::fraction());
+  options.add("adaptive_ttl", adaptive_ttl,
+              "Gives each key a TTL that follows how often it changes.");
+  options.add(
+      "refresh_after", refresh_after,
+      "Refresh-ahead: a hit on an entry older than this is served the old value, and starts a "
+      "reload of that one key.",
+      Limits::or_never());
 }
 
 Lifetime Freshness::lifetime(const ChangeHistory& history, Random& random) const {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 #include "base/random.h"
 #include "base/units.h"
 
@@ -47,7 +47,7 @@ struct AdaptiveTtl {
   Share factor{0.1};
   Duration min = std::chrono::seconds(10);
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 struct Freshness {
@@ -58,7 +58,7 @@ struct Freshness {
   std::optional<AdaptiveTtl> adaptive_ttl;
   Duration refresh_after = kNever;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 
   // Its TTL never exceeds `ttl`. Draws from `random` only if there is jitter.
   Lifetime lifetime(const ChangeHistory& history, Random& random) const;

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string_view>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 #include "sim/reading/reader_settings.h"
-#include "sim/service_settings.h"
-#include "workloads/schedule.h"
+#include "sim/services/service_settings.h"
+#include "workloads/synthetic/schedule.h"
 
 namespace lakesim {
 
@@ -23,7 +23,7 @@ struct ClusterSettings {
   Routing routing = Routing::round_robin;
   std::optional<Schedule> restarts;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 // The memory that each cached item takes.
@@ -33,7 +33,7 @@ struct Weights {
   Bytes partition{2048};
   Bytes file{500};
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 struct Platform {
@@ -43,7 +43,7 @@ struct Platform {
   ClusterSettings cluster;
   Weights weights;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 }  // namespace lakesim

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "sim/engine/invalidator.h"
-#include "sim/engine/planner.h"
-#include "sim/engine/upkeep.h"
+#include "sim/caching/invalidator.h"
+#include "sim/caching/upkeep.h"
 #include "sim/lake/writer.h"
+#include "sim/planning/planner.h"
 
 namespace lakesim {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/random.h"
+#include "sim/caching/policy.h"
+#include "sim/measuring/run_result.h"
 #include "sim/platform.h"
-#include "sim/policy.h"
-#include "sim/run_result.h"
 #include "workloads/workload.h"
 
 namespace lakesim {

@@ -99,7 +99,7 @@ TableShape shape_of(const NamedTable& table, TableShape shape) {
 Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable> logged,
                  std::span<const CatalogRow> rows) {
   if (groups.size() > kMostGroups) {
-    throw InputError(groups[kMostGroups].place,
+    throw InputError(groups[kMostGroups].location,
                      "there are more table groups than the limit of " + with_commas(kMostGroups));
   }
   TableGroup other{.name = "other", .match = {"*"}};
@@ -121,7 +121,7 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
     group.tables.first = size_;
     size_ += group.tables.count;
     if (size_ > kMostTables) {
-      throw InputError(group.settings.place,
+      throw InputError(group.settings.location,
                        "there are more tables than the limit of " + with_commas(kMostTables));
     }
   }

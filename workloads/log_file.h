@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/config/options.h"
 #include "base/drawn.h"
-#include "base/keys.h"
 #include "io/input.h"
 #include "io/timestamp.h"
 #include "workloads/selection.h"
@@ -24,11 +24,11 @@ struct LogColumns {
   std::optional<std::string> query_id;
   std::optional<std::string> key;  // Makes it a key trace.
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 struct LogFile {
-  Place place;
+  SourceLocation location;
   std::string file;  // `-` is standard input.
   std::optional<Reference> format;
   std::optional<LogColumns> columns;
@@ -44,7 +44,7 @@ struct LogFile {
 
   static constexpr std::array<std::string_view, 0> kWords{};
   void read_word(std::string_view word) { file = word; }
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 // A log that has been opened, of which nothing has been consumed.

@@ -10,25 +10,27 @@ SecondsOrDuration parse<SecondsOrDuration>(std::string_view text) {
 
 std::string spell(SecondsOrDuration ttl) { return spell(ttl.value); }
 
-void QuerySettings::ForTier::declare(Keys& keys) {
-  keys.add("enabled", enabled, "`false` makes these queries bypass the tier.");
-  keys.add("ttl", ttl,
-           "In place of the policy's TTL. The policy's `ttl_from` says how it applies.");
+void QuerySettings::ForTier::declare(Options& options) {
+  options.add("enabled", enabled, "`false` makes these queries bypass the tier.");
+  options.add("ttl", ttl,
+              "In place of the policy's TTL. The policy's `ttl_from` says how it applies.");
 }
 
-void QuerySettings::declare(Keys& keys) {
+void QuerySettings::declare(Options& options) {
   for (const Tier tier : all_of<Tier>()) {
-    keys.add(name_of(tier), tiers[tier], "The settings for this tier.");
+    options.add(name_of(tier), tiers[tier], "The settings for this tier.");
   }
-  declare_bytehouse_names(keys, false);
+  declare_bytehouse_names(options, false);
 }
 
-void QuerySettings::declare_bytehouse_names(Keys& keys, bool written) {
+void QuerySettings::declare_bytehouse_names(Options& options, bool written) {
   for (const Tier tier : all_of<Tier>()) {
-    keys.add(kByteHouseNames[tier].enable, tiers[tier].enabled,
+    options
+        .add(kByteHouseNames[tier].enable, tiers[tier].enabled,
              "ByteHouse's name for the tier's `enabled`.")
         .written_if(written);
-    keys.add(kByteHouseNames[tier].ttl, tiers[tier].ttl, "ByteHouse's name for the tier's `ttl`.")
+    options
+        .add(kByteHouseNames[tier].ttl, tiers[tier].ttl, "ByteHouse's name for the tier's `ttl`.")
         .written_if(written);
   }
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -41,16 +41,16 @@ struct QuerySettings {
     std::optional<bool> enabled;
     std::optional<SecondsOrDuration> ttl;
 
-    void declare(Keys& keys);
+    void declare(Options& options);
     bool operator==(const ForTier&) const = default;
   };
 
   PerTier<ForTier> tiers{};
   bool logged = false;  // From a log. Then it applies only under a policy that follows those.
 
-  void declare(Keys& keys);
+  void declare(Options& options);
   // ByteHouse's eight names alone.
-  void declare_bytehouse_names(Keys& keys, bool written);
+  void declare_bytehouse_names(Options& options, bool written);
 
   // Every tier off: what a query without settings gets.
   static const QuerySettings& bypass();

@@ -40,30 +40,33 @@ void choose_at_random(std::uint32_t size, std::int64_t count, Random& random,
 
 }  // namespace
 
-void Selection::Range::declare(Keys& keys) {
-  keys.add("back", back, "How many of the newest partitions are passed over.",
+void Selection::Range::declare(Options& options) {
+  options
+      .add("back", back, "How many of the newest partitions are passed over.",
            Limits::between(0, kMostPartitions))
       .required();
-  keys.add("count", count, "How many partitions, going back from there.",
-           Limits::between(1, kMostPartitions));
+  options.add("count", count, "How many partitions, going back from there.",
+              Limits::between(1, kMostPartitions));
 }
 
-void Selection::Recent::declare(Keys& keys) {
-  keys.add("half_life", half_life,
+void Selection::Recent::declare(Options& options) {
+  options
+      .add("half_life", half_life,
            "Going back this many partitions halves the chance of starting there.",
            {.most = kMostPartitions, .above_zero = true})
       .required();
-  keys.add("count", count, "How many partitions, going back from the start.",
-           Limits::between(1, kMostPartitions));
+  options.add("count", count, "How many partitions, going back from the start.",
+              Limits::between(1, kMostPartitions));
 }
 
-void Selection::declare(Keys& keys) {
+void Selection::declare(Options& options) {
   const Limits some = Limits::between(1, kMostPartitions);
-  keys.add("latest", latest, "This many of the newest partitions.", some);
-  keys.add("oldest", oldest, "This many of the oldest partitions.", some);
-  keys.add("range", range, "A range back from the newest, as a backfill reads.");
-  keys.add("recent", recent, "A range whose start is skewed towards the newest.");
-  keys.add("random", random, "This many different partitions, each as likely as any other.", some);
+  options.add("latest", latest, "This many of the newest partitions.", some);
+  options.add("oldest", oldest, "This many of the oldest partitions.", some);
+  options.add("range", range, "A range back from the newest, as a backfill reads.");
+  options.add("recent", recent, "A range whose start is skewed towards the newest.");
+  options.add("random", random, "This many different partitions, each as likely as any other.",
+              some);
 }
 
 void Selection::check() const {

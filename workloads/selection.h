@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/config/options.h"
 #include "base/drawn.h"
-#include "base/keys.h"
 #include "base/random.h"
 
 namespace lakesim {
@@ -25,12 +25,12 @@ struct Selection {
   struct Range {
     Drawn<std::int64_t> back;
     Drawn<std::int64_t> count{1};
-    void declare(Keys& keys);
+    void declare(Options& options);
   };
   struct Recent {
     double half_life = 1;
     Drawn<std::int64_t> count{1};
-    void declare(Keys& keys);
+    void declare(Options& options);
   };
 
   std::optional<Drawn<std::int64_t>> latest;
@@ -42,7 +42,7 @@ struct Selection {
   static constexpr std::array<std::string_view, 1> kWords{"all"};
   void read_word(std::string_view /*word*/) { *this = {}; }
   std::string_view word() const { return is_all() ? kWords[0] : ""; }
-  void declare(Keys& keys);
+  void declare(Options& options);
   void check() const;
 
   bool is_all() const { return !is_positional() && !random; }

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/config/options.h"
 #include "base/drawn.h"
-#include "base/keys.h"
 
 namespace lakesim {
 
@@ -40,13 +40,13 @@ struct TableShape {
 
 struct TableGroup {
   std::string name;
-  Place place;
+  SourceLocation location;
   std::optional<std::int64_t> count;
   std::vector<std::string> match;
   TableShape shape;
   Duration fresh_within{};
 
-  void declare(Keys& keys);
+  void declare(Options& options);
   void check() const;
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "workloads/generators.h"
+#include "workloads/synthetic/generators.h"
 
 namespace lakesim {
 
@@ -14,7 +14,7 @@ TableSet::TableSet(const Catalog& catalog, std::span<const Reference> groups) {
     const std::uint32_t group = catalog.group_named(name);
     const TableRange range = catalog.groups()[group].tables;
     if (range.count == 0 || contains(range.first)) {
-      throw InputError(name.place,
+      throw InputError(name.location,
                        fmt::format("the table group {} {}", quote(name.name),
                                    range.count == 0 ? "matches no table of a log or catalog"
                                                     : "is named twice"));
@@ -71,14 +71,14 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
       logs_(logs),
       stream_reach_(catalog.groups().size()) {
   for (const WriteStream& stream : writes) {
-    at_place(stream.place, stream.name, [&] { check(stream); });
+    at_location(stream.location, stream.name, [&] { check(stream); });
     const TableSet tables(catalog, stream.tables);
     for (const std::uint32_t group : tables.groups()) {
       stream_reach_[group].include(stream.style);
     }
   }
   for (const QueryStream& stream : queries) {
-    at_place(stream.place, stream.name, [&] { check(stream); });
+    at_location(stream.location, stream.name, [&] { check(stream); });
   }
   for (const Action action : all_of<Action>()) {
     if (trace != nullptr && trace->facts().writes[action] > 0) {

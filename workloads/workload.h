@@ -8,7 +8,7 @@
 
 #include "workloads/catalog.h"
 #include "workloads/events.h"
-#include "workloads/streams.h"
+#include "workloads/synthetic/streams.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

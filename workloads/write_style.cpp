@@ -12,10 +12,10 @@ struct WrittenSizeKeys {
   DrawnKeys<Bytes> drawn;
   std::optional<Share> grow;
 
-  void declare(Keys& keys) {
-    drawn.declare(keys);
-    keys.add("grow", grow, "Each file is larger by this share than the one that it follows.",
-             Limits::between(0, 100));
+  void declare(Options& options) {
+    drawn.declare(options);
+    options.add("grow", grow, "Each file is larger by this share than the one that it follows.",
+                Limits::between(0, 100));
   }
 };
 
@@ -53,32 +53,34 @@ Shape Codec<WrittenSize>::shape() {
   return shape;
 }
 
-void Intermediate::declare(Keys& keys) {
-  keys.add("rows", rows, "The share of each file's rows that the first output holds.",
-           Limits::fraction());
-  keys.add("lasts", lasts, "How long after the first output the full one appears.").required();
+void Intermediate::declare(Options& options) {
+  options.add("rows", rows, "The share of each file's rows that the first output holds.",
+              Limits::fraction());
+  options.add("lasts", lasts, "How long after the first output the full one appears.").required();
 }
 
-void WriteStyle::declare(Keys& keys) {
-  keys.add("action", action, "What the write does.").required();
-  keys.add("select", select,
-           "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
-  keys.add("file_size", file_size,
-           "The size of each file written. The default is a new draw from the group's.");
-  keys.add("row_size", row_size, "The row width of the files written; by default the group's.",
-           Limits::between(1, 1 << 30));
-  keys.add("retention", retention,
-           "Deletes what the write displaced this much later: the previous newest partition, the "
-           "old location or the old snapshot.",
-           Limits::or_never());
-  keys.add("takes", takes,
-           "How long the write runs. An upload, multipart or not, is invisible until it ends.");
-  keys.add("commit", commit,
-           "Whether the files appear together at the end, or one by one while the write runs.");
-  keys.add("intermediate", intermediate,
-           "The write first leaves a partial output, which the full one replaces in place.");
-  keys.add("own", own,
-           "The engine itself makes these writes, so one node knows of each. See `invalidate_on`.");
+void WriteStyle::declare(Options& options) {
+  options.add("action", action, "What the write does.").required();
+  options.add("select", select,
+              "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
+  options.add("file_size", file_size,
+              "The size of each file written. The default is a new draw from the group's.");
+  options.add("row_size", row_size, "The row width of the files written; by default the group's.",
+              Limits::between(1, 1 << 30));
+  options.add(
+      "retention", retention,
+      "Deletes what the write displaced this much later: the previous newest partition, the "
+      "old location or the old snapshot.",
+      Limits::or_never());
+  options.add("takes", takes,
+              "How long the write runs. An upload, multipart or not, is invisible until it ends.");
+  options.add("commit", commit,
+              "Whether the files appear together at the end, or one by one while the write runs.");
+  options.add("intermediate", intermediate,
+              "The write first leaves a partial output, which the full one replaces in place.");
+  options.add(
+      "own", own,
+      "The engine itself makes these writes, so one node knows of each. See `invalidate_on`.");
 }
 
 void WriteStyle::check() const {

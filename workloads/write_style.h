@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/config/options.h"
 #include "base/drawn.h"
-#include "base/keys.h"
 #include "workloads/selection.h"
 
 namespace lakesim {
@@ -50,7 +50,7 @@ struct Intermediate {
   Share rows{0.5};
   Drawn<Duration> lasts;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 };
 
 struct WriteStyle {
@@ -64,7 +64,7 @@ struct WriteStyle {
   std::optional<Intermediate> intermediate;
   bool own = false;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
   void check() const;
 
   // `select`, or the action's default.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/model.h"
+#include "experiment/running/model.h"
 
 namespace lakesim {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune.h"
+#include "analysis/tune/tune.h"
 
 namespace lakesim {
 

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 #include "io/yaml.h"
 
 namespace lakesim {
@@ -23,52 +23,52 @@ constexpr std::array kRoundTimes{1.0,    2.0,     5.0,     10.0,    15.0,    30.
                                  7200.0, 10800.0, 14400.0, 21600.0, 28800.0, 43200.0};
 
 // The gap to the next level: the largest round step within 4%.
-double step_from(Scale scale, double amount) {
+double step_from(ParameterUnit scale, double amount) {
   const double most = amount / 25;
-  if (scale == Scale::bytes) {
+  if (scale == ParameterUnit::bytes) {
     return std::max(1.0, std::exp2(std::floor(std::log2(most))));
   }
   const double decade = std::pow(10, std::floor(std::log10(most)));
   const double decimal = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
-  if (scale == Scale::number || scale == Scale::entries) {
-    return scale == Scale::number ? decimal : std::max(1.0, decimal);
+  if (scale == ParameterUnit::number || scale == ParameterUnit::entries) {
+    return scale == ParameterUnit::number ? decimal : std::max(1.0, decimal);
   }
   if (most > 2 * kTimeSteps.back()) {
     return kTimeSteps.back() * std::exp2(std::floor(std::log2(most / kTimeSteps.back())));
   }
   const auto* above = std::ranges::upper_bound(kTimeSteps, std::max(most, 1.0));
-  return std::max(above[-1], scale == Scale::minutes ? 60.0 : 1.0);
+  return std::max(above[-1], scale == ParameterUnit::minutes ? 60.0 : 1.0);
 }
 
-bool is_round_amount(Scale scale, double amount) {
+bool is_round_amount(ParameterUnit scale, double amount) {
   if (amount == 0 || std::isinf(amount)) {
     return true;
   }
-  if (scale == Scale::seconds || scale == Scale::minutes) {
+  if (scale == ParameterUnit::seconds || scale == ParameterUnit::minutes) {
     return std::ranges::binary_search(kRoundTimes, amount) || std::fmod(amount, 86400) == 0;
   }
-  const double unit = scale == Scale::bytes ? std::exp2(std::floor(std::log2(amount))) / 2
-                                            : std::pow(10, std::floor(std::log10(amount)));
+  const double unit = scale == ParameterUnit::bytes ? std::exp2(std::floor(std::log2(amount))) / 2
+                                                    : std::pow(10, std::floor(std::log10(amount)));
   return std::abs(std::remainder(amount, unit)) < 1e-9 * unit;
 }
 
 // The unit in which a range was typed.
-std::pair<Scale, double> amount_of(const std::string& text) {
+std::pair<ParameterUnit, double> amount_of(const std::string& text) {
   if (!text.empty() && absl::ascii_isdigit(text.back())) {
-    return {text.find('.') == std::string::npos ? Scale::entries : Scale::number,
+    return {text.find('.') == std::string::npos ? ParameterUnit::entries : ParameterUnit::number,
             parse<double>(text)};
   }
   if (text.ends_with('B') || text.ends_with('b')) {
-    return {Scale::bytes, static_cast<double>(parse<Bytes>(text).count)};
+    return {ParameterUnit::bytes, static_cast<double>(parse<Bytes>(text).count)};
   }
-  return {Scale::seconds, to_seconds(parse<Duration>(text))};
+  return {ParameterUnit::seconds, to_seconds(parse<Duration>(text))};
 }
 
 std::vector<Level> levels_in_range(const std::string& least_text, const std::string& most_text) {
   const auto [least_scale, least] = amount_of(least_text);
   const auto [most_scale, most] = amount_of(most_text);
-  const Scale scale = std::max(least_scale, most_scale);
-  if ((least_scale != most_scale && std::min(least_scale, most_scale) < Scale::entries) ||
+  const ParameterUnit scale = std::max(least_scale, most_scale);
+  if ((least_scale != most_scale && std::min(least_scale, most_scale) < ParameterUnit::entries) ||
       least < 0 || least >= most || most > 1e15) {
     throw InputError("a range takes two durations, sizes or numbers, the smaller first");
   }
@@ -83,20 +83,20 @@ std::vector<Level> levels_in_range(const std::string& least_text, const std::str
 
 }  // namespace
 
-Level level_of(Scale scale, double amount) {
+Level level_of(ParameterUnit scale, double amount) {
   std::string label;
-  if (scale == Scale::seconds || scale == Scale::minutes) {
+  if (scale == ParameterUnit::seconds || scale == ParameterUnit::minutes) {
     label = spell(std::isinf(amount) ? kNever : from_seconds(amount));
   } else if (std::isinf(amount)) {
     label = "unlimited";
   } else {
-    label =
-        scale == Scale::bytes ? spell(Bytes{std::llround(amount)}) : fmt::format("{:.15g}", amount);
+    label = scale == ParameterUnit::bytes ? spell(Bytes{std::llround(amount)})
+                                          : fmt::format("{:.15g}", amount);
   }
   return {label, amount, is_round_amount(scale, amount)};
 }
 
-std::vector<Level> ladder(Scale scale, double least, double most) {
+std::vector<Level> ladder(ParameterUnit scale, double least, double most) {
   std::vector<Level> levels;
   double step = step_from(scale, least);
   double amount = std::ceil(least / step - 1e-9) * step;
@@ -138,10 +138,11 @@ void apply_choice(Setting& scenario, const std::vector<Dial>& dials, const Choic
 }
 
 Dial dial_from_text(const std::string& text, const std::string& policy, const Setting& resolved) {
-  const Place place{"--vary " + quote(text)};
+  const SourceLocation location{"--vary " + quote(text)};
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals + 1 == text.size()) {
-    throw InputError(place, "expected PATH=A,B,C or PATH=LEAST..MOST, as in refresh_after=1m..1h");
+    throw InputError(location,
+                     "expected PATH=A,B,C or PATH=LEAST..MOST, as in refresh_after=1m..1h");
   }
   Dial dial{text.substr(0, equals)};
   const std::string head = dial.name.substr(0, dial.name.find('.'));
@@ -149,7 +150,7 @@ Dial dial_from_text(const std::string& text, const std::string& policy, const Se
                             "catalog", "sweep", "expect", "baseline"}
           .contains(head) &&
       !dial.name.ends_with(".read_delay")) {
-    throw InputError(place, head + " says how settings are measured, so it cannot be tuned");
+    throw InputError(location, head + " says how settings are measured, so it cannot be tuned");
   }
   static const Shape kPolicyKeys = Codec<Policy>::shape();
   const bool is_policy_key =
@@ -159,7 +160,7 @@ Dial dial_from_text(const std::string& text, const std::string& policy, const Se
       is_policy_key ? fmt::format("policies.{}.{}", policy, dial.name) : dial.name;
   const std::string values = text.substr(equals + 1);
   const auto assign = [&](Level& level, Setting value) {
-    value.place = place;
+    value.location = location;
     level.assignments.emplace_back(path, std::move(value));
   };
   const Setting* present = resolved.find_path(path);
@@ -167,7 +168,7 @@ Dial dial_from_text(const std::string& text, const std::string& policy, const Se
 
   if (const std::size_t dots = values.find(".."); dots != std::string::npos) {
     dial.kind = Dial::Kind::range;
-    dial.levels = at_place(place, "", [&] {
+    dial.levels = at_location(location, "", [&] {
       return levels_in_range(values.substr(0, dots), values.substr(dots + 2));
     });
     for (Level& level : dial.levels) {
@@ -179,13 +180,13 @@ Dial dial_from_text(const std::string& text, const std::string& policy, const Se
     return dial;
   }
   const Setting list =
-      parse_yaml(values.starts_with('[') ? values : "[" + values + "]", place.file, false);
+      parse_yaml(values.starts_with('[') ? values : "[" + values + "]", location.file, false);
   for (const Setting& value : list.children) {
     dial.start = yaml_line(value) == label ? dial.levels.size() : dial.start;
     assign(dial.levels.emplace_back(Level{yaml_line(value)}), value);
   }
   if (dial.levels.empty()) {
-    throw InputError(place, "the list of values is empty");
+    throw InputError(location, "the list of values is empty");
   }
   return dial;
 }

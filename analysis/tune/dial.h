@@ -8,11 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/setting.h"
+#include "base/config/setting.h"
 
 namespace lakesim {
 
-enum class Scale : std::uint8_t { seconds, minutes, bytes, entries, number };
+enum class ParameterUnit : std::uint8_t { seconds, minutes, bytes, entries, number };
 
 struct Level {
   std::string label;  // As a scenario spells it, or `off`.
@@ -45,9 +45,9 @@ using Choice = std::vector<std::size_t>;
 void apply_choice(Setting& scenario, const std::vector<Dial>& dials, const Choice& choice);
 
 // Levels from `least` to `most`, at most about 4% apart where the unit allows, with no assignments.
-std::vector<Level> ladder(Scale scale, double least, double most);
+std::vector<Level> ladder(ParameterUnit scale, double least, double most);
 
-Level level_of(Scale scale, double amount);
+Level level_of(ParameterUnit scale, double amount);
 
 // `PATH=A,B,C` or `PATH=LEAST..MOST`. A path that does not start with a key of the scenario is
 // taken within `policy`. `resolved` is the scenario with its defaults. Throws InputError.

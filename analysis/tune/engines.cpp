@@ -76,7 +76,7 @@ std::string spell_for_starrocks(const Engine& engine, Amounts amounts) {
   for (const std::size_t ttl : {0, 3}) {
     add(ttl == 0 ? "enable_metastore_cache" : "enable_remote_file_cache", amounts[ttl] > 0);
     for (std::size_t i = ttl; i < ttl + 3 && amounts[ttl] > 0; ++i) {
-      add(engine.knobs[i].name, engine.knobs[i].scale == Scale::bytes
+      add(engine.knobs[i].name, engine.knobs[i].scale == ParameterUnit::bytes
                                     ? fmt::format("{:.7f}", amounts[i] / kHeap)
                                     : fmt::to_string(whole_amount(amounts[i])));
     }
@@ -92,7 +92,8 @@ std::string spell_for_doris(const Engine& engine, Amounts amounts) {
   std::string file;
   for (std::size_t i = 0; i < amounts.size(); ++i) {
     const Knob& knob = engine.knobs[i];
-    const std::int64_t value = whole_amount(amounts[i] / (knob.scale == Scale::minutes ? 60 : 1));
+    const std::int64_t value =
+        whole_amount(amounts[i] / (knob.scale == ParameterUnit::minutes ? 60 : 1));
     if (i < kCatalogProperties) {
       properties.push_back(fmt::format(R"(    "{}" = "{}")", knob.name, value));
     } else {
@@ -120,42 +121,56 @@ std::vector<Engine> all_engines() {
   std::vector<Knob> bytehouse;
   for (const Tier tier : all_of<Tier>()) {
     bytehouse.push_back(
-        {std::string(kByteHouseNames[tier].ttl), "ttl", {tier}, Scale::seconds, true});
+        {std::string(kByteHouseNames[tier].ttl), "ttl", {tier}, ParameterUnit::seconds, true});
   }
   return {
       {"bytehouse", bytehouse, spell_for_bytehouse},
       {"trino",
-       {{"hive.metastore-cache-ttl", "ttl", metastore, Scale::seconds, true},
-        {"hive.metastore-cache-maximum-size", "capacity", metastore, Scale::entries},
-        {"hive.file-status-cache-expire-time", "ttl", {files}, Scale::seconds, true},
-        {"hive.file-status-cache.max-retained-size", "capacity", {files}, Scale::bytes}},
+       {{"hive.metastore-cache-ttl", "ttl", metastore, ParameterUnit::seconds, true},
+        {"hive.metastore-cache-maximum-size", "capacity", metastore, ParameterUnit::entries},
+        {"hive.file-status-cache-expire-time", "ttl", {files}, ParameterUnit::seconds, true},
+        {"hive.file-status-cache.max-retained-size", "capacity", {files}, ParameterUnit::bytes}},
        spell_for_trino},
       {"starrocks",
-       {{"metastore_cache_ttl_sec", "ttl", metastore, Scale::seconds, true},
+       {{"metastore_cache_ttl_sec", "ttl", metastore, ParameterUnit::seconds, true},
         {"metastore_cache_refresh_interval_sec", "refresh_after", metastore},
-        {"metastore_cache_max_num", "capacity", metastore, Scale::entries},
-        {"remote_file_cache_ttl_sec", "ttl", {files}, Scale::seconds, true},
+        {"metastore_cache_max_num", "capacity", metastore, ParameterUnit::entries},
+        {"remote_file_cache_ttl_sec", "ttl", {files}, ParameterUnit::seconds, true},
         {"remote_file_cache_refresh_interval_sec", "refresh_after", {files}},
-        {"remote_file_cache_memory_ratio", "capacity", {files}, Scale::bytes}},
+        {"remote_file_cache_memory_ratio", "capacity", {files}, ParameterUnit::bytes}},
        spell_for_starrocks},
       {"doris",
-       {{"schema.cache.ttl-second", "ttl", {schema}, Scale::seconds, true},
-        {"partition.cache.ttl-second", "ttl", {partition_names}, Scale::seconds, true},
-        {"file.meta.cache.ttl-second", "ttl", {files}, Scale::seconds, true},
+       {{"schema.cache.ttl-second", "ttl", {schema}, ParameterUnit::seconds, true},
+        {"partition.cache.ttl-second", "ttl", {partition_names}, ParameterUnit::seconds, true},
+        {"file.meta.cache.ttl-second", "ttl", {files}, ParameterUnit::seconds, true},
         {"external_cache_expire_time_seconds_after_access", "ttl", {partitions}},
         {"external_cache_refresh_time_minutes",
          "refresh_after",
          {schema, partition_names, files},
-         Scale::minutes},
-        {"max_external_schema_cache_num", "capacity", {schema}, Scale::entries},
-        {"max_hive_partition_table_cache_num", "capacity", {partition_names}, Scale::entries},
-        {"max_hive_partition_cache_num", "capacity", {partitions}, Scale::entries},
-        {"max_external_file_cache_num", "capacity", {files}, Scale::entries}},
+         ParameterUnit::minutes},
+        {"max_external_schema_cache_num", "capacity", {schema}, ParameterUnit::entries},
+        {"max_hive_partition_table_cache_num",
+         "capacity",
+         {partition_names},
+         ParameterUnit::entries},
+        {"max_hive_partition_cache_num", "capacity", {partitions}, ParameterUnit::entries},
+        {"max_external_file_cache_num", "capacity", {files}, ParameterUnit::entries}},
        spell_for_doris},
       {"spark",
-       {{"spark.sql.metadataCacheTTLSeconds", "ttl", {schema, files}, Scale::seconds, false, true},
-        {"spark.sql.filesourceTableRelationCacheSize", "capacity", {schema}, Scale::entries},
-        {"spark.sql.hive.filesourcePartitionFileCacheSize", "capacity", {files}, Scale::bytes}},
+       {{"spark.sql.metadataCacheTTLSeconds",
+         "ttl",
+         {schema, files},
+         ParameterUnit::seconds,
+         false,
+         true},
+        {"spark.sql.filesourceTableRelationCacheSize",
+         "capacity",
+         {schema},
+         ParameterUnit::entries},
+        {"spark.sql.hive.filesourcePartitionFileCacheSize",
+         "capacity",
+         {files},
+         ParameterUnit::bytes}},
        spell_for_spark},
   };
 }
@@ -169,7 +184,8 @@ Engine engine_named(std::string_view name) {
   for (const Engine& engine : engines) {
     names.push_back(engine.name);
   }
-  return std::move(engines[at_place({"--engine"}, "", [&] { return index_of_word(name, names); })]);
+  return std::move(
+      engines[at_location({"--engine"}, "", [&] { return index_of_word(name, names); })]);
 }
 
 }  // namespace lakesim

@@ -16,7 +16,7 @@ struct Knob {
   std::string name;
   std::string key;          // `ttl`, `refresh_after` or `capacity`.
   std::vector<Tier> tiers;  // None for the capacity that a policy's tiers share.
-  Scale scale = Scale::seconds;
+  ParameterUnit scale = ParameterUnit::seconds;
   bool can_be_off = false;
   bool can_be_endless = false;
   std::string group;  // If it is for one table group alone.

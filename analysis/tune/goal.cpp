@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "experiment/expectation.h"
-#include "experiment/metrics.h"
+#include "experiment/scenario/expectation.h"
+#include "experiment/statistics/metrics.h"
 
 namespace lakesim {
 

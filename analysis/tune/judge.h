@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune.h"
 #include "analysis/tune/search.h"
+#include "analysis/tune/tune.h"
 
 namespace lakesim {
 

@@ -24,8 +24,8 @@ bool has_partitions(const Catalog& catalog, const Catalog::Group& group) {
   return false;
 }
 
-Scale scale_of(const Capacity& capacity) {
-  return capacity.unit == Capacity::Unit::entries ? Scale::entries : Scale::bytes;
+ParameterUnit scale_of(const Capacity& capacity) {
+  return capacity.unit == Capacity::Unit::entries ? ParameterUnit::entries : ParameterUnit::bytes;
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& req
           {fmt::format("{}{}tiers.{}.ttl", group, group.empty() ? "" : ":", name_of(tier)),
            "ttl",
            {tier},
-           Scale::seconds,
+           ParameterUnit::seconds,
            true,
            true,
            group});
@@ -157,15 +157,15 @@ bool has_writes(const Model& model) {
 }
 
 void require_judgeable(const std::string& path, const Variant& variant, const Cell& cell) {
-  const Place place{"--vary " + quote(path)};
+  const SourceLocation location{"--vary " + quote(path)};
   const std::string key = path.substr(path.rfind('.') + 1);
   if ((key.ends_with("ttl") || key.starts_with("refresh_")) && !has_writes(variant.model)) {
-    throw InputError(place, kNoWrites);
+    throw InputError(location, kNoWrites);
   }
   for (const Tier tier : all_of<Tier>()) {
     if (path.find(fmt::format("tiers.{}.", name_of(tier))) != std::string::npos &&
         !is_exercised({.tiers = {tier}}, variant, cell)) {
-      throw InputError(place, fmt::format("no query looks up {}", name_of(tier)));
+      throw InputError(location, fmt::format("no query looks up {}", name_of(tier)));
     }
   }
 }
@@ -174,7 +174,8 @@ double longest_testable_ttl(const Period& period, bool can_go_stale) {
   const Duration longest = can_go_stale
                                ? std::max(std::min(period.start, period.length), period.length / 4)
                                : period.length;
-  const std::vector<Level> levels = ladder(Scale::seconds, 1, std::max(1.0, to_seconds(longest)));
+  const std::vector<Level> levels =
+      ladder(ParameterUnit::seconds, 1, std::max(1.0, to_seconds(longest)));
   return std::ranges::find(levels.rbegin(), levels.rend(), true, &Level::is_round)->amount;
 }
 

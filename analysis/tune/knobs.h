@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune.h"
 #include "analysis/tune/engines.h"
+#include "analysis/tune/tune.h"
 
 namespace lakesim {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/tune.h"
+#include "analysis/tune/tune.h"
 
 namespace lakesim {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 #include "analysis/tune/judge.h"
 
 namespace lakesim {

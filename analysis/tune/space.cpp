@@ -9,7 +9,7 @@
 
 #include "analysis/tune/knobs.h"
 #include "base/text.h"
-#include "experiment/presets.h"
+#include "experiment/engines/presets.h"
 #include "io/yaml.h"
 
 namespace lakesim {
@@ -79,7 +79,7 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
         add_dial(knob, start, base, 1, 0);
       }
     } else if (knob.key == "capacity") {
-      const bool in_bytes = knob.scale == Scale::bytes;
+      const bool in_bytes = knob.scale == ParameterUnit::bytes;
       const double most =
           measure(roomy).summary[in_bytes ? "memory_peak_bytes" : "entries_peak"].value.value_or(
               1e12);
@@ -165,7 +165,8 @@ bool SearchSpace::is_wanted(const Knob& knob, const Variant& start, const Cell& 
     if (!is_exercised(of_all, start, cell)) {
       const std::string cause = fmt::format("no query looks up {}", name_of(knob.tiers.front()));
       if (is_tier_named) {
-        throw InputError(Place{"--only"}, cause + ", so this workload cannot tune that tier");
+        throw InputError(SourceLocation{"--only"},
+                         cause + ", so this workload cannot tune that tier");
       }
       note_once(fmt::format("{} is left as it is: {}.",
                             of_all.tiers.size() > 1 ? knob.name : "A tier", cause));
@@ -174,7 +175,7 @@ bool SearchSpace::is_wanted(const Knob& knob, const Variant& start, const Cell& 
   }
   if (!is_capacity && !has_writes(start.model)) {
     if (is_named) {
-      throw InputError(Place{"--only"}, kNoWrites);
+      throw InputError(SourceLocation{"--only"}, kNoWrites);
     }
     note_once(fmt::format("TTLs are left as they are: {}.", kNoWrites));
     return false;
@@ -213,7 +214,7 @@ Level SearchSpace::level_for(const Knob& knob, double amount) const {
 void SearchSpace::add_dial(const Knob& knob, const Variant& start, const Variant& base,
                            double least, double most) {
   const auto can_take = [&](std::optional<double> amount) {
-    const double unit = knob.scale == Scale::minutes ? 60 : 1;
+    const double unit = knob.scale == ParameterUnit::minutes ? 60 : 1;
     return amount && (!engine_ || (std::isinf(*amount) ? knob.can_be_endless
                                    : *amount == 0      ? knob.can_be_off
                                                        : std::fmod(*amount, unit) == 0));
@@ -226,7 +227,7 @@ void SearchSpace::add_dial(const Knob& knob, const Variant& start, const Variant
     dial.levels.push_back(level_for(knob, 0));
   }
   for (const Bound& bound : request_->goal.bounds) {  // A capacity at the limit is sure to keep it.
-    if (knob.scale == Scale::bytes && bound.target.declared().unit == Metric::Unit::bytes &&
+    if (knob.scale == ParameterUnit::bytes && bound.target.declared().unit == Metric::Unit::bytes &&
         bound.limit >= least && bound.limit < most &&
         std::ranges::count(dial.levels, std::floor(bound.limit), &Level::amount) == 0) {
       dial.levels.push_back(level_for(knob, std::floor(bound.limit)));

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "experiment/model.h"
-#include "experiment/pool.h"
+#include "experiment/running/model.h"
+#include "experiment/statistics/pool.h"
 
 namespace lakesim {
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "bench/zipf_trace.h"
-#include "workloads/keys/key_trace.h"
+#include "workloads/key_traces/key_trace.h"
 
 int main(int count, char** arguments) try {
   using namespace lakesim;

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "experiment/fingerprint.h"
-#include "experiment/wire.h"
+#include "experiment/running/fingerprint.h"
+#include "experiment/running/wire.h"
 
 namespace lakesim {
 

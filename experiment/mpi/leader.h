@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/setting.h"
-#include "experiment/executor.h"
+#include "base/config/setting.h"
 #include "experiment/mpi/link.h"
+#include "experiment/running/executor.h"
 
 namespace lakesim {
 

@@ -11,10 +11,10 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "experiment/fingerprint.h"
-#include "experiment/model.h"
-#include "experiment/sweep.h"
-#include "experiment/wire.h"
+#include "experiment/running/fingerprint.h"
+#include "experiment/running/model.h"
+#include "experiment/running/wire.h"
+#include "experiment/scenario/sweep.h"
 
 namespace lakesim {
 namespace {
@@ -78,7 +78,7 @@ class WorkerMailbox {
 void require_shared_files(const Scenario& scenario) {
   const auto require = [](const std::string& file) {
     if (file == "-" || !std::filesystem::is_regular_file(file)) {
-      throw InputError(Place{printable(file)},
+      throw InputError(SourceLocation{printable(file)},
                        "under MPI, this must be a file that every machine has at this path");
     }
   };

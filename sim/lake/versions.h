@@ -14,7 +14,7 @@
 
 #include "base/random.h"
 #include "base/units.h"
-#include "sim/outcome.h"
+#include "sim/measuring/outcome.h"
 #include "sim/reading/file_version.h"
 #include "sim/reading/scan_plan.h"
 #include "workloads/selection.h"

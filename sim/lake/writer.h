@@ -8,7 +8,7 @@
 
 #include "sim/kernel.h"
 #include "sim/lake/editor.h"
-#include "sim/recycler.h"
+#include "sim/object_pool.h"
 #include "workloads/events.h"
 
 namespace lakesim {
@@ -56,7 +56,7 @@ class Writer {
   Lake* lake_;
   LakeEditor* editor_;
   Kernel* kernel_;
-  Recycler<Step> steps_;
+  ObjectPool<Step> steps_;
 };
 
 }  // namespace lakesim

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "base/random.h"
-#include "sim/outcome.h"
+#include "sim/measuring/outcome.h"
 #include "sim/reading/file_version.h"
 #include "sim/reading/reader_settings.h"
 #include "sim/reading/row_tally.h"

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/keys.h"
+#include "base/config/options.h"
 
 namespace lakesim {
 
@@ -70,7 +70,7 @@ struct ReaderSettings : ReaderBehaviour {
   bool staging_copy = false;
   bool recheck_length = false;
 
-  void declare(Keys& keys);
+  void declare(Options& options);
 
   // Replaces the behaviour, and keeps the rest.
   void apply(ReaderPreset chosen);

@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "sim/outcome.h"
+#include "sim/measuring/outcome.h"
 #include "sim/reading/reader_settings.h"
 #include "sim/reading/row_tally.h"
 

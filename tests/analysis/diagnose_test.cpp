@@ -1,4 +1,4 @@
-#include "analysis/diagnose.h"
+#include "analysis/diagnose/diagnose.h"
 
 #include <rapidcheck.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 #include <fmt/format.h>
 
@@ -24,7 +24,7 @@ std::string changes_of(const FileTexts& before, const FileTexts& after, const Ga
   std::string text;
   for (const ComparedRow& row :
        compare_results(stored_files(before), stored_files(after), gate).rows) {
-    for (const Change& change : row.changes) {
+    for (const MetricChange& change : row.changes) {
       text += fmt::format("{}: {} {}; ", row.title, change.metric ? change.metric->name : "row",
                           kKinds.at(static_cast<std::size_t>(change.kind)));
     }

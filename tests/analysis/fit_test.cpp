@@ -1,8 +1,8 @@
-#include "analysis/fit.h"
+#include "analysis/fit/fit.h"
 
 #include <fmt/format.h>
 
-#include "analysis/fit_classes.h"
+#include "analysis/fit/classes.h"
 #include "io/yaml.h"
 #include "tests/support/testing.h"
 

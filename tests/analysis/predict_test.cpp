@@ -1,9 +1,9 @@
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 
 #include <cmath>
 
 #include "experiment/experiment.h"
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 #include "io/yaml.h"
 #include "tests/support/testing.h"
 

@@ -1,9 +1,9 @@
-#include "analysis/tune.h"
+#include "analysis/tune/tune.h"
 
 #include <cmath>
 
 #include "analysis/tune/engines.h"
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 #include "io/yaml.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
 // The program as a user meets it: exit status, messages, and what is left on disk.
-#include "experiment/scenario.h"
+#include "experiment/scenario/scenario.h"
 #include "tests/cli/launched.h"
 
 namespace lakesim {

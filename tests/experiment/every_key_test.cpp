@@ -1,7 +1,7 @@
 // Every key of the model changes the results.
 #include <set>
 
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 #include "tests/support/scenarios.h"
 
 namespace lakesim {

@@ -1,4 +1,4 @@
-#include "experiment/key_runs.h"
+#include "experiment/running/key_runs.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "experiment/saved_runs.h"
+#include "experiment/running/saved_runs.h"
 
 #include "tests/support/testing.h"
 

@@ -1,5 +1,5 @@
-#include "experiment/presets.h"
-#include "experiment/sweep.h"
+#include "experiment/engines/presets.h"
+#include "experiment/scenario/sweep.h"
 #include "tests/support/scenarios.h"
 
 namespace lakesim {

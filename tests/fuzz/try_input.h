@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "experiment/sweep.h"
+#include "experiment/scenario/sweep.h"
 #include "io/files.h"
 #include "io/yaml.h"
-#include "workloads/keys/key_trace.h"
+#include "workloads/key_traces/key_trace.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

@@ -1,4 +1,4 @@
-#include "report/diff_report.h"
+#include "report/diff/diff_report.h"
 
 #include "tests/support/testing.h"
 
@@ -6,7 +6,8 @@ namespace lakesim {
 namespace {
 
 Comparison comparison_titled(const std::string& title) {
-  const Change change{Change::Kind::worse, &metrics()[metric_index("hit_rate")], 0.8, 0.6};
+  const MetricChange change{MetricChange::Kind::worse, &metrics()[metric_index("hit_rate")], 0.8,
+                            0.6};
   return {.rows = {{"summary.csv", title, {change}}, {"tiers.csv", "fine", {}}}, .values = 2};
 }
 

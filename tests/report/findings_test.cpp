@@ -1,4 +1,4 @@
-#include "report/findings.h"
+#include "report/findings/findings.h"
 
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"

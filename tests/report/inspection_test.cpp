@@ -1,4 +1,4 @@
-#include "report/inspection.h"
+#include "report/inspect/inspection.h"
 
 #include "tests/support/testing.h"
 

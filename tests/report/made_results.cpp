@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "experiment/metrics.h"
+#include "experiment/statistics/metrics.h"
 
 namespace lakesim {
 namespace {

@@ -1,13 +1,13 @@
-#include "report/output.h"
+#include "report/run/output.h"
 
 #include <absl/strings/str_split.h>
 
 #include <cstdlib>
 #include <map>
 
-#include "report/chart.h"
-#include "report/chart_scale.h"
-#include "report/result_charts.h"
+#include "report/charts/chart.h"
+#include "report/charts/scale.h"
+#include "report/run/result_charts.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
 
@@ -27,8 +27,8 @@ std::map<std::string, std::string> csv_row_at(const std::string& csv, std::size_
 
 std::string tick_labels(const Chart::Axis& axis, const std::vector<double>& values) {
   std::string labels;
-  const Scale scale(axis, values, Scale::Ends::round);
-  for (const Scale::Tick& tick : scale.ticks()) {
+  const AxisScale scale(axis, values, AxisScale::Ends::round);
+  for (const AxisScale::Tick& tick : scale.ticks()) {
     labels += tick.label + ";";
   }
   return labels;

@@ -1,4 +1,4 @@
-#include "report/query_log.h"
+#include "report/run/query_log.h"
 
 #include <fmt/format.h>
 

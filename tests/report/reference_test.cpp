@@ -1,8 +1,8 @@
-#include "report/reference.h"
+#include "report/schema/reference.h"
 
-#include "experiment/scenario.h"
+#include "experiment/scenario/scenario.h"
 #include "io/input.h"
-#include "report/json_schema.h"
+#include "report/schema/json_schema.h"
 #include "tests/support/testing.h"
 
 namespace lakesim {

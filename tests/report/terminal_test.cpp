@@ -1,14 +1,14 @@
-#include "report/terminal.h"
+#include "report/run/terminal.h"
 
 #include <rapidcheck.h>
 
 #include <algorithm>
 #include <sstream>
 
-#include "report/incident_story.h"
-#include "report/progress_bar.h"
-#include "report/table.h"
-#include "report/text_layout.h"
+#include "report/explain/incident_story.h"
+#include "report/text/progress_bar.h"
+#include "report/text/table.h"
+#include "report/text/text_layout.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
 

@@ -69,14 +69,14 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
   std::vector<CatalogRow> catalog;
   absl::flat_hash_set<std::string> names;
   while (rows->next()) {
-    catalog.push_back(at_place(rows->place(), "", [&] { return catalog_row(*rows); }));
+    catalog.push_back(at_location(rows->location(), "", [&] { return catalog_row(*rows); }));
     if (!names.insert(catalog.back().table).second) {
-      throw InputError(rows->place(),
+      throw InputError(rows->location(),
                        fmt::format("the table {} is listed twice", quote(catalog.back().table)));
     }
   }
   if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4)) {
-    throw InputError(Place{input.place().file},
+    throw InputError(SourceLocation{input.location().file},
                      "has none of the columns partitions, files, format and size");
   }
   return catalog;

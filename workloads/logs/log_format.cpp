@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.h"
-#include "workloads/keys/key_trace.h"
+#include "workloads/key_traces/key_trace.h"
 
 namespace lakesim {
 
@@ -21,7 +21,7 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
     names.push_back(format.name);
   }
   if (is_key_trace(log, formats)) {
-    throw InputError(Place{log.input.place().file},
+    throw InputError(SourceLocation{log.input.location().file},
                      "is a key trace, not a log of tables; only run and replay take one");
   }
   std::ranges::move(key_trace_formats(), std::back_inserter(names));  // For the messages.
@@ -35,19 +35,19 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   }
   const std::string_view opening = without_blanks(log.input.peek(1));
   if (opening.empty()) {
-    throw InputError(log.input.place(), "is empty");
+    throw InputError(log.input.location(), "is empty");
   }
   if (opening.size() >= kLongestRecord / 4 &&
       opening.find_first_of("\r\n") == std::string_view::npos) {
     throw InputError(
-        log.input.place(),
+        log.input.location(),
         "its first line is too long to tell its format by; name that with --log-format");
   }
   if (opening.starts_with("PK\x03\x04") || opening.starts_with("PAR1")) {
-    throw InputError(log.input.place(), "is a workbook, zip or Parquet file; save it as CSV");
+    throw InputError(log.input.location(), "is a workbook, zip or Parquet file; save it as CSV");
   }
   throw InputError(
-      log.input.place(),
+      log.input.location(),
       fmt::format("is no known kind of log; it starts {}. An event log has the columns time, op "
                   "and table, and a key trace has one named key: map other names with --columns "
                   "time=NAME,table=NAME, or name one of "

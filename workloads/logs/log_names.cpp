@@ -53,13 +53,13 @@ std::string undashed_date(std::string value) {
   return value;
 }
 
-Target LogNames::target(std::string_view table, std::string_view partition,
-                        PartitionSpelling spelling) {
+TargetId LogNames::target(std::string_view table, std::string_view partition,
+                          PartitionSpelling spelling) {
   const auto table_length = static_cast<Word>(table.size());
   key_.resize(table.size() + partition.size() + sizeof(Word));
   char* end = std::ranges::copy(partition, std::ranges::copy(table, key_.data()).out).out;
   std::memcpy(end, &table_length, sizeof(Word));
-  const auto [found, is_new] = targets_.try_emplace(key_, static_cast<Target>(used_.size()));
+  const auto [found, is_new] = targets_.try_emplace(key_, static_cast<TargetId>(used_.size()));
   if (is_new) {
     used_.push_back(false);
     by_values_.push_back(spelling == PartitionSpelling::values && !partition.empty());
@@ -71,7 +71,7 @@ LogNames::Sorted LogNames::sorted() const {
   struct Used {
     Entry entry;
     std::string_view identity;  // Of the partition, within its table.
-    Target target;
+    TargetId target;
   };
   std::vector<Used> used;
   absl::flat_hash_set<std::string_view> tables_by_values;
@@ -99,12 +99,12 @@ LogNames::Sorted LogNames::sorted() const {
   const auto identity = [](const Used& each) {
     return std::tuple(each.entry.table, each.entry.partition.empty(), each.identity);
   };
-  Sorted sorted{.position = std::vector<Target>(used_.size())};
+  Sorted sorted{.position = std::vector<TargetId>(used_.size())};
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (i == 0 || identity(used[i]) != identity(used[i - 1])) {
       sorted.entries.push_back(used[i].entry);
     }
-    sorted.position[used[i].target] = static_cast<Target>(sorted.entries.size() - 1);
+    sorted.position[used[i].target] = static_cast<TargetId>(sorted.entries.size() - 1);
   }
   return sorted;
 }

@@ -13,7 +13,7 @@
 namespace lakesim {
 
 // The number of what an event touches: one partition of a table, or the table with none named.
-using Target = Word;
+using TargetId = Word;
 
 // How a log spells a partition.
 enum class PartitionSpelling : std::uint8_t {
@@ -35,20 +35,20 @@ class LogNames {
 
   // The targets that events use, in byte order of table and then partition.
   struct Sorted {
-    std::vector<Entry> entries;    // Valid for as long as the names are left unchanged.
-    std::vector<Target> position;  // In `entries`, of each target that was used.
+    std::vector<Entry> entries;      // Valid for as long as the names are left unchanged.
+    std::vector<TargetId> position;  // In `entries`, of each target that was used.
   };
 
-  Target target(std::string_view table, std::string_view partition, PartitionSpelling spelling);
+  TargetId target(std::string_view table, std::string_view partition, PartitionSpelling spelling);
 
   // A row may be skipped after its names were looked up; only marked ones count.
-  void mark_used(Target target) { used_[target] = true; }
+  void mark_used(TargetId target) { used_[target] = true; }
 
   Sorted sorted() const;
 
  private:
   // The key is the table, the partition and then the table's length.
-  absl::flat_hash_map<std::string, Target> targets_;
+  absl::flat_hash_map<std::string, TargetId> targets_;
   std::string key_;
   std::vector<bool> used_;
   std::vector<bool> by_values_;

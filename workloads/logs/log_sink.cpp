@@ -15,7 +15,7 @@ LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, Trace
       times_(log.time_parser()),
       query_kind_(static_cast<Word>(store.kinds.size())) {
   const std::size_t file = facts.accounts.size();
-  facts.accounts.push_back({.file = log.input.place().file, .format = std::string(format)});
+  facts.accounts.push_back({.file = log.input.location().file, .format = std::string(format)});
   store.kinds.push_back({.file = file});
   for (const Action action : all_of<Action>()) {
     store.kinds.push_back({.file = file, .action = action});
@@ -60,8 +60,8 @@ void LogSink::use_times(DecimalMark mark, const std::string& format) {
   times_ = log_->time_parser(mark, format);
 }
 
-Target LogSink::target(std::string_view table, std::string_view partition,
-                       PartitionSpelling spelling) {
+TargetId LogSink::target(std::string_view table, std::string_view partition,
+                         PartitionSpelling spelling) {
   if (table.empty()) {
     throw InputError("the table is missing");
   }
@@ -80,13 +80,13 @@ void LogSink::query(Timestamp time, Words targets, std::string_view id,
   store_->add_query(time, settings ? kind_with(*settings) : query_kind_, targets, id);
 }
 
-void LogSink::write(Timestamp time, Action action, Target target, std::optional<Bytes> size) {
+void LogSink::write(Timestamp time, Action action, TargetId target, std::optional<Bytes> size) {
   note_time(time);
   has_writes_ = true;
   store_->add_write(time, kind_of(action), target, size);
 }
 
-void LogSink::write_or_add(Timestamp time, Action action, Target target,
+void LogSink::write_or_add(Timestamp time, Action action, TargetId target,
                            std::optional<Bytes> size) {
   note_time(time);
   has_writes_ = true;

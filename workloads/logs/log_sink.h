@@ -11,7 +11,7 @@
 #include "base/progress.h"
 #include "io/csv.h"
 #include "io/rows.h"
-#include "workloads/logs/event_store.h"
+#include "workloads/logs/store/event_store.h"
 #include "workloads/trace.h"
 
 namespace lakesim {
@@ -42,7 +42,7 @@ class LogSink {
         if (error.located()) {
           throw;
         }
-        malformed(InputError(rows.place(), error.what()));
+        malformed(InputError(rows.location(), error.what()));
       }
     }
     if constexpr (requires { rows.headings(); }) {
@@ -58,17 +58,17 @@ class LogSink {
   Timestamp time(std::string_view text) { return times_.parse(text); }
 
   // Throws InputError if `table` is empty.
-  Target target(std::string_view table, std::string_view partition = {},
-                PartitionSpelling spelling = PartitionSpelling::name);
+  TargetId target(std::string_view table, std::string_view partition = {},
+                  PartitionSpelling spelling = PartitionSpelling::name);
 
   // Calls with the same `id`, unless it is empty, make one query. Requires a target.
   void query(Timestamp time, Words targets, std::string_view id = {},
              const std::optional<QuerySettings>& settings = {});
-  void write(Timestamp time, Action action, Target target, std::optional<Bytes> size = {});
+  void write(Timestamp time, Action action, TargetId target, std::optional<Bytes> size = {});
 
   // A write from a log that does not tell new partitions from old ones. An append_file or
   // replace_files is an add_partition if no earlier event names the partition.
-  void write_or_add(Timestamp time, Action action, Target target, std::optional<Bytes> size = {});
+  void write_or_add(Timestamp time, Action action, TargetId target, std::optional<Bytes> size = {});
 
   // The look-ups that the engine counted for a query.
   void add_lookups(const PerTier<LoggedLookups>& lookups);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "workloads/logs/log_caveats.h"
 #include "workloads/logs/log_sink.h"
-#include "workloads/logs/spooled_trace.h"
+#include "workloads/logs/store/spooled_trace.h"
 #include "workloads/trace.h"
 
 namespace lakesim {
@@ -18,7 +18,7 @@ namespace {
     reasons.push_back(fmt::format("{} {}", with_commas(rows), reason));
   }
   throw InputError(
-      Place{facts.accounts.front().file},
+      SourceLocation{facts.accounts.front().file},
       fmt::format("holds no queries or writes{}{}",
                   reasons.empty() ? "" : "; rows skipped: ", fmt::join(reasons, ", ")));
 }
@@ -31,15 +31,15 @@ void find_start(const std::vector<FileTimes>& files, TraceFacts& facts) {
   facts.start = earliest.span.first;
   if (latest.span.last - facts.start > kLongest) {
     throw InputError(
-        Place{earliest.file},
+        SourceLocation{earliest.file},
         fmt::format("the events run from {} to {}{}, which is over 30 years; are seconds from the "
                     "start mixed with dates?",
                     format_timestamp(facts.start), format_timestamp(latest.span.last),
                     &latest == &earliest ? "" : " in " + latest.file));
   }
   if (earliest.assumed_seconds) {
-    at_place(Place{earliest.file}, "",
-             [&] { refuse_dates_taken_as_seconds(facts.start, latest.span.last); });
+    at_location(SourceLocation{earliest.file}, "",
+                [&] { refuse_dates_taken_as_seconds(facts.start, latest.span.last); });
   }
 }
 
@@ -55,8 +55,8 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
     LogSink sink(log, format.name, store, facts, progress);
     format.read(log, sink);
     if (sink.span()) {
-      files.push_back({log.input.place().file, *sink.span(), sink.has_queries(), sink.assumed_utc(),
-                       sink.assumed_seconds()});
+      files.push_back({log.input.location().file, *sink.span(), sink.has_queries(),
+                       sink.assumed_utc(), sink.assumed_seconds()});
     }
   }
   if (files.empty()) {

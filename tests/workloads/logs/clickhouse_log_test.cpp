@@ -1,5 +1,5 @@
 #include "tests/workloads/logs/log_testing.h"
-#include "workloads/logs/sql_statement.h"
+#include "workloads/logs/sql/sql_statement.h"
 
 namespace lakesim {
 namespace {

@@ -1,0 +1,37 @@
+// A folder of results, read back from its CSV files. Any version of lakesim may have written it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/config/setting.h"
+#include "experiment/results.h"
+
+namespace lakesim {
+
+struct StoredRow {
+  using Labels = std::map<std::string, std::string>;
+
+  Labels cell;        // The policy, and the value of each swept path.
+  std::string title;  // For people: "per-tier, read_delay=2s, tier files".
+  bool overloaded = false;
+  Row values;  // Named after its tier or table group.
+};
+
+struct StoredSheet {
+  std::string file;              // "summary.csv"
+  std::vector<bool> has_metric;  // For each of metrics().
+  std::vector<StoredRow> rows;
+};
+
+struct StoredResults {
+  std::vector<StoredSheet> sheets;  // The summary, tiers and tables. A missing file has no rows.
+  Setting scenario;                 // Empty without scenario.yaml.
+};
+
+// Throws InputError.
+StoredResults read_result_folder(const std::filesystem::path& folder);
+
+}  // namespace lakesim

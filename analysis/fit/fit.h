@@ -1,0 +1,40 @@
+// A synthetic scenario that behaves in a cache as a log does.
+#pragma once
+
+#include <vector>
+
+#include "analysis/inspect/inspect.h"
+#include "experiment/results.h"
+#include "experiment/scenario/inputs.h"
+
+namespace lakesim {
+
+struct Fit {
+  // One TTL, simulated on the log and on the fitted scenario.
+  struct Check {
+    Duration ttl;
+    Row replayed;
+    Row fitted;
+  };
+
+  // Hit rates further apart than this make a poor fit.
+  static constexpr double kCloseEnough = 0.03;
+
+  Setting scenario;  // With a policy for each check.
+  std::vector<Check> checks;
+
+  // Between the hit rates of a check. Nothing if one of the runs was overloaded.
+  std::optional<double> largest_error() const;
+};
+
+struct FitOptions {
+  double scale = 1;  // Multiplies the scenario's queries. The checks are made without it.
+  int threads = 1;
+};
+
+// `log` is the scenario that replays `workload`, and `profile` describes that. Throws InputError if
+// the log is too short.
+Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogProfile& profile,
+                 Inputs& inputs, const FitOptions& options);
+
+}  // namespace lakesim

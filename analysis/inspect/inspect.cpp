@@ -1,0 +1,138 @@
+#include "analysis/inspect/inspect.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace lakesim {
+namespace {
+
+// A round length that cuts the span into at most 300 bins.
+Duration profile_bin(Duration span) {
+  for (const Duration bin : std::span(kProbeTtls).subspan(1, kProbeTtls.size() - 2)) {
+    if (span / bin < 300) {
+      return bin;
+    }
+  }
+  return std::chrono::days(span / std::chrono::days(300) + 1);
+}
+
+class WriteProfiler {
+ public:
+  explicit WriteProfiler(LogProfile& profile) : profile_(&profile) {}
+
+  void add(const WalkedWrite& write) {
+    const Event& event = write.event;
+    const Action action = event.style->action;
+    WriteHabits& habits = profile_->writes[action];
+    ++habits.count;
+    habits.back += write.back;
+    ++profile_->tables[event.table].writes[action];
+    ++profile_->writes_by_bin[event.at / profile_->bin];
+
+    auto& [last, last_gap] =
+        last_.try_emplace({event.table, action}, event.at, Duration()).first->second;
+    const Duration gap = event.at - std::exchange(last, event.at);
+    if (last_gap > Duration()) {
+      ++habits.gaps;
+      habits.regular_gaps += std::chrono::abs(gap - last_gap) < last_gap / 10 ? 1 : 0;
+    }
+    last_gap = gap;
+    if (event.file_size) {
+      sample(*event.file_size);
+    }
+  }
+
+ private:
+  // Reservoir sampling.
+  void sample(Bytes size) {
+    constexpr std::size_t kSampled = 1000;
+    std::vector<Bytes>& sizes = profile_->written_sizes;
+    const std::uint64_t slot = random_.below(++sized_);
+    if (sizes.size() < kSampled) {
+      sizes.push_back(size);
+    } else if (slot < kSampled) {
+      sizes[slot] = size;
+    }
+  }
+
+  LogProfile* profile_;
+  absl::flat_hash_map<std::pair<TableId, Action>, std::pair<Time, Duration>> last_;
+  std::uint64_t sized_ = 0;
+  Random random_{RandomKey{}};
+};
+
+}  // namespace
+
+std::int64_t TableUse::all_writes() const {
+  return std::accumulate(writes.begin(), writes.end(), std::int64_t{0});
+}
+
+std::int64_t LogProfile::all_writes() const {
+  return std::accumulate(writes_by_bin.begin(), writes_by_bin.end(), std::int64_t{0});
+}
+
+std::optional<double> LogProfile::zipf_exponent() const {
+  double count = 0;
+  double x_sum = 0;
+  double y_sum = 0;
+  double xx_sum = 0;
+  double xy_sum = 0;
+  for (const TableId table : by_reads) {
+    if (tables[table].reads < 2 || count == 1000) {
+      break;
+    }
+    const double x = std::log(++count);
+    const double y = std::log(static_cast<double>(tables[table].reads));
+    x_sum += x;
+    y_sum += y;
+    xx_sum += x * x;
+    xy_sum += x * y;
+  }
+  if (count < 3) {
+    return std::nullopt;
+  }
+  return std::max(0.0, (x_sum * y_sum - count * xy_sum) / (count * xx_sum - x_sum * x_sum));
+}
+
+double LogProfile::share_of_hottest(std::size_t count) const {
+  double reads = 0;
+  for (const TableId table : std::span(by_reads).first(std::min(count, by_reads.size()))) {
+    reads += static_cast<double>(tables[table].reads);
+  }
+  return reads / std::max(1.0, reuse.tables.lookups);
+}
+
+LogProfile profile_workload(const Workload& workload, Duration span, const Progress& progress) {
+  LogProfile profile{.span = span, .bin = profile_bin(span)};
+  profile.tables.resize(workload.catalog().size());
+  profile.queries_by_bin.resize(span / profile.bin + 1);
+  profile.writes_by_bin.resize(profile.queries_by_bin.size());
+
+  ReuseMeter meter(span);
+  WriteProfiler writes(profile);
+  const auto on_read = [&](const WalkedRead& read) {
+    meter.add(read);
+    ++profile.tables[read.table].reads;
+    profile.tables[read.table].partition_reads += std::ssize(read.partitions);
+    if (read.starts_query) {
+      ++profile.queries_by_bin[read.at / profile.bin];
+      if (constexpr int kPerReport = 1 << 14; ++profile.queries % kPerReport == 0) {
+        progress.report("Measuring reuse", to_seconds(read.at) / (to_seconds(span) + 1e-9));
+      }
+    }
+  };
+  walk_workload(workload, {}, span, on_read, [&](const WalkedWrite& write) { writes.add(write); });
+
+  profile.reuse = meter.result();
+  for (TableId table = 0; table < profile.tables.size(); ++table) {
+    if (profile.tables[table].reads > 0) {
+      profile.by_reads.push_back(table);
+    }
+  }
+  std::ranges::stable_sort(profile.by_reads, std::greater<>(),
+                           [&](TableId table) { return profile.tables[table].reads; });
+  return profile;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/common.h"
+#include "cli/log_flags.h"
+#include "io/result_folder.h"
+#include "io/yaml.h"
+#include "report/inspect/inspection.h"
+#include "report/text/progress_bar.h"
+#include "report/text/text_layout.h"
+#include "workloads/key_traces/key_trace.h"
+
+namespace lakesim {
+namespace {
+
+// The first line of a fitted scenario sums up the rest. A later fit may so replace the file, unless
+// it has been edited.
+std::string fit_stamp(std::string_view rest) {
+  return fmt::format("# Written by lakesim inspect --fit ({:08x}).\n",
+                     RandomKey{}.with(rest).bits >> 32);
+}
+
+bool is_untouched_fit(std::string_view text) {
+  return text.starts_with(fit_stamp(text.substr(text.find('\n') + 1)));
+}
+
+std::string fit_document(const Inspection& inspection, double scale) {
+  std::string about = fmt::format(
+      "Its streams are fitted to the hit rates of {}, {} over {}{}. Each query reads one table. "
+      "The "
+      "groups stand for kinds of traffic, not for particular tables.",
+      quote(inspection.name), counted(inspection.profile.queries, "query", "queries"),
+      rounded(inspection.profile.span),
+      scale == 1 ? "" : fmt::format(", and then scaled by {}", scale));
+  if (inspection.fit->scenario.find("writes") == nullptr) {
+    about +=
+        " The log has no writes to the tables that it reads: add `writes` before you trust any "
+        "figure on staleness or wrong reads.";
+  }
+  std::string rest;
+  for (const std::string& line : wrapped(about, kTerminalWidth - 2)) {
+    rest += "# " + line + "\n";
+  }
+  rest += yaml_document(inspection.fit->scenario);
+  return fit_stamp(rest) + rest;
+}
+
+void warn_of_fit(Inspection& inspection) {
+  const auto error = inspection.fit->largest_error();
+  if (!error) {
+    inspection.warnings.emplace_back(
+        "The fit could not be checked at every TTL, since a run was overloaded.");
+  } else if (*error > Fit::kCloseEnough) {
+    inspection.warnings.push_back(
+        fmt::format("The fitted hit rate is up to {:.3f} from the replayed one. Trust a replay of "
+                    "the log over this scenario.",
+                    *error));
+  }
+  if (inspection.fit->scenario.find("writes") == nullptr) {
+    inspection.warnings.emplace_back(
+        "The fitted scenario has no writes, so it shows no staleness. Add a log of writes, or "
+        "--assume-writes overwrite_in_place=1/d.");
+  }
+}
+
+Status inspect_logs(const Arguments& arguments, const Registries& registries) {
+  const auto fit_path = arguments.get<std::string>("fit");
+  const FitOptions options{arguments.get<double>("scale", Limits::between(1e-3, 1e4)).value_or(1),
+                           jobs_from(arguments)};
+  if (fit_path) {
+    require_replaceable(*fit_path, is_untouched_fit);
+  } else if (arguments.has("scale")) {
+    throw InputError("--scale goes with --fit");
+  }
+  ScenarioSource source = scenario_of_logs(arguments);
+  source.setting.put_path("policies.any.ttl", Setting::of("never"));
+  apply_set_flags(arguments, source.setting);
+  const Scenario scenario = read_scenario(source.setting);
+  ResultFolder folder(output_from(arguments, source.name + "-inspect"), inspection_file_names());
+
+  std::optional<ProgressBar> bar(std::in_place, arguments.has("quiet"));
+  Inputs inputs(registries, bar->progress());
+  if (OpenLog& log = inputs.opened(scenario.replay).front(); is_key_trace(log)) {
+    throw InputError(log.input.location(),
+                     "is a key trace, with no tables to describe; use lakesim replay");
+  }
+  const Trace& trace = *inputs.trace_of(scenario);
+  const Workload workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes, &trace,
+                          scenario.replay);
+  Inspection inspection{
+      .name = source.name,
+      .facts = &trace.facts(),
+      .catalog = &workload.catalog(),
+      .profile = profile_workload(workload, trace.facts().last_event, inputs.progress()),
+      .warnings = trace.facts().caveats};
+  if (fit_path) {
+    inspection.fit = fit_scenario(source, workload, inspection.profile, inputs, options);
+    warn_of_fit(inspection);
+    write_file(*fit_path, fit_document(inspection, options.scale));
+  }
+  bar.reset();
+
+  std::vector<std::string> warnings = inspection.warnings;
+  write_inspection(inspection, folder.draft(), !arguments.has("no-plots"), warnings);
+  print_warnings(folder.publish());
+  if (!arguments.has("quiet")) {
+    fmt::print("{}\nReport and plots: {}\n", inspection_text(inspection),
+               printable((folder.target() / "report.html").string()));
+    if (fit_path) {
+      fmt::print("Fitted scenario: {0}. Next: lakesim run {0}\n", printable(*fit_path));
+    }
+    std::fflush(stdout);
+  }
+  print_warnings(warnings);
+  return Status::success;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return {.name = "inspect",
+          .operands = "LOG...",
+          .summary = "Describe query logs, and fit a synthetic scenario to them",
+          .flags = with_common_flags(with_log_flags(
+              {{"fit", "FILE", "write a scenario whose hit rates are like the logs'"},
+               {"scale", "N", "with --fit: the scenario has N times the queries"}})),
+          .examples = {"lakesim inspect query_log.jsonl",
+                       "lakesim inspect queries.csv writes.csv --fit tenfold.yaml --scale 10"},
+          .run = inspect_logs};
+}
+
+}  // namespace lakesim

@@ -1,0 +1,20 @@
+// Everything that decides an experiment's runs. Runs may be pooled, across time or machines, only
+// if their fingerprints are equal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/config/setting.h"
+#include "experiment/scenario/inputs.h"
+
+namespace lakesim {
+
+// Three hashes in hexadecimal, joined by hyphens: of the scenario, of the logs and catalogs that
+// `inputs` has read, and of the running program.
+std::string fingerprint_of(const Setting& scenario, const Inputs& inputs);
+
+// For a message: "the scenario", "a log or catalog" or "the build of lakesim".
+std::string_view what_differs(std::string_view fingerprint, std::string_view other);
+
+}  // namespace lakesim

@@ -1,0 +1,224 @@
+#include "experiment/running/key_runs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "experiment/caveats.h"
+#include "experiment/statistics/pool.h"
+#include "sim/key_traces/key_replay.h"
+#include "workloads/key_traces/recorded_keys.h"
+
+namespace lakesim {
+namespace {
+
+// A key that could change nothing is refused, so that no one takes it to have been simulated.
+template <class T>
+void require_only(const T& settings, std::initializer_list<std::string_view> usable) {
+  const Setting defaults = write_setting(T{});
+  const Setting written = write_setting(settings);
+  for (const Setting& given : written.children) {
+    const Setting* usual = defaults.find(given.name);
+    if (std::ranges::count(usable, given.name) == 0 &&
+        (usual == nullptr || !usual->same_as(given))) {
+      throw InputError(settings.location,
+                       quote(given.name) +
+                           " does not apply to a key trace, which drives one cache "
+                           "with no tables, writes or metastore behind it");
+    }
+  }
+}
+
+void require_only_key_settings(const Scenario& scenario) {
+  require_only(scenario, {"seed", "warmup", "duration", "replications", "replay", "policies",
+                          "baseline", "sweep", "expect"});
+  require_only(scenario.replay.front(),
+               {"file", "format", "columns", "time_zone", "time_format", "skip_malformed"});
+  for (const Policy& policy : scenario.policies) {
+    require_only(policy, {"enabled", "capacity", "eviction", "ttl", "ttl_jitter", "expire", "purge",
+                          "refresh_after"});
+  }
+  for (const Expectation& expectation : scenario.expect) {
+    if (expectation.tier) {
+      expectation.tier->index_in({std::string(kKeysTier)}, "tier");
+    }
+    if (expectation.tables) {
+      throw InputError(expectation.tables->location, "a key trace has no tables");
+    }
+  }
+}
+
+// The first setting of the run that rests on the trace's times, or nothing.
+std::string_view use_of_times(const KeyRun& run) {
+  if (run.enabled && !run.freshness.never_ages()) {
+    return run.freshness.ttl != kNever ? "a TTL" : "refresh_after";
+  }
+  if (run.warmup > Duration::zero()) {
+    return "a warm-up";
+  }
+  return run.duration ? "a duration" : "";
+}
+
+void require_columns(const KeyRun& run, const KeyTraceFacts& facts) {
+  const SourceLocation location{facts.account.file};
+  if (const std::string_view use = use_of_times(run); !use.empty() && !facts.has_times) {
+    throw InputError(location,
+                     fmt::format("has no times, so {} has no meaning; use a CSV trace with "
+                                 "the columns time and key",
+                                 use));
+  }
+  if (run.enabled && run.capacity.unit == Capacity::Unit::bytes && !facts.has_sizes) {
+    throw InputError(location, fmt::format("has no sizes, so a capacity of {} has no meaning; give "
+                                           "one in entries, such as 5000 or 10%",
+                                           spell(run.capacity)));
+  }
+}
+
+std::vector<KeyRun> key_runs_of(const Scenario& scenario, const Registries& registries) {
+  std::vector<KeyRun> runs;
+  for (const Policy& policy : scenario.policies) {
+    const TierSettings& cache = policy.shared;
+    for (int replication = 0; replication < *scenario.replications; ++replication) {
+      runs.push_back({&eviction_named(cache.eviction, registries.evictions), cache.capacity,
+                      cache.rule.freshness, cache.rule.enabled, scenario.key_of(replication),
+                      scenario.warmup, scenario.duration});
+    }
+  }
+  return runs;
+}
+
+bool takes_share_of_keys(const KeyRun& run) {
+  return run.capacity.unit == Capacity::Unit::share_of_keys;
+}
+
+void describe_key_trace(Results& results, const KeyTraceFacts& facts,
+                        std::span<const KeyRun> runs) {
+  results.accounts.push_back(facts.account);
+  say_once(results.notes,
+           fmt::format("The trace has {} for {}. Intervals come from {} blocks of it, and show how "
+                       "the figures vary along it.",
+                       counted(facts.account.rows_used, "request"),
+                       counted(static_cast<std::int64_t>(facts.distinct_keys), "distinct key"),
+                       Period::kBins / Period::kBinsPerBlock));
+  for (const std::string& caveat : facts.caveats) {
+    say_once(results.warnings, caveat);
+  }
+  if (std::cmp_equal(facts.distinct_keys, facts.account.rows_used)) {
+    say_once(results.warnings,
+             "No key of the trace is asked for twice, so nothing can hit. Check "
+             "that its keys are not row numbers or whole lines of a log.");
+  }
+  if (facts.late_requests > 0) {
+    say_once(results.warnings,
+             fmt::format("The times of {} go back. They were replayed in the order of the file.",
+                         counted(facts.late_requests, "request")));
+  }
+  if (facts.has_times && facts.last_request == Time::zero()) {
+    say_once(results.warnings,
+             "Every request of the trace has the same time, so no entry ages, and "
+             "there are no means over time.");
+  }
+  for (const KeyRun& run : runs) {
+    if (facts.has_times && run.duration &&
+        run.warmup + *run.duration / 100 * 99 > facts.last_request) {
+      say_once(results.warnings,
+               fmt::format("The trace ends after {}, before the run does. The means of entries and "
+                           "memory include the idle time.",
+                           rounded(facts.last_request)));
+    }
+    if (run.eviction->needs_future &&
+        (run.capacity.unit == Capacity::Unit::bytes || !run.freshness.never_ages())) {
+      say_once(results.notes, run.eviction->name +
+                                  " is a bound only for a capacity in entries with no TTL; "
+                                  "otherwise another policy may beat it.");
+    }
+  }
+}
+
+std::vector<RunResult> replay_key_log(OpenLog& log, std::vector<KeyRun> runs, int threads,
+                                      const Progress& progress, Results& results) {
+  std::unique_ptr<KeyTrace> trace = open_key_trace(log);
+  for (const KeyRun& run : runs) {
+    require_columns(run, trace->facts());
+  }
+  const bool needs_future =
+      std::ranges::any_of(runs, [](const KeyRun& run) { return run.eviction->needs_future; });
+  if (needs_future || std::ranges::any_of(runs, takes_share_of_keys)) {
+    trace = record_key_trace(*trace, needs_future, progress);
+  }
+  const KeyTraceFacts& facts = trace->facts();
+  for (KeyRun& run : runs) {
+    if (takes_share_of_keys(run)) {
+      // The nudge keeps 29% of 100 from being 28.
+      const double entries = run.capacity.share.fraction * facts.distinct_keys * (1 + 1e-14);
+      run.capacity = {Capacity::Unit::entries, std::max<std::int64_t>(entries, 1)};
+    }
+  }
+  std::vector<RunResult> replayed = replay_keys(*trace, runs, threads, progress);
+  for (const KeyRun& run : runs) {
+    if (const std::string_view use = use_of_times(run); !use.empty() && facts.late_requests > 0) {
+      throw InputError(SourceLocation{facts.account.file},
+                       fmt::format("the times of {} go back, so {} has no meaning; sort the trace",
+                                   counted(facts.late_requests, "request"), use));
+    }
+  }
+  describe_key_trace(results, facts, runs);
+  return replayed;
+}
+
+}  // namespace
+
+bool replays_keys(std::span<const LogFile> logs, Inputs& inputs) {
+  for (OpenLog& log : inputs.opened(logs)) {
+    if (is_key_trace(log, inputs.registries().log_formats)) {
+      if (logs.size() > 1) {
+        throw InputError(SourceLocation{log.input.location().file},
+                         "is a key trace, which is replayed alone; join its parts with cat");
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Cell> run_key_traces(const Sweep& sweep, Inputs& inputs, int threads,
+                                 Results& results) {
+  std::map<std::string, std::vector<std::size_t>> points_by_trace;
+  for (std::size_t point = 0; point < sweep.points.size(); ++point) {
+    const Scenario& scenario = sweep.points[point].scenario;
+    if (!replays_keys(scenario.replay, inputs)) {
+      throw InputError(scenario.location, "a sweep cannot mix key traces with other workloads");
+    }
+    require_only_key_settings(scenario);
+    points_by_trace[reading_of(scenario.replay)].push_back(point);
+  }
+
+  const std::size_t policies = results.policies.size();
+  std::vector<Cell> cells(sweep.points.size() * policies);
+  for (const auto& [reading, points] : points_by_trace) {
+    std::vector<KeyRun> runs;
+    for (const std::size_t point : points) {
+      std::ranges::move(key_runs_of(sweep.points[point].scenario, inputs.registries()),
+                        std::back_inserter(runs));
+    }
+    std::vector<OpenLog> logs =
+        std::exchange(inputs.opened(sweep.points[points.front()].scenario.replay), {});
+    const std::vector<RunResult> replayed =
+        replay_key_log(logs.front(), std::move(runs), threads, inputs.progress(), results);
+    auto next = replayed.begin();
+    for (const std::size_t point : points) {
+      for (std::size_t policy = 0; policy < policies; ++policy) {
+        ReplicationPool pool;
+        while (pool.size() < *sweep.points[point].scenario.replications) {
+          pool.add(*next++);
+        }
+        cells[point * policies + policy] = pool.estimate(false);
+      }
+    }
+  }
+  return cells;
+}
+
+}  // namespace lakesim

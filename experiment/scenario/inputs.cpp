@@ -1,0 +1,66 @@
+#include "experiment/scenario/inputs.h"
+
+#include <utility>
+
+#include "io/yaml.h"
+
+namespace lakesim {
+
+std::string reading_of(std::span<const LogFile> logs) {
+  std::string reading;
+  for (const LogFile& log : logs) {
+    Setting setting = write_setting(log);
+    setting.erase("read_delay");
+    setting.erase("select");
+    reading += yaml_line(setting);
+  }
+  return reading;
+}
+
+std::vector<OpenLog>& Inputs::opened(std::span<const LogFile> logs) {
+  std::vector<OpenLog>& open = opened_[reading_of(logs)];
+  if (open.empty()) {
+    open = std::vector<OpenLog>(logs.begin(), logs.end());
+  }
+  return open;
+}
+
+const Trace* Inputs::trace_of(const Scenario& scenario) {
+  if (scenario.replay.empty()) {
+    return nullptr;
+  }
+  const std::string reading = reading_of(scenario.replay);
+  std::unique_ptr<Trace>& trace = traces_[reading];
+  if (!trace) {
+    trace = read_trace(opened(scenario.replay), progress_, registries_->log_formats);
+    opened_.erase(reading);
+    fingerprint_ += trace->facts().fingerprint;
+  }
+  return trace.get();
+}
+
+const Catalog& Inputs::catalog_of(const Scenario& scenario) {
+  std::unique_ptr<Catalog>& catalog =
+      catalogs_[reading_of(scenario.replay) + yaml_line(write_setting(scenario.tables)) +
+                scenario.catalog.value_or("")];
+  if (!catalog) {
+    const std::vector<CatalogRow> rows =
+        scenario.catalog ? read_catalog_file(*scenario.catalog) : std::vector<CatalogRow>();
+    RandomKey of_rows;
+    for (const auto& [table, partitions, files, format, size] : rows) {
+      of_rows = of_rows.with(table)
+                    .with(write_setting(partitions).text)
+                    .with(write_setting(files).text)
+                    .with(write_setting(format).text)
+                    .with(write_setting(size).text);
+    }
+    fingerprint_ += of_rows.bits;
+    const Trace* trace = trace_of(scenario);
+    catalog = std::make_unique<Catalog>(
+        scenario.tables, trace != nullptr ? trace->facts().tables : std::span<const LoggedTable>(),
+        rows);
+  }
+  return *catalog;
+}
+
+}  // namespace lakesim

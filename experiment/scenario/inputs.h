@@ -1,0 +1,50 @@
+// The files that scenarios name, each read once however many sweep points or trials use it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/progress.h"
+#include "experiment/registries.h"
+#include "experiment/scenario/scenario.h"
+#include "workloads/catalog.h"
+#include "workloads/trace.h"
+
+namespace lakesim {
+
+// Whatever it returns lives as long as it does. Not thread-safe. Throws InputError.
+class Inputs {
+ public:
+  // `registries` must outlive it.
+  explicit Inputs(const Registries& registries, Progress progress = {})
+      : registries_(&registries), progress_(std::move(progress)) {}
+
+  const Registries& registries() const { return *registries_; }
+  const Progress& progress() const { return progress_; }
+
+  // Opened, for a look at their openings or to be read. Standard input cannot be opened again.
+  std::vector<OpenLog>& opened(std::span<const LogFile> logs);
+
+  // Null if the scenario replays nothing.
+  const Trace* trace_of(const Scenario& scenario);
+  const Catalog& catalog_of(const Scenario& scenario);
+
+  // Changes if any log or catalog file that has been read does.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+ private:
+  const Registries* registries_;
+  Progress progress_;
+  std::map<std::string, std::vector<OpenLog>> opened_;
+  std::map<std::string, std::unique_ptr<Trace>> traces_;
+  std::map<std::string, std::unique_ptr<Catalog>> catalogs_;
+  std::uint64_t fingerprint_ = 0;  // A sum, so that the order of reading does not matter.
+};
+
+// The same for logs that are read alike, however their queries are then replayed.
+std::string reading_of(std::span<const LogFile> logs);
+
+}  // namespace lakesim

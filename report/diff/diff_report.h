@@ -1,0 +1,17 @@
+// A gate's verdict for a terminal, a pull request or a CI server. Each ends with a newline.
+#pragma once
+
+#include <string>
+
+#include "analysis/diff/diff.h"
+
+namespace lakesim {
+
+// Both show the summary's changes first, and stop after a screenful or a comment's worth.
+std::string diff_text(const Comparison& comparison);
+std::string diff_markdown(const Comparison& comparison);
+
+// One test for each row of the old results, with every change.
+std::string diff_junit(const Comparison& comparison);
+
+}  // namespace lakesim

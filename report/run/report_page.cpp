@@ -1,0 +1,216 @@
+#include "report/run/report_page.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "io/yaml.h"
+#include "report/explain/incident_picture.h"
+#include "report/html/html.h"
+#include "report/run/result_tables.h"
+#include "report/text/quantity.h"
+
+namespace lakesim {
+namespace {
+
+constexpr std::size_t kMostPageRows = 200;
+
+std::string prose(std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }
+
+// Empty if `html` is.
+std::string introduced(std::string_view heading, std::string_view text, const std::string& html) {
+  return html.empty()
+             ? ""
+             : fmt::format("{}{}{}", heading.empty() ? "" : "<h3>" + html_text(heading) + "</h3>\n",
+                           prose(text), html);
+}
+
+std::string folded(std::string_view heading, const std::string& html) {
+  return html.empty() ? ""
+                      : fmt::format("<details><summary>{}</summary>{}</details>\n",
+                                    html_text(heading), html);
+}
+
+std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
+  if (!focus.summary["hit_rate"].value) {
+    return {};
+  }
+  MetricList shown = with_values(
+      {&focus}, {"hit_rate", "metastore_calls_per_s", "memory_peak_bytes", "entries_peak"});
+  if (focus.knows.lake) {
+    shown.insert(shown.end(), {"acceptable_rate", "short_read_rate"});
+  }
+  const TextTable table = summary_table(grid, {&focus}, shown, nullptr);
+  std::string html;
+  for (std::size_t column = table.labels; column < table.headings.size(); ++column) {
+    const TextTable::Field& field = table.rows.back()[column];
+    html += fmt::format("<div><dt>{}</dt><dd>{}<small>{}</small></dd></div>",
+                        html_text(table.headings[column]), html_text(field.text),
+                        html_text(field.detail));
+  }
+  const std::string place = grid.shared_place(focus);
+  return fmt::format(R"(<p class="whose">{}{}</p><dl class="tiles">{}</dl>)",
+                     html_text(grid.contender(focus).name),
+                     html_text(place.empty() ? "" : " at " + place), html);
+}
+
+std::string findings_html(const Results& results, std::vector<Findings::Finding> findings,
+                          std::size_t warnings) {
+  const auto missed =
+      std::ssize(results.verdicts) - std::ranges::count_if(results.verdicts, &Verdict::met);
+  if (missed > 0) {
+    findings.push_back({"Missed",
+                        fmt::format("The run missed {} of its {}; see below.", missed,
+                                    counted(std::ssize(results.verdicts), "expectation")),
+                        true});
+  }
+  if (warnings > 0) {
+    findings.push_back(
+        {"Warnings",
+         fmt::format("Read the {} below before you act on this.",
+                     warnings == 1 ? "warning" : fmt::format("{} warnings", warnings)),
+         true});
+  }
+  std::string html;
+  for (const Findings::Finding& finding : findings) {
+    html += fmt::format("<div{}><dt>{}</dt><dd>{}</dd></div>\n",
+                        finding.is_caution ? R"( class="caution")" : "", html_text(finding.topic),
+                        html_text(finding.text));
+  }
+  return html.empty() ? "" : R"(<dl class="findings">)" + html + "</dl>\n";
+}
+
+std::string comparison_html(const SweepGrid& grid, const Findings& findings,
+                            const CellList& cells) {
+  const auto table = [&](const MetricList& wanted) {
+    const MetricList shown = with_values(cells, wanted);
+    return shown.empty() ? ""
+                         : html_table(summary_table(grid, cells, shown,
+                                                    findings.is_picked ? findings.focus : nullptr));
+  };
+  std::string html;
+  if (cells.size() < grid.results().cells.size()) {
+    html += prose(fmt::format("Shown at {}. All {} rows are in summary.csv.",
+                              grid.shared_place(*findings.focus),
+                              with_commas(std::ssize(grid.results().cells))));
+  }
+  html += introduced(
+      "Load and cost", "Small print gives 95% intervals. Memory and entries are per node.",
+      table(findings.focus->knows.lake
+                ? MetricList{"hit_rate", "metastore_calls_per_s", "list_calls_per_s",
+                             "planning_mean_s", "planning_p99_s", "memory_peak_bytes",
+                             "entries_peak", "cost_usd_per_month"}
+                : MetricList{"lookups", "hits", "hit_rate", "memory_peak_bytes", "entries_peak"}));
+  html +=
+      introduced("Answers",
+                 "A query is acceptable if it is correct, or stale by no more than its tables "
+                 "allow. Short and mixed reads are wrong with no error. † marks a rate that rests "
+                 "on too few incidents to be precise.",
+                 table({"acceptable_rate", "stale_query_rate", "short_read_rate", "mixed_read_rate",
+                        "failed_rate", "stale_lookup_rate", "staleness_p99_s", "rows_lost"}));
+  html += introduced("Differences from " + grid.results().baseline,
+                     "Every policy met the same queries and writes, so the differences are paired. "
+                     "One is clear if its 95% interval leaves out zero; pts are percentage points.",
+                     html_table(differences_table(grid, cells)));
+  return html + introduced("Logged and simulated hit rates",
+                           "The first row is what the engine itself counted in the log.",
+                           html_table(logged_table(grid, cells)));
+}
+
+std::string details_html(const SweepGrid& grid, const Cell& focus) {
+  const CellList cells = cells_to_show(grid, focus, 0);
+  std::string html = folded(
+      "By tier", html_table(parts_table(grid, cells, &Cell::tiers,
+                                        {"lookups", "hit_rate", "stale_lookup_rate",
+                                         "staleness_p99_s", "memory_peak_bytes", "entries_peak"})));
+  if (focus.tables.size() > 1 && focus.tables.size() <= kMostPageRows) {
+    html +=
+        folded("By table group",
+               html_table(parts_table(grid, cells, &Cell::tables,
+                                      {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
+                                       "short_read_rate", "failed_rate", "data_age_max_s"})));
+  }
+  if (std::ranges::any_of(cells,
+                          [](const Cell* cell) { return silent_loss(cell->summary) > 0.0; })) {
+    html += folded("Short and mixed reads by cause",
+                   html_table(summary_table(
+                       grid, cells,
+                       {"races_stale_length", "races_between_tasks", "races_resumed_get",
+                        "races_unfinished_write", "rows_lost", "rows_duplicated", "rows_torn"},
+                       nullptr)));
+  }
+  html += introduced("Simulation beside theory",
+                     "Theory gives a figure only where its assumptions hold.",
+                     html_table(prediction_table(grid, cells)));
+  const std::string place = grid.shared_place(focus);
+  return place.empty()
+             ? html
+             : introduced("", fmt::format("At {}. The CSV files have every point.", place), html);
+}
+
+std::string verdicts_html(const Results& results) {
+  std::vector<std::string> lines;
+  for (const bool met : {false, true}) {
+    for (const Verdict& verdict : results.verdicts) {
+      if (verdict.met == met && (!met || lines.size() < kMostPageRows)) {
+        lines.push_back((met ? "Met: " : "MISSED: ") + verdict.text);
+      }
+    }
+  }
+  return html_list(lines);
+}
+
+std::string assumptions_html(const Results& results, const Cell& focus) {
+  std::vector<std::string> notes = results.notes;
+  std::ranges::transform(results.accounts, std::back_inserter(notes), account_sentence);
+  if (focus.knows.lake) {
+    notes.emplace_back(
+        "Memory is entries times the scenario's weights. Real weights vary 20-fold between "
+        "engines, so check the entry counts against your own engine before you size a cache.");
+    notes.push_back(
+        fmt::format("A policy counts as safe if at least {} of its queries are acceptable and it "
+                    "loses no rows; or, if all lose some, no more than {} above the safest. Of the "
+                    "safe ones, the pick makes the fewest metastore calls. Figures within {} are "
+                    "tied, and then other requests and memory decide.",
+                    percent(kAcceptableEnough), percent(kLossTie), percent(kNearTie)));
+  }
+  return html_list(notes) + folded("The scenario, with every default filled in",
+                                   html_preformatted(yaml_document(results.scenario)));
+}
+
+}  // namespace
+
+std::string report_page(const SweepGrid& grid, const Findings& findings, const PageFigures& figures,
+                        std::span<const std::string> warnings) {
+  const Results& results = grid.results();
+  const Cell& focus = *findings.focus;
+  std::string links;
+  std::string sections;
+  const auto section = [&](const std::string& heading, const std::string& html) {
+    if (!html.empty()) {
+      const std::string id = absl::AsciiStrToLower(heading);
+      links += fmt::format(R"(<a href="#{}">{}</a>)", id, heading);
+      sections += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, heading, html);
+    }
+  };
+  section("Comparison", comparison_html(grid, findings, cells_to_show(grid, focus, kMostPageRows)));
+  section("Sweep", figures.sweep);
+  section("Plots", figures.comparison);
+  section("Incidents", introduced("", "One example of each way in which a query went wrong.",
+                                  incident_pictures(grid, focus)));
+  section("Details", details_html(grid, focus));
+  section("Expectations", verdicts_html(results));
+  section("Warnings", html_list(warnings));
+  section("Assumptions", assumptions_html(results, focus));
+  return html_page(
+      results.name + " - lakesim",
+      fmt::format("<header><p>lakesim · <b>{}</b> · "
+                  "{}</p>\n<h1>{}</h1>\n<nav>{}</nav></header>\n<main>\n{}{}{}</main>\n",
+                  html_text(results.name), html_text(extent_of(grid)), html_text(findings.headline),
+                  links, tiles_html(grid, focus),
+                  findings_html(results, findings.findings, results.warnings.size()), sections));
+}
+
+}  // namespace lakesim

@@ -1,0 +1,38 @@
+// The charts of a comparison. A chart of more than Look::kColours policies comes in parts.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "report/charts/chart.h"
+#include "report/run/sweep_grid.h"
+
+namespace lakesim {
+
+// The policies side by side at the point of `focus`, and over time.
+std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus);
+
+// The main metrics along each axis through `focus`, and heat maps over the first two.
+std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus);
+
+inline constexpr const char* kOnIntervals =
+    "With 95% intervals. One that reaches the edge of the plot may go on beyond it.";
+
+// It lies so near 1 that charts show what it lacks of 1.
+inline constexpr std::string_view kInverted = "acceptable_rate";
+
+std::string plotted_label(std::string_view metric);
+Chart::Axis metric_axis(std::string_view metric);
+Chart::Point metric_point(double x, const Row& row, std::string_view metric);
+
+// Whether any value is above 0.
+bool shows_something(const Chart& chart);
+
+// Puts the values on a log axis if all are positive and they span too much for a linear one.
+void use_log_if_wide(Chart& chart);
+
+// Adds `chart` in as many parts as its series need, if it has values.
+void add_in_parts(std::vector<Chart>& charts, const Chart& chart);
+
+}  // namespace lakesim

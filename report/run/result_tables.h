@@ -1,0 +1,45 @@
+// The tables that the terminal and the page show. Each is empty of rows if it has nothing to say.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "report/findings/findings.h"
+#include "report/run/sweep_grid.h"
+#include "report/text/table.h"
+
+namespace lakesim {
+
+using CellList = std::vector<const Cell*>;
+using MetricList = std::vector<std::string_view>;
+
+// Every cell, or if there are more than `most`, only the contenders of `focus`.
+CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t most);
+
+// Those of `wanted` that have a value in some cell.
+MetricList with_values(const CellList& cells, MetricList wanted);
+
+// A row for each cell. `marked` may be null.
+TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
+                        const Cell* marked);
+
+// A row for each tier or table group of each cell, with the metrics that have values.
+TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
+                      MetricList shown);
+
+TextTable differences_table(const SweepGrid& grid, const CellList& cells);
+TextTable prediction_table(const SweepGrid& grid, const CellList& cells);
+
+// Hit rates by tier: as the engine logged them, then for each cell.
+TextTable logged_table(const SweepGrid& grid, const CellList& cells);
+
+// "queries.csv (native): 1,000 rows used, 3 skipped (3 not a query)."
+std::string account_sentence(const LogAccount& account);
+
+// "5 policies, 5 replications of 7 d".
+std::string extent_of(const SweepGrid& grid);
+
+}  // namespace lakesim

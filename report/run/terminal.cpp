@@ -1,0 +1,106 @@
+#include "report/run/terminal.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "report/findings/findings.h"
+#include "report/run/result_tables.h"
+#include "report/text/text_layout.h"
+
+namespace lakesim {
+namespace {
+
+constexpr std::size_t kMostTerminalRows = 100;
+
+// Then the mean load hides what matters.
+bool has_stampede(const Cell* cell) {
+  constexpr double kLongQueue = 20;
+  return cell->summary["metastore_queue_peak"].value > kLongQueue;
+}
+
+MetricList terminal_columns(const CellList& cells) {
+  MetricList shown = with_values(cells, {"metastore_calls_per_s", "list_calls_per_s",
+                                         "planning_p99_s", "memory_peak_bytes", "entries_peak"});
+  if (std::ranges::any_of(cells, has_stampede)) {
+    shown.insert(shown.begin() + 1, {"metastore_calls_peak_per_s", "metastore_queue_peak"});
+  }
+  shown.insert(shown.begin(), "hit_rate");
+  if (!cells.front()->knows.lake) {
+    shown.insert(shown.begin(), {"lookups", "hits"});
+  } else if (with_values(cells, {"acceptable_rate"}).empty()) {
+    shown.insert(shown.end(), {"stale_lookup_rate", "short_read_rate"});
+    if (std::ranges::any_of(cells, [](const Cell* cell) {
+          return cell->summary["call_failed_rate"].value > 0.0;
+        })) {
+      shown.emplace_back("call_failed_rate");
+    }
+  } else {
+    shown.insert(shown.end(), {"stale_lookup_rate", "stale_query_rate", "short_read_rate",
+                               "mixed_read_rate", "failed_rate", "acceptable_rate"});
+    if (std::ranges::none_of(
+            cells, [](const Cell* cell) { return cell->summary["mixed_read_rate"].value > 0.0; })) {
+      std::erase(shown, "mixed_read_rate");
+    }
+  }
+  return shown;
+}
+
+std::string main_table(const SweepGrid& grid, const CellList& cells) {
+  MetricList shown = terminal_columns(cells);
+  TextTable table = summary_table(grid, cells, shown, nullptr);
+  for (const char* spare :
+       {"entries_peak", "list_calls_per_s", "stale_lookup_rate", "metastore_queue_peak",
+        "planning_p99_s", "lookups", "stale_query_rate", "metastore_calls_peak_per_s"}) {
+    if (plain_width(table) > kTerminalWidth && std::erase(shown, spare) > 0) {
+      table = summary_table(grid, cells, shown, nullptr);
+    }
+  }
+  return plain_table(table);
+}
+
+std::string verdict_lines(const std::vector<Verdict>& verdicts) {
+  std::string text =
+      fmt::format("\n{} of {} met:\n", std::ranges::count_if(verdicts, &Verdict::met),
+                  counted(std::ssize(verdicts), "expectation"));
+  for (const Verdict& verdict : verdicts) {
+    if (!verdict.met || verdicts.size() <= kMostTerminalRows) {
+      text += paragraph(verdict.text, verdict.met ? "  ok      " : "  MISSED  ");
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string terminal_report(const Results& results) {
+  if (results.cells.empty()) {
+    return {};
+  }
+  const SweepGrid grid(results);
+  const Findings findings = findings_of(grid);
+  const CellList cells = cells_to_show(grid, *findings.focus, kMostTerminalRows);
+
+  std::string text = paragraph(fmt::format("{}: {}", results.name, extent_of(grid)));
+  for (const LogAccount& account : results.accounts) {
+    text += paragraph(account_sentence(account));
+  }
+  text += '\n' + main_table(grid, cells);
+  if (cells.size() < results.cells.size()) {
+    text += paragraph(fmt::format("Shown at {}. All {} rows are in summary.csv.",
+                                  grid.shared_place(*findings.focus),
+                                  with_commas(std::ssize(results.cells))));
+  }
+  if (results.logged_lookups) {
+    text += "\nHit rates as the engine logged them, and as simulated:\n" +
+            plain_table(logged_table(grid, cells));
+  }
+  text += '\n' + paragraph(findings.headline);
+  for (const Findings::Finding& finding : findings.findings) {
+    text += paragraph(finding.text, fmt::format("  {:<11}", finding.topic));
+  }
+  return results.verdicts.empty() ? text : text + verdict_lines(results.verdicts);
+}
+
+}  // namespace lakesim

@@ -1,0 +1,118 @@
+// Loads: the calls that fetch values, with their retries, and the storing of what they bring. A
+// load belongs to no query, so refreshes are loads too, and any number of queries can wait for one.
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+
+#include "sim/object_pool.h"
+#include "sim/world.h"
+
+namespace lakesim {
+
+// Something that waits for loads.
+struct Requester {
+  std::int64_t awaited = 0;  // Values.
+  bool call_failed = false;
+};
+
+// What the keys of a load have in common.
+struct LoadTerms {
+  Node* node = nullptr;
+  Table* table = nullptr;
+  Tier tier = Tier::schema;
+  bool cached = true;
+  bool in_background = false;
+  Bin bin;                      // Of the query that asked; a background load goes by the clock.
+  std::optional<Duration> ttl;  // In place of the policy's.
+};
+
+struct Load {
+  struct Item {
+    LakeKey key;
+    KeyId id;                  // If it is cached.
+    Ref<Directory> directory;  // Keeps a listing's key from being reused.
+    std::uint32_t epoch = 0;   // The slot's, when the value was taken.
+    Served served;
+  };
+  struct Waiter {
+    Requester* requester;
+    Served* into;
+    std::uint32_t item;
+  };
+
+  std::uint32_t number = 0;
+  std::uint32_t serial = 0;  // Changes with each try, so that news of an earlier one is ignored.
+  LoadTerms terms;
+  absl::InlinedVector<Item, 1> items;
+  absl::InlinedVector<Waiter, 1> waiters;
+  std::int64_t attempts = 0;
+  bool started = false;
+  Time launched_at{};
+};
+
+class Loader final : Service::Caller {
+ public:
+  // `resume` is called when a requester awaits nothing more, never from within another call here.
+  Loader(World& world, RandomKey key, std::function<void(Requester&)> resume)
+      : world_(&world), random_(key), resume_(std::move(resume)) {}
+
+  // Gathers keys into loads, as many to each as one call takes.
+  class Batcher {
+   public:
+    Batcher(Loader& loader, const LoadTerms& terms) : loader_(&loader), terms_(terms) {}
+    Batcher(const Batcher&) = delete;
+    Batcher& operator=(const Batcher&) = delete;
+    ~Batcher() noexcept(false) {  // NOLINT(bugprone-exception-escape): memory may run out.
+      if (std::uncaught_exceptions() == 0) {
+        flush();
+      }
+    }
+
+    // `id` matters only if the terms are cached. Returns the key's load; it is the last item.
+    Load& add(LakeKey key, KeyId id);
+    void flush();
+
+   private:
+    Loader* loader_;
+    LoadTerms terms_;
+    Load* open_ = nullptr;
+  };
+
+  static void wait_for(Load& load, std::uint32_t item, Requester& requester, Served& into) {
+    ++requester.awaited;
+    load.waiters.push_back({&requester, &into, item});
+  }
+
+ private:
+  static std::uint64_t ticket_of(const Load& load) {
+    return std::uint64_t{load.serial} << 32 | load.number;
+  }
+  Load* load_of(std::uint64_t ticket);
+  Tally* tally_of(const Load& load);
+
+  void launch(Load& load);
+  void attempt(Load& load);
+  bool waits_for_marker(Load& load);
+  CallSize size_of(const Load& load);
+  void retry(Load& load);
+  void keep(const Load& load, const Load::Item& item);
+  void finish(Load& load, bool succeeded);
+
+  void on_start(std::uint64_t ticket) override;
+  void on_end(std::uint64_t ticket) override;
+  void on_retry(std::uint64_t ticket);
+  void on_timeout(std::uint64_t ticket);
+  void on_failure(std::uint64_t ticket);
+
+  World* world_;
+  Random random_;
+  std::function<void(Requester&)> resume_;
+  ObjectPool<Load> loads_;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,154 @@
+#include "sim/caching/policy.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lakesim {
+namespace {
+
+CachePlan::Budget budget_for(const TierSettings& settings, const SourceLocation& location,
+                             std::span<const EvictionPolicy> evictions) {
+  const EvictionPolicy& eviction = eviction_named(settings.eviction, evictions);
+  if (eviction.needs_future) {
+    throw InputError(settings.eviction.location,
+                     eviction.name + " needs to know the future, so it runs on key traces only");
+  }
+  if (settings.capacity.unit == Capacity::Unit::share_of_keys) {
+    throw InputError(location,
+                     "a capacity in % is for key traces only; give a size such as 256MiB, or a "
+                     "number of entries");
+  }
+  return {settings.capacity, &eviction};
+}
+
+}  // namespace
+
+void CachingRule::Timetable::declare(Options& options) {
+  options.add("every", every, "The period.", {.least = 0.001, .above_zero = true}).required();
+  options.add("at", at, "The first time, from the start of the warm-up.");
+}
+
+void CachingRule::declare(Options& options) {
+  options.add("enabled", enabled, "`false` sends every look-up to its source.");
+  freshness.declare(options);
+  options.add("coalesce", coalesce,
+              "Whether a look-up of a key that is being loaded waits for that load.");
+  options.add("refresh_every", refresh_every,
+              "A background pass reloads every entry this often, partitions in batches. A reload "
+              "restarts the TTL.",
+              {.least = 0.001, .above_zero = true, .takes_never = true});
+  options.add(
+      "refresh_idle", refresh_idle,
+      "That pass drops, and does not reload, the entries of a table not read for this long.",
+      Limits::or_never());
+  options.add(
+      "invalidate_on", invalidate_on,
+      "What removes an entry early. `events`: the metastore's, which `overwrite_in_place` does "
+      "not raise. `own_writes`: writes marked `own`, on the one node that made them. `perfect`: "
+      "every write, at once, everywhere; a bound that no engine reaches.");
+  options.add("overlapping_load", overlapping_load,
+              "What becomes of a load that was under way when its key was invalidated.");
+  options.add("refresh_table", refresh_table,
+              "A scheduled `REFRESH TABLE`, which invalidates every entry on every node.");
+  options.add(
+      "ttl_from", ttl_from,
+      "When queries carry TTLs: whether an entry lives by that of the query that loaded it, "
+      "that of the query that reads it, or both.");
+}
+
+bool CachingRule::invalidates_on(Invalidation signal) const {
+  return enabled && std::ranges::find(invalidate_on, signal) != invalidate_on.end();
+}
+
+bool CachingRule::discards_overlapping_loads() const {
+  return overlapping_load == OverlappingLoad::discard || invalidates_on(Invalidation::perfect);
+}
+
+void TierSettings::declare(Options& options) {
+  options.add(
+      "capacity", capacity,
+      "Bytes, with a unit, or else entries. At policy level it is one budget, shared by the "
+      "tiers that set none of their own.");
+  options.add("eviction", eviction, "Which entry makes room.");
+  rule.declare(options);
+}
+
+void GroupRules::Given::declare(Options& options) {
+  rule.declare(options);
+  options.add("tiers", tiers, "Keys for one tier of this group.");
+}
+
+void EventPolling::declare(Options& options) {
+  options.add("poll", poll, "How often each node asks for events. Each poll is a metastore call.",
+              {.least = 0.001, .above_zero = true});
+  options.add("lag", lag, "How long after a write its event can be fetched.");
+  options.add("loss", loss, "The share of events that a node never applies.", Limits::fraction());
+}
+
+void Policy::declare(Options& options) {
+  options.add("preset", preset, "An engine whose defaults fill in every key that is not given.")
+      .written_if(false);
+  shared.declare(options);
+  options.add("tiers", tiers, "A tier inherits each key above that it does not set.");
+  options.add("tables", tables, "By table group: keys that replace the policy's and its tiers'.");
+  options.add("events", events, "For `invalidate_on: events`.");
+  options.add("refresh_threads", refresh_threads, "How many refreshes a node runs at once.");
+  options.add("follow_logged_settings", follow_logged_settings,
+              "Whether each replayed query's logged ByteHouse `Settings` apply to it.");
+  options.add("reader", reader, "Keys that replace those of the scenario's `reader`.");
+  bytehouse.declare_bytehouse_names(options, true);
+}
+
+TierSettings Policy::settings_of(Tier tier) const {
+  TierSettings settings = tiers[tier].over(shared);
+  const QuerySettings::ForTier& named = bytehouse.tiers[tier];
+  settings.rule.enabled = named.enabled.value_or(settings.rule.enabled);
+  if (named.ttl) {
+    settings.rule.freshness.ttl = named.ttl->value;
+  }
+  return settings;
+}
+
+const EvictionPolicy& eviction_named(const Reference& name,
+                                     std::span<const EvictionPolicy> evictions) {
+  std::vector<std::string> names;
+  for (const EvictionPolicy& eviction : evictions) {
+    names.push_back(eviction.name);
+  }
+  return evictions[at_location(name.location, "eviction",
+                               [&] { return index_of_word(name.name, names); })];
+}
+
+CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
+                     std::span<const EvictionPolicy> evictions)
+    : policy(&policy),
+      budgets{budget_for(policy.shared, policy.location, evictions)},
+      rules(catalog.groups().size()) {
+  for (const Tier tier : all_of<Tier>()) {
+    const TierSettings settings = policy.settings_of(tier);
+    const Budget own = budget_for(settings, policy.tiers[tier].given.location, evictions);
+    if (policy.tiers[tier].sets("capacity")) {
+      budget_of[tier] = budgets.size();
+      budgets.push_back(own);
+    } else if (own.eviction != budgets.front().eviction && own.capacity != Capacity()) {
+      throw InputError(settings.eviction.location,
+                       fmt::format("{} shares the policy's capacity, so it cannot have its own "
+                                   "eviction; give it a capacity too",
+                                   name_of(tier)));
+    }
+    for (PerTier<CachingRule>& of_group : rules) {
+      of_group[tier] = settings.rule;
+    }
+  }
+  for (const GroupRules& group : policy.tables) {
+    PerTier<CachingRule>& of_group =
+        rules[catalog.group_named({group.name, group.given.given.location})];
+    for (const Tier tier : all_of<Tier>()) {
+      const GroupRules::Given given = group.given.over({of_group[tier]});
+      of_group[tier] = given.tiers[tier].over(given.rule);
+    }
+  }
+}
+
+}  // namespace lakesim

@@ -1,0 +1,147 @@
+// A cache policy, as a scenario describes it, and as it resolves for each tier and table group.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/config/options.h"
+#include "policies/cache.h"
+#include "sim/reading/reader_settings.h"
+#include "workloads/catalog.h"
+#include "workloads/query_settings.h"
+#include "workloads/tier.h"
+
+namespace lakesim {
+
+enum class Invalidation : std::uint8_t { none, events, own_writes, perfect };
+constexpr std::array<std::string_view, 4> names_of(Invalidation /*any*/) {
+  return {"none", "events", "own_writes", "perfect"};
+}
+
+enum class OverlappingLoad : std::uint8_t { keep, discard };
+constexpr std::array<std::string_view, 2> names_of(OverlappingLoad /*any*/) {
+  return {"keep", "discard"};
+}
+
+enum class TtlFrom : std::uint8_t { both, loader, reader };
+constexpr std::array<std::string_view, 3> names_of(TtlFrom /*any*/) {
+  return {"both", "loader", "reader"};
+}
+
+// How one tier treats one group's keys.
+struct CachingRule {
+  struct Timetable {
+    Duration every{};
+    Duration at{};
+    void declare(Options& options);
+  };
+
+  bool enabled = true;
+  Freshness freshness;
+  bool coalesce = true;
+  Duration refresh_every = kNever;
+  Duration refresh_idle = kNever;
+  std::vector<Invalidation> invalidate_on;
+  OverlappingLoad overlapping_load = OverlappingLoad::keep;
+  std::optional<Timetable> refresh_table;
+  TtlFrom ttl_from = TtlFrom::both;
+
+  void declare(Options& options);
+
+  bool invalidates_on(Invalidation signal) const;
+  bool discards_overlapping_loads() const;
+};
+
+struct TierSettings {
+  Capacity capacity;
+  Reference eviction{"lru"};
+  CachingRule rule;
+
+  void declare(Options& options);
+};
+
+template <class T>
+struct TierOverlays : PerTier<Overlay<T>> {
+  void declare(Options& options) {
+    for (const Tier tier : all_of<Tier>()) {
+      options.add(name_of(tier), (*this)[tier], "Keys for this tier alone.");
+    }
+  }
+};
+
+// What one table group has in place of the policy's own rules.
+struct GroupRules {
+  struct Given {
+    CachingRule rule;
+    TierOverlays<CachingRule> tiers;
+    void declare(Options& options);
+  };
+
+  std::string name;
+  Overlay<Given> given;
+};
+
+template <>
+struct Codec<GroupRules> {
+  static void read(const Setting& from, GroupRules& value, const Limits& limits) {
+    Codec<Overlay<GroupRules::Given>>::read(from, value.given, limits);
+  }
+  static Setting write(const GroupRules& value) { return value.given.given; }
+  static Shape shape() { return Codec<Overlay<GroupRules::Given>>::shape(); }
+};
+
+// How nodes follow the metastore's events.
+struct EventPolling {
+  Duration poll = std::chrono::seconds(5);
+  Duration lag{};
+  Share loss;
+
+  void declare(Options& options);
+};
+
+struct Policy {
+  std::string name;
+  SourceLocation location;
+  std::optional<Reference> preset;  // Expanded before the policy is read.
+  TierSettings shared;
+  TierOverlays<TierSettings> tiers;
+  Named<GroupRules> tables;
+  EventPolling events;
+  Quota refresh_threads;
+  bool follow_logged_settings = false;
+  Overlay<ReaderSettings> reader;
+  QuerySettings bytehouse;
+
+  void declare(Options& options);
+
+  // With all that it inherits.
+  TierSettings settings_of(Tier tier) const;
+};
+
+// A policy bound to a catalog.
+struct CachePlan {
+  struct Budget {
+    Capacity capacity;
+    const EvictionPolicy* eviction;
+  };
+
+  // Throws InputError. `policy` and `evictions` must outlive the plan.
+  CachePlan(const Policy& policy, const Catalog& catalog,
+            std::span<const EvictionPolicy> evictions);
+
+  const Policy* policy;
+  std::vector<Budget> budgets;  // Each node has one cache for each.
+  PerTier<std::size_t> budget_of{};
+  std::vector<PerTier<CachingRule>> rules;  // By group.
+};
+
+// Throws InputError, with the nearest name, if there is none.
+const EvictionPolicy& eviction_named(const Reference& name,
+                                     std::span<const EvictionPolicy> evictions);
+
+}  // namespace lakesim

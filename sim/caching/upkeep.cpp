@@ -1,0 +1,90 @@
+#include "sim/caching/upkeep.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/caching/invalidator.h"
+
+namespace lakesim {
+
+Upkeep::Upkeep(World& world, Loader& loader, RandomKey key) : world_(&world), loader_(&loader) {
+  // At a random phase, or the passes would keep step with writes that have a schedule.
+  const double phase = Random(key.with("refresh")).uniform();
+  for (std::uint32_t group = 0; group < world.caches.rules.size(); ++group) {
+    for (const Tier tier : all_of<Tier>()) {
+      const CachingRule& rule = world.caches.rules[group][tier];
+      if (rule.enabled && rule.refresh_every != kNever) {
+        world.kernel.schedule<&Upkeep::refresh_entries>(
+            from_seconds(to_seconds(rule.refresh_every) * phase), Phase::expiry, this,
+            duties_.size());
+      }
+      if (rule.enabled && rule.refresh_table) {
+        world.kernel.schedule<&Upkeep::refresh_tables>(rule.refresh_table->at, Phase::expiry, this,
+                                                       duties_.size());
+      }
+      duties_.push_back({group, tier, &rule});
+    }
+  }
+  if (const auto& schedule = world.platform.cluster.restarts) {
+    restarts_.emplace(*schedule, world.nodes.size(), key.with("restarts"));
+    plan_restart();
+  }
+}
+
+void Upkeep::refresh_entries(std::uint64_t duty) {
+  world_->kernel.schedule<&Upkeep::refresh_entries>(
+      world_->kernel.now() + duties_[duty].rule->refresh_every, Phase::expiry, this, duty);
+  for (Node& node : world_->nodes) {
+    refresh_node(duties_[duty], node);
+  }
+}
+
+void Upkeep::refresh_node(const Duty& duty, Node& node) {
+  node.settle();
+  const Node::Store& store = node.store_of(duty.tier);
+  std::vector<std::pair<LakeKey, KeyId>> due;  // By table, since a call serves one table.
+  for (const KeyId id : node.ids_in_use(duty.group, duty.tier)) {
+    if (!store.values[id].value || store.slots[id].load != nullptr) {
+      continue;
+    }
+    const LakeKey table = world_->lake.table_of(duty.tier, store.slots[id].key).key;
+    if (duty.rule->refresh_idle != kNever &&
+        world_->kernel.now() - node.last_read[table] >= duty.rule->refresh_idle) {
+      node.invalidate(duty.tier, id);
+    } else {
+      due.emplace_back(table, id);
+    }
+  }
+  std::ranges::sort(due);
+  for (auto entry = due.begin(); entry != due.end();) {
+    Table& table = world_->lake.table_at(entry->first);
+    Loader::Batcher batcher(*loader_, {&node, &table, duty.tier, true, true});
+    for (; entry != due.end() && entry->first == table.key; ++entry) {
+      batcher.add(store.slots[entry->second].key, entry->second);
+    }
+  }
+}
+
+void Upkeep::refresh_tables(std::uint64_t duty) {
+  const auto [group, tier, rule] = duties_[duty];
+  world_->kernel.schedule<&Upkeep::refresh_tables>(
+      world_->kernel.now() + rule->refresh_table->every, Phase::expiry, this, duty);
+  for (Node& node : world_->nodes) {
+    for (const KeyId id : node.ids_in_use(group, tier)) {
+      invalidate_entry(node, tier, id, *rule);
+    }
+  }
+}
+
+void Upkeep::plan_restart() {
+  if (const auto tick = restarts_->next()) {
+    world_->kernel.schedule<&Upkeep::restart>(tick->at, Phase::expiry, this, tick->follower);
+  }
+}
+
+void Upkeep::restart(std::uint64_t node) {
+  world_->nodes[node].restart();
+  plan_restart();
+}
+
+}  // namespace lakesim

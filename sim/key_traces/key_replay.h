@@ -1,0 +1,34 @@
+// Replays a key trace, once, through any number of caches with no lake behind them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/progress.h"
+#include "policies/cache.h"
+#include "sim/measuring/run_result.h"
+#include "workloads/key_traces/key_trace.h"
+
+namespace lakesim {
+
+inline constexpr std::string_view kKeysTier = "keys";
+
+// One cache, and the part of the trace that it is measured on.
+struct KeyRun {
+  const EvictionPolicy* eviction = nullptr;
+  Capacity capacity;  // Not a share of keys.
+  Freshness freshness;
+  bool enabled = true;
+  RandomKey jitter;
+  Duration warmup{};
+  std::optional<Duration> duration;  // The default runs to the last request, inclusive.
+};
+
+// A result for each run; they do not depend on `jobs`. Requires a trace that gives `next_uses` if
+// an eviction needs the future. Throws InputError.
+std::vector<RunResult> replay_keys(KeyTrace& trace, std::span<const KeyRun> runs, int jobs,
+                                   const Progress& progress = {});
+
+}  // namespace lakesim

@@ -1,0 +1,258 @@
+#include "sim/measuring/recorder.h"
+
+#include <algorithm>
+
+namespace lakesim {
+namespace {
+
+template <class Enum>
+Count count_from(Count first, Enum offset) {
+  return static_cast<Count>(static_cast<int>(first) + static_cast<int>(offset));
+}
+
+std::optional<Count> count_of_race(Cause cause) {
+  switch (cause) {
+    case Cause::stale_length:
+      return Count::by_stale_length;
+    case Cause::mixed_versions:
+      return Count::by_mixed_versions;
+    case Cause::resumed_get:
+      return Count::by_resumed_get;
+    case Cause::unfinished_write:
+      return Count::by_unfinished_write;
+    default:
+      return std::nullopt;
+  }
+}
+
+void raise_to(double& peak, double level) { peak = std::max(peak, level); }
+
+}  // namespace
+
+Recorder::Recorder(const Period& period, const Catalog& catalog, const Kernel& kernel)
+    : kernel_(&kernel),
+      result_{.period = period, .timeline = std::vector<TimelineBin>(Period::kBins)},
+      tier_cells_(catalog.groups().size()),
+      group_cells_(catalog.groups().size()),
+      group_queries_(catalog.groups().size()),
+      clusters_(scope_of_group(catalog.groups().size())) {
+  for (const Tier tier : all_of<Tier>()) {
+    result_.tiers.push_back({.name = std::string(name_of(tier))});
+  }
+  for (const Catalog::Group& group : catalog.groups()) {
+    result_.groups.push_back({.name = group.settings.name});
+  }
+}
+
+Scope& Recorder::scope(std::size_t index) {
+  if (index == kEverything) {
+    return result_.total;
+  }
+  return index < scope_of_group(0) ? result_.tiers[index - 1]
+                                   : result_.groups[index - scope_of_group(0)];
+}
+
+Recorder::TableUse& Recorder::use_of(const Table& table) {
+  if (table.key >= uses_.size()) {
+    uses_.resize(table.key + 1);
+  }
+  uses_[table.key].group = table.group;
+  return uses_[table.key];
+}
+
+void Recorder::stale_lookup(std::uint32_t group, Tier tier, int bin, Duration staleness,
+                            std::uint64_t incident) {
+  Tally& counts = tally(group, tier, bin);
+  ++counts[Count::stale_lookups];
+  counts[Count::staleness_seconds] += to_seconds(staleness);
+  cell(group, tier).staleness.add(staleness);
+  for (const std::size_t index : {kEverything, scope_of(tier), scope_of_group(group)}) {
+    clusters_[index][Risk::stale_lookup].add(incident);
+  }
+}
+
+void Recorder::query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure) {
+  const std::size_t index = group ? scope_of_group(*group) : kEverything;
+  Tally& counts = group ? group_queries_[*group].at(bin) : overall_.at(bin);
+  ++counts[count_from(Count::correct, measure.outcome)];
+  counts[Count::acceptable] += measure.acceptable ? 1 : 0;
+  if (measure.went_backwards) {
+    ++counts[Count::went_backwards];
+    clusters_[index][Risk::backwards].add(*measure.went_backwards);
+  }
+  counts[Count::planning_seconds] += to_seconds(measure.planning);
+  scope(index).planning.add(measure.planning);
+  if (measure.outcome == Outcome::correct) {
+    return;
+  }
+  static_assert(static_cast<int>(Risk::failed) == static_cast<int>(Outcome::failed));
+  clusters_[index][static_cast<Risk>(measure.outcome)].add(measure.incident);
+  clusters_[index][Risk::wrong].add(measure.incident);
+  if (!measure.acceptable) {
+    clusters_[index][Risk::unacceptable].add(measure.incident);
+  }
+  if (measure.outcome == Outcome::stale) {
+    scope(index).data_age.add(measure.data_age);
+  } else if (measure.cause == Cause::call_failed) {
+    ++counts[Count::failed_by_call];
+    clusters_[index][Risk::call_failed].add(measure.incident);
+  } else if (measure.outcome != Outcome::failed) {
+    counts[Count::rows_lost] += measure.rows_lost;
+    counts[Count::rows_duplicated] += measure.rows_duplicated;
+    counts[Count::rows_torn] += measure.rows_torn;
+    if (const auto race = count_of_race(measure.cause)) {
+      ++counts[*race];
+    }
+  }
+}
+
+void Recorder::table_read(const Table& table, Time arrived_at, Duration reach) {
+  TableUse& use = use_of(table);
+  if (arrived_at - use.crowd_since > reach) {
+    use.crowd_since = arrived_at;
+    use.crowd = 0;
+  }
+  ++use.queries;
+  use.crowd_squares += 2 * use.crowd + 1;
+  ++use.crowd;
+}
+
+void Recorder::table_written(const Table& table, const Event& write) {
+  const auto count_in = [&](Writes& writes) {
+    ++writes.all;
+    writes.scheduled += write.scheduled ? 1 : 0;
+  };
+  count_in(use_of(table).any);
+  if (write.style->disturbs_readers()) {
+    count_in(use_of(table).disturbing);
+  }
+}
+
+void Recorder::memory(std::size_t index, MemoryLevel level) {
+  if (bin_now()) {
+    raise_to(scope(index).peak_entries, static_cast<double>(level.entries));
+    raise_to(scope(index).peak_bytes, static_cast<double>(level.bytes));
+  }
+}
+
+void Recorder::metastore_call(std::int64_t requests, std::size_t queue_length) {
+  const Bin bin = bin_now();
+  if (!bin) {
+    return;
+  }
+  if (const std::int64_t second = kernel_->now() / std::chrono::seconds(1); second != second_) {
+    second_ = second;
+    calls_in_second_ = 0;
+  }
+  calls_in_second_ += static_cast<double>(requests);
+  raise_to(result_.timeline[*bin].peak_calls_per_second, calls_in_second_);
+  raise_to(result_.timeline[*bin].peak_queue, static_cast<double>(queue_length));
+}
+
+bool Recorder::wants_incident(Outcome outcome, Cause cause) const {
+  return outcome != Outcome::correct && !result_.has_incident(outcome, cause);
+}
+
+void Recorder::fold_tallies() {
+  std::vector<Tally> lengths(Period::kBins);
+  for (int bin = 0; bin < Period::kBins; ++bin) {
+    lengths[bin][Count::seconds] =
+        to_seconds(result_.period.edge(bin + 1) - result_.period.edge(bin));
+    result_.timeline[bin].tally = lengths[bin];
+    raise_to(result_.total.peak_calls_per_second, result_.timeline[bin].peak_calls_per_second);
+    raise_to(result_.total.peak_queue, result_.timeline[bin].peak_queue);
+  }
+  const auto add = [&](const Cell& from, std::initializer_list<std::size_t> scopes) {
+    const Scope part{.blocks = blocks_of(from.bins), .staleness = from.staleness};
+    for (const std::size_t index : scopes) {
+      scope(index).merge(part);
+      for (std::size_t bin = 0; index == kEverything && bin < from.bins.size(); ++bin) {
+        result_.timeline[bin].tally += from.bins[bin];
+      }
+    }
+  };
+  for (std::size_t index = 0; index < clusters_.size(); ++index) {
+    scope(index).blocks = blocks_of(lengths);
+  }
+  add(overall_, {kEverything});
+  for (std::uint32_t group = 0; group < result_.groups.size(); ++group) {
+    add(group_queries_[group], {scope_of_group(group)});
+    add(group_cells_[group], {kEverything, scope_of_group(group)});
+    for (const Tier tier : all_of<Tier>()) {
+      add(cell(group, tier), {kEverything, scope_of(tier), scope_of_group(group)});
+    }
+  }
+}
+
+void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
+  // By group: what any write can cause, and what only one that disturbs readers can.
+  struct Exposure {
+    Clusters any;
+    Clusters disturbing;
+  };
+  std::vector<Exposure> exposures(hazards.size());
+  const auto expose = [](Clusters& clusters, const TableUse& use, Writes writes, bool by_streams) {
+    clusters.writes += writes.all;
+    clusters.scheduled_writes += writes.scheduled;
+    if (by_streams || writes.all > 0) {
+      clusters.exposure +=
+          std::min(use.crowd_squares, use.queries * use.queries / std::max(1.0, writes.all));
+    }
+  };
+  for (const TableUse& use : uses_) {
+    const WriteReach& streams = hazards[use.group].streams;
+    if (use.queries > 0) {
+      expose(exposures[use.group].any, use, use.any, streams.any);
+      expose(exposures[use.group].disturbing, use, use.disturbing, streams.disturbs_readers);
+    }
+  }
+  const auto add = [&](std::size_t index, Risk risk, bool possible, Clusters part, double scale) {
+    Clusters& clusters = scope(index).risks[risk];
+    if (possible) {
+      clusters.possible = true;
+      clusters.logged = hazards.front().logs.any;
+      clusters.writes += part.writes;
+      clusters.scheduled_writes += part.scheduled_writes;
+      clusters.exposure += part.exposure * scale * scale;
+    }
+  };
+  for (std::uint32_t group = 0; group < hazards.size(); ++group) {
+    const Hazards& hazard = hazards[group];
+    const auto& [any, disturbing] = exposures[group];
+    const std::size_t own = scope_of_group(group);
+    const double queries = std::max(1.0, scope(own).total().queries());
+    const bool written = hazard.streams.any || hazard.logs.any;
+    const bool can_race = hazard.streams.disturbs_readers || hazard.logs.disturbs_readers;
+    const bool can_age = written && std::ranges::count(hazard.cached, true) > 0;
+    const Clusters& worse = can_age && any.exposure > disturbing.exposure ? any : disturbing;
+    for (const std::size_t index : {kEverything, own}) {
+      add(index, Risk::stale_lookup, can_age, any, scope(own).total().lookups() / queries);
+      add(index, Risk::stale, can_age, any, 1);
+      add(index, Risk::backwards, can_age, any, 1);
+      add(index, Risk::call_failed, hazard.calls_can_fail, {}, 1);
+      add(index, Risk::short_read, can_race, disturbing, 1);
+      add(index, Risk::mixed, can_race, disturbing, 1);
+      add(index, Risk::failed, can_race || hazard.calls_can_fail, disturbing, 1);
+      add(index, Risk::wrong, can_age || can_race || hazard.calls_can_fail, worse, 1);
+      add(index, Risk::unacceptable, can_age || can_race || hazard.calls_can_fail, worse, 1);
+    }
+    for (const Tier tier : all_of<Tier>()) {
+      const double lookups = Scope{.blocks = cell(group, tier).bins}.total().lookups();
+      add(scope_of(tier), Risk::stale_lookup, written && hazard.cached[tier], any,
+          lookups / queries);
+    }
+  }
+}
+
+RunResult Recorder::finish(const std::vector<Hazards>& hazards) {
+  fold_tallies();
+  assess_risks(hazards);
+  for (std::size_t index = 0; index < clusters_.size(); ++index) {
+    for (std::size_t risk = 0; risk < kRisks; ++risk) {
+      clusters_[index].at(risk).summarise(scope(index).risks.at(risk));
+    }
+  }
+  return std::move(result_);
+}
+
+}  // namespace lakesim

@@ -1,0 +1,133 @@
+// Gathers a run's measurements by table group, tier and bin of time, and folds them into a result.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/kernel.h"
+#include "sim/lake/lake.h"
+#include "sim/measuring/cluster_counter.h"
+#include "sim/measuring/run_result.h"
+
+namespace lakesim {
+
+// A bin of the measured period; or none, for what is not measured.
+using Bin = std::optional<int>;
+
+// What became of a query, or of its part in one table group.
+struct QueryMeasure {
+  Outcome outcome = Outcome::correct;
+  Cause cause = Cause::none;
+  std::uint64_t incident = 0;  // Names the write to blame.
+  Duration data_age{};
+  bool acceptable = true;
+  std::optional<std::uint64_t> went_backwards;  // The incident to blame, if it did.
+  Duration planning{};
+  double rows_lost = 0;
+  double rows_duplicated = 0;
+  double rows_torn = 0;
+};
+
+// What could go wrong in one table group, whether or not it does.
+struct Hazards {
+  PerTier<bool> cached{};
+  WriteReach streams;
+  WriteReach logs;
+  bool calls_can_fail = false;
+};
+
+struct MemoryLevel {
+  std::int64_t entries = 0;
+  std::int64_t bytes = 0;
+};
+
+class Recorder {
+ public:
+  // Scopes are numbered: everything, then the tiers, then the groups.
+  static constexpr std::size_t kEverything = 0;
+  static std::size_t scope_of(Tier tier) { return 1 + static_cast<std::size_t>(tier); }
+  static std::size_t scope_of_group(std::uint32_t group) { return 5 + group; }
+
+  Recorder(const Period& period, const Catalog& catalog, const Kernel& kernel);
+
+  // Called at each edge of the period, in order.
+  void open_bin(int bin) { bin_ = bin; }
+  Bin bin_now() const { return result_.period.contains(kernel_->now()) ? bin_ : std::nullopt; }
+
+  // For what belongs to a tier; to a group's queries; and to neither.
+  Tally& tally(std::uint32_t group, Tier tier, int bin) { return cell(group, tier).at(bin); }
+  Tally& tally(std::uint32_t group, int bin) { return group_cells_[group].at(bin); }
+  Tally& tally(int bin) { return overall_.at(bin); }
+
+  void stale_lookup(std::uint32_t group, Tier tier, int bin, Duration staleness,
+                    std::uint64_t incident);
+
+  // A query is recorded once with no group, and once for each group that it reads.
+  void query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure);
+
+  // `reach` is how long after one write a query may arrive and still be misled by it.
+  void table_read(const Table& table, Time arrived_at, Duration reach);
+  void table_written(const Table& table, const Event& write);
+
+  // These count only during the period.
+  void memory(std::size_t index, MemoryLevel level);
+  void metastore_call(std::int64_t requests, std::size_t queue_length);
+
+  bool wants_incident(Outcome outcome, Cause cause) const;
+  void incident(Incident example) { result_.incidents.push_back(std::move(example)); }
+
+  // `hazards` has one for each group.
+  RunResult finish(const std::vector<Hazards>& hazards);
+
+ private:
+  struct Cell {
+    std::vector<Tally> bins;  // Empty until something happens.
+    Histogram staleness;
+
+    Tally& at(int bin) {
+      if (bins.empty()) {
+        bins.resize(Period::kBins);
+      }
+      return bins[bin];
+    }
+  };
+
+  struct Writes {
+    double all = 0;
+    double scheduled = 0;
+  };
+
+  struct TableUse {
+    std::uint32_t group = 0;
+    double queries = 0;
+
+    // Queries close enough in time for one write to spoil them all form a crowd.
+    Time crowd_since{};
+    double crowd = 0;
+    double crowd_squares = 0;
+
+    Writes any;
+    Writes disturbing;
+  };
+
+  Cell& cell(std::uint32_t group, Tier tier) { return tier_cells_[group][tier]; }
+  Scope& scope(std::size_t index);
+  TableUse& use_of(const Table& table);
+  void fold_tallies();
+  void assess_risks(const std::vector<Hazards>& hazards);
+
+  const Kernel* kernel_;
+  RunResult result_;
+  Bin bin_;
+  std::vector<PerTier<Cell>> tier_cells_;
+  std::vector<Cell> group_cells_;
+  std::vector<Cell> group_queries_;  // Apart, since a join counts once in all and in each group.
+  Cell overall_;
+  std::vector<EnumArray<Risk, ClusterCounter, kRisks>> clusters_;  // By scope.
+  std::vector<TableUse> uses_;                                     // By the table's key.
+  std::int64_t second_ = -1;
+  double calls_in_second_ = 0;
+};
+
+}  // namespace lakesim

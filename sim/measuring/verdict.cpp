@@ -1,0 +1,131 @@
+#include "sim/measuring/verdict.h"
+
+#include <algorithm>
+
+namespace lakesim {
+namespace {
+
+// A group is judged by its own tables, except that a query that fails does so for all of them.
+bool counts_for(const QueryPart& part, std::optional<std::uint32_t> group) {
+  return !group || part.table->group == *group || part.finding.outcome == Outcome::failed;
+}
+
+const QueryPart& worst_part(Query& query, std::optional<std::uint32_t> group) {
+  const QueryPart* worst = nullptr;
+  for (const QueryPart& part : query.parts()) {
+    if (counts_for(part, group) &&
+        (worst == nullptr || part.finding.outcome > worst->finding.outcome)) {
+      worst = &part;
+    }
+  }
+  return *worst;
+}
+
+QueryMeasure measure_of(const World& world, Query& query, std::optional<std::uint32_t> group) {
+  const QueryPart& worst = worst_part(query, group);
+  QueryMeasure measure{.outcome = worst.finding.outcome,
+                       .cause = worst.finding.cause,
+                       .went_backwards = query.went_backwards,
+                       .planning = query.planned_at - query.arrived_at};
+  if (measure.outcome == Outcome::correct) {
+    return measure;
+  }
+  // An outage fails the queries of every table together, for as long as it lasts.
+  measure.incident = measure.cause == Cause::call_failed
+                         ? scramble(worst.finding.incident_at / std::chrono::hours(1))
+                         : incident_of(*worst.table, worst.finding.incident_at);
+  measure.acceptable = measure.outcome == Outcome::stale;
+  for (const QueryPart& part : query.parts()) {
+    if (!counts_for(part, group)) {
+      continue;
+    }
+    measure.rows_lost += static_cast<double>(part.damage.rows_lost);
+    measure.rows_duplicated += static_cast<double>(part.damage.rows_duplicated);
+    measure.rows_torn += static_cast<double>(part.damage.rows_torn);
+    if (part.finding.outcome == Outcome::stale) {
+      const Duration age = query.arrived_at - part.finding.written_at;
+      const TableGroup& tables = world.workload.catalog().groups()[part.table->group].settings;
+      measure.data_age = std::max(measure.data_age, age);
+      measure.acceptable = measure.acceptable && age <= tables.fresh_within;
+    }
+  }
+  return measure;
+}
+
+Incident incident_from(const World& world, Query& query, const QueryMeasure& measure) {
+  const QueryPart& part = worst_part(query, std::nullopt);
+  const Finding& finding = part.finding;
+  const Catalog& catalog = world.workload.catalog();
+  const bool by_reading =
+      finding.outcome != Outcome::stale && part.damage.outcome == finding.outcome;
+  const ReadDamage file = by_reading ? part.damage : ReadDamage();
+  const bool was_read = by_reading || finding.outcome != Outcome::failed;
+  return {
+      .outcome = finding.outcome,
+      .cause = finding.cause,
+      .table = catalog.table_name(part.table->id),
+      .group = catalog.groups()[part.table->group].settings.name,
+      .partition = finding.partition ? world.lake.partition_name(*finding.partition) : "",
+      .format = std::string(name_of(part.table->shape->layout.format)),
+      .tier = finding.tier,
+      .fetched_at = finding.fetched_at,
+      .written_at =
+          finding.cause == Cause::call_failed ? std::nullopt : std::optional(finding.written_at),
+      .from_cache = finding.fetched_at < query.arrived_at,
+      .arrived_at = query.arrived_at,
+      .planned_at = query.planned_at,
+      .read_at = was_read ? std::optional(std::max(file.opened_at.value_or(Time()),
+                                                   query.planned_at + query.read_delay))
+                          : std::nullopt,
+      .listed_size = file.listed_size,
+      .opened_size = file.opened_size,
+      .rows_expected = file.rows_expected,
+      .rows_returned = file.rows_returned,
+      .query_rows_lost = finding.outcome == Outcome::failed
+                             ? 0
+                             : static_cast<std::int64_t>(std::min(measure.rows_lost, 4e18)),
+  };
+}
+
+}  // namespace
+
+void record_query(World& world, Query& query) {
+  Recorder& recorder = world.recorder;
+  const QueryMeasure whole = measure_of(world, query, std::nullopt);
+  recorder.query(std::nullopt, *query.bin, whole);
+  const std::span<QueryPart> parts = query.parts();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::uint32_t group = parts[i].table->group;
+    recorder.table_read(*parts[i].table, query.arrived_at,
+                        std::min(world.staleness_horizon[group], kLongest) +
+                            (world.kernel.now() - query.arrived_at));
+    if (std::ranges::none_of(parts.first(i),
+                             [&](const QueryPart& each) { return each.table->group == group; })) {
+      recorder.query(group, *query.bin,
+                     parts.size() == 1 ? whole : measure_of(world, query, group));
+    }
+  }
+  if (recorder.wants_incident(whole.outcome, whole.cause)) {
+    recorder.incident(incident_from(world, query, whole));
+  }
+}
+
+QueryReport report_of(World& world, Query& query) {
+  QueryReport report{.arrived_at = query.arrived_at,
+                     .planned_at = query.planned_at,
+                     .ended_at = world.kernel.now(),
+                     .node = query.node->number(),
+                     .outcome = worst_part(query, std::nullopt).finding.outcome,
+                     .settings = query.settings,
+                     .lookups = query.lookups};
+  for (const QueryPart& part : query.parts()) {
+    QueryReport::TableRead& read = report.tables.emplace_back();
+    read.name = world.workload.catalog().table_name(part.table->id);
+    for (const LakeKey partition : part.partitions) {
+      read.partitions.push_back(world.lake.partition_name(partition));
+    }
+  }
+  return report;
+}
+
+}  // namespace lakesim

@@ -1,0 +1,196 @@
+#include "sim/reading/scanner.h"
+
+#include <algorithm>
+
+namespace lakesim {
+namespace {
+
+// Totals over many huge files stay far from overflow.
+void add_rows(std::int64_t& total, std::int64_t rows) {
+  total = std::min(total + rows, std::int64_t{1} << 61);
+}
+
+// Adds the rows of `part` to `whole`, and takes the rest from it if it is to blame.
+void combine_damage(ReadDamage& whole, ReadDamage part, bool to_blame) {
+  add_rows(part.rows_lost, whole.rows_lost);
+  add_rows(part.rows_duplicated, whole.rows_duplicated);
+  add_rows(part.rows_torn, whole.rows_torn);
+  part.read_old_version = part.read_old_version || whole.read_old_version;
+  if (to_blame) {
+    whole = part;
+  }
+  whole.rows_lost = part.rows_lost;
+  whole.rows_duplicated = part.rows_duplicated;
+  whole.rows_torn = part.rows_torn;
+  whole.read_old_version = part.read_old_version;
+}
+
+void combine_damage(ReadDamage& whole, const ReadDamage& part) {
+  combine_damage(whole, part, part.outcome > whole.outcome);
+}
+
+ReadDamage caught_half_done(const Listing& listing) {
+  return {.outcome = Outcome::short_read,
+          .cause = Cause::unfinished_write,
+          .rows_lost = listing.rows_missing,
+          .written_at = listing.born};
+}
+
+}  // namespace
+
+void Scanner::find_states(const Directory& directory, Time since) {
+  states_.clear();
+  if (directory.current->born > since && directory.writing) {
+    const auto& past = directory.writing->past;
+    auto state = std::ranges::partition_point(
+        past, [&](const Ref<Listing>& each) { return each->superseded_at <= since; });
+    for (; state != past.end(); ++state) {
+      states_.push_back(state->get());
+    }
+  }
+  states_.push_back(directory.current.get());
+}
+
+void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) {
+  const auto open_cost = static_cast<double>(world_->reader.open_cost.count);
+  ReadDamage action = part.damage;
+  action.rows_lost = action.rows_duplicated = action.rows_torn = 0;
+  double position = 0;
+  for (std::size_t i = 0; i < part.listings.size(); ++i) {
+    auto& listed = static_cast<Listing&>(*part.listings[i].value);
+    const double start = position;
+    position += listed.size.bytes + open_cost * static_cast<double>(listed.size.files);
+    if (listed.superseded_at > times.end && listed.state == Listing::State::whole) [[likely]] {
+      continue;
+    }
+    const auto& directory = static_cast<const Directory&>(*part.directories[i].value);
+    const Target target{&part, &directory, &listed,
+                        times, start,      query.key.with(query.action).with(i)};
+    find_states(directory, times.job_start);
+    const bool at_rest = states_.size() == 1;
+    if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {
+      listed.memo = std::make_unique<Listing::Memo>(states_[0]->born, read_listing(target));
+    }
+    if (at_rest && listed.memo->damage.outcome == Outcome::correct &&
+        !listed.memo->damage.read_old_version) {
+      continue;
+    }
+    ReadDamage damage = at_rest ? listed.memo->damage : read_listing(target);
+    if (at_rest && damage.opened_at) {
+      damage.opened_at = times.scan_start;
+    }
+    // Every query that this listing misleads belongs to one incident.
+    Finding finding{
+        damage.outcome,    damage.cause,          Tier::files,         part.listings[i].fetched_at,
+        damage.written_at, listed.misled_since(), part.partition_at(i)};
+    if (damage.outcome == Outcome::correct && damage.read_old_version &&
+        listed.superseded_at <= query.arrived_at) {
+      finding.outcome = Outcome::stale;
+      finding.cause = Cause::stale_metadata;
+      finding.written_at = listed.superseded_at;
+    }
+    combine_damage(action, damage, part.note(finding));
+  }
+  action.rows_lost = std::max(action.rows_lost, part.damage.rows_lost);
+  action.rows_duplicated = std::max(action.rows_duplicated, part.damage.rows_duplicated);
+  action.rows_torn = std::max(action.rows_torn, part.damage.rows_torn);
+  part.damage = action;
+}
+
+ReadDamage Scanner::read_listing(const Target& target) {
+  const Listing& listed = *target.listed;
+  ReadDamage damage;
+  if (listed.state == Listing::State::files_missing) {
+    damage = caught_half_done(listed);
+  }
+  const bool only_appended =
+      listed.state != Listing::State::intermediate &&
+      std::ranges::all_of(states_, [&](const Listing* state) {
+        return state->generation == listed.generation && state->files == listed.files;
+      });
+  double position = target.position;
+  last_opened_ = target.times.job_start;
+  for (std::int64_t i = 0; i < listed.size.files && !only_appended; ++i) {
+    read_one(target, i, position, damage);
+  }
+
+  // A half-replaced set of files does harm only if the reader got its files from that state.
+  const auto note_if_half_replaced = [&](const Listing& state) {
+    if (state.state == Listing::State::half_replaced) {
+      combine_damage(damage, caught_half_done(state));
+    }
+  };
+  const ReaderSettings& reader = world_->reader;
+  if (reader.pins_listed(ChangeDetection::version_id)) {
+    note_if_half_replaced(reader.asks_for_each_file() ? *states_.front() : listed);
+    return damage;
+  }
+  for (const Listing* state : states_) {
+    if (state->born <= last_opened_) {
+      note_if_half_replaced(*state);
+    }
+  }
+  return damage;
+}
+
+void Scanner::read_one(const Target& target, std::size_t index, double& position,
+                       ReadDamage& damage) {
+  const Lake& lake = world_->lake;
+  const File listed = lake.file_of(*target.directory, *target.listed, index);
+  const double start = position;
+  position += static_cast<double>(listed.version.size.count + world_->reader.open_cost.count);
+
+  history_.clear();
+  versions_.assign(1, listed);
+  for (const Listing* state : states_) {
+    std::optional<FileVersion> version;
+    if (state->generation == target.listed->generation) {
+      version = versions_.emplace_back(lake.file_of(*target.directory, *state, index)).version;
+    }
+    const auto id_of = [](const std::optional<FileVersion>& each) {
+      return each ? std::optional(each->id) : std::nullopt;
+    };
+    if (history_.empty() || id_of(history_.back().version) != id_of(version)) {
+      history_.push_back({state->born, version});
+    }
+  }
+  const auto& first = history_.front().version;
+  const bool changed_before = !first || first->id != listed.version.id;
+  if (!changed_before && history_.size() == 1 && listed.full_rows == listed.version.rows) {
+    return;
+  }
+  const FileRead read =
+      read_file(world_->reader, target.directory->table->shape->layout, target.part->plan,
+                {listed.version, history_, target.times.job_start, target.times.scan_start, start,
+                 target.key.with(index)});
+  last_opened_ = std::max(last_opened_, read.opened_at);
+  const auto changed = std::ranges::partition_point(
+      history_.begin() + 1, history_.end(),
+      [&](const ObjectState& each) { return each.since <= read.opened_at; });
+  ReadDamage file{
+      read.outcome,
+      read.cause,
+      changed_before && read.opened && read.opened->id == listed.version.id,
+      read.rows_lost,
+      read.rows_duplicated,
+      read.rows_torn,
+      changed_before || changed - history_.begin() > 1 ? changed[-1].since : history_.back().since,
+      read.opened_at,
+      listed.version.size,
+      read.opened ? std::optional(read.opened->size) : std::nullopt,
+      read.rows_expected,
+      read.rows_returned};
+  if (read.opened && read.outcome != Outcome::failed) {
+    const File& opened = *std::ranges::find(versions_, read.opened->id,
+                                            [](const File& each) { return each.version.id; });
+    if (const std::int64_t to_come = opened.full_rows - opened.version.rows; to_come > 0) {
+      file.rows_lost += to_come;
+      file.rows_expected += to_come;
+      file.cause = file.outcome == Outcome::correct ? Cause::unfinished_write : file.cause;
+      file.outcome = std::max(file.outcome, Outcome::short_read);
+    }
+  }
+  combine_damage(damage, file);
+}
+
+}  // namespace lakesim

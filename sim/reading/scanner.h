@@ -1,0 +1,50 @@
+// A query's reading of the files that it listed.
+//
+// A scan takes time, but costs one event: at its end, each file is read against the history of its
+// directory over the scan. A listing that is still current then needs no work at all.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/planning/query.h"
+#include "sim/reading/read_file.h"
+
+namespace lakesim {
+
+// One action of a query.
+struct ScanTimes {
+  Time job_start;
+  Time scan_start;
+  Time end;  // Now.
+};
+
+class Scanner {
+ public:
+  explicit Scanner(World& world) : world_(&world) {}
+
+  // Notes on `part` whatever goes wrong. Of several actions, the one that loses most rows counts.
+  void read(const Query& query, QueryPart& part, const ScanTimes& times);
+
+ private:
+  struct Target {
+    const QueryPart* part;
+    const Directory* directory;
+    const Listing* listed;
+    ScanTimes times;
+    double position;
+    RandomKey key;
+  };
+
+  void find_states(const Directory& directory, Time since);
+  ReadDamage read_listing(const Target& target);
+  void read_one(const Target& target, std::size_t index, double& position, ReadDamage& damage);
+
+  World* world_;
+  std::vector<const Listing*> states_;  // Of the directory at hand, over the job.
+  std::vector<ObjectState> history_;
+  std::vector<File> versions_;
+  Time last_opened_{};  // Of the changed files in that directory.
+};
+
+}  // namespace lakesim

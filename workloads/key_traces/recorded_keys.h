@@ -1,0 +1,18 @@
+// A key trace that has been read to its end and set aside, for what must be known before the first
+// request is served: the number of distinct keys, or when each key is next used.
+#pragma once
+
+#include <memory>
+
+#include "base/progress.h"
+#include "workloads/key_traces/key_trace.h"
+
+namespace lakesim {
+
+// Reads all of `source` into a temporary file, and returns a trace that gives the same requests
+// and whose facts are final from the start. `with_future` adds `next_uses`, which takes 4 bytes of
+// memory for each request. Throws InputError.
+std::unique_ptr<KeyTrace> record_key_trace(KeyTrace& source, bool with_future,
+                                           const Progress& progress);
+
+}  // namespace lakesim

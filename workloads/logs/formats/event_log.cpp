@@ -1,0 +1,86 @@
+// The native event log, and any other file whose columns are mapped onto it.
+#include "workloads/logs/log_format.h"
+#include "workloads/logs/log_sink.h"
+
+namespace lakesim {
+namespace {
+
+class EventLogReader {
+ public:
+  enum Column : std::uint8_t { kTime, kOp, kTable, kPartition, kSize, kQueryId };
+
+  static std::vector<WantedColumn> columns(const LogFile& log) {
+    const LogColumns mapped = log.columns.value_or(LogColumns{});
+    return {named_or(mapped.time, {{"time", "timestamp"}, true}),
+            named_or(mapped.op, {{"op", "operation", "action"}, !log.columns}),
+            named_or(mapped.table, {{"table", "table_name"}, !log.table}),
+            named_or(mapped.partition, {{"partition", "partition_name"}}),
+            named_or(mapped.size, {{"size"}}),
+            named_or(mapped.query_id, {{"query_id"}})};
+  }
+
+  static void read(OpenLog& log, LogSink& sink) {
+    const auto rows = open_rows(log.input, columns(log.settings));
+    sink.use_times(rows->decimal_mark());
+    const std::string usual_table = log.settings.table.value_or("");
+    sink.each_row(*rows, [&] { return take(*rows, usual_table, sink); });
+  }
+
+ private:
+  static RowFate take(const Rows& row, std::string_view usual_table, LogSink& sink) {
+    const Timestamp time = sink.time(row[kTime]);
+    const std::optional<Action> action = row.has(kOp) ? action_of(row[kOp]) : std::nullopt;
+    const std::string_view table = row[kTable].empty() ? usual_table : row[kTable];
+    if (row.delimiter() == 0 && (table.starts_with('[') || row[kPartition].starts_with('['))) {
+      throw InputError("has a list of tables or partitions; give each a row, with one query_id");
+    }
+    const TargetId target =
+        sink.target(table, is_null_cell(row[kPartition]) ? "" : row[kPartition]);
+    if (!action) {
+      sink.query(time, {&target, 1}, is_null_cell(row[kQueryId]) ? "" : row[kQueryId]);
+    } else if (is_null_cell(row[kSize])) {
+      sink.write(time, *action, target);
+    } else {
+      sink.write(time, *action, target, size_in_cell(row[kSize], row.decimal_mark()));
+    }
+    return kUsed;
+  }
+
+  // Nothing for a read.
+  static std::optional<Action> action_of(std::string_view op) {
+    if (op == "read") {
+      return std::nullopt;
+    }
+    for (const Action action : all_of<Action>()) {
+      if (op == name_of(action)) {
+        return action;
+      }
+    }
+    const std::string folded = folded_name(op);
+    if (folded == "read" || folded == "select") {
+      return std::nullopt;
+    }
+    std::vector<std::string> names{"read"};
+    for (const Action action : all_of<Action>()) {
+      if (folded == folded_name(names.emplace_back(name_of(action)))) {
+        return action;
+      }
+    }
+    throw InputError(op.empty() ? "the op is missing" : unknown_name("op", op, names));
+  }
+};
+
+}  // namespace
+
+bool has_event_columns(OpenLog& log) {
+  return has_columns(log.input, EventLogReader::columns(log.settings));
+}
+
+LogFormat event_log_format() {
+  return {.name = "events",
+          .help = "lakesim's event log: CSV or JSON Lines with time, op and table",
+          .recognises = [](OpenLog& log) { return log.settings.columns || has_event_columns(log); },
+          .read = EventLogReader::read};
+}
+
+}  // namespace lakesim
