@@ -45,7 +45,7 @@ class Simulation {
       const bool from_kernel =
           event == nullptr ||
           (!kernel.idle() &&
-           kernel.has_due_by(event->at, event->style != nullptr ? Phase::write : Phase::arrival));
+           kernel.has_due_by(event->at, event->is_write() ? Phase::write : Phase::arrival));
       const Time next = from_kernel ? kernel.next_time() : event->at;
       // From then on only writes can change a result.
       const bool all_planned =
@@ -60,7 +60,7 @@ class Simulation {
         kernel.run_next();
       } else {
         kernel.advance_to(next);
-        if (!all_planned || event->style != nullptr) {
+        if (!all_planned || event->is_write()) {
           take(*event);
         }
         event = source->next();
@@ -75,7 +75,7 @@ class Simulation {
 
  private:
   void take(const Event& event) {
-    if (event.style == nullptr) {
+    if (event.is_query()) {
       planner_.arrive(event);
       overloaded_ = planner_.parked_queries() > kMostParkedQueries ||
                     planner_.parked_keys() > kMostParkedKeys || longest_queue() > kMostQueuedCalls;

@@ -26,9 +26,16 @@ struct TableRead {
   TableId table = 0;
   const Selection* select = nullptr;      // Used when `named` is empty.
   std::span<const PartitionLabel> named;  // Distinct.
+
+  // Tells apart the partition filters that queries wrote for this table: equal filters have equal
+  // numbers. 0 if the log does not give the filter.
+  std::uint32_t filter = 0;
 };
 
 struct Event {
+  bool is_query() const { return style == nullptr; }
+  bool is_write() const { return style != nullptr; }
+
   Time at{};
   RandomKey
       key;  // For every draw on this event's behalf. It depends on the seed, never the policy.

@@ -18,6 +18,12 @@ constexpr std::array<std::string_view, 6> names_of(FileFormat /*any*/) {
   return {"csv", "json", "csv_gzip", "csv_multiline", "parquet", "orc"};
 }
 
+// How a table keeps track of its files.
+enum class TableFormat : std::uint8_t { hive, iceberg, delta };
+constexpr std::array<std::string_view, 3> names_of(TableFormat /*any*/) {
+  return {"hive", "iceberg", "delta"};
+}
+
 inline constexpr std::int64_t kMostTables = 10'000'000;
 inline constexpr std::int64_t kMostPartitions = 1'000'000;  // Of one table, at time 0.
 inline constexpr std::int64_t kMostFiles = 1'000'000;       // Of one partition, at time 0.

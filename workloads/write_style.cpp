@@ -90,9 +90,11 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
-  const bool writes_files = !is_among(action, {alter_schema, drop_partition});
+  const bool writes_files =
+      !is_among(action, {alter_schema, drop_partition, create_table, drop_table});
   const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
-  require(select.has_value(), "select", !is_among(action, {alter_schema, add_partition}));
+  require(select.has_value(), "select",
+          !is_among(action, {alter_schema, add_partition, create_table, drop_table}));
   require(file_size.has_value(), "file_size", writes_files);
   require(row_size.has_value(), "row_size", writes_files);
   require(retention != kNever, "retention",
@@ -115,7 +117,8 @@ const Selection& WriteStyle::selection() const {
 
 bool WriteStyle::disturbs_readers() const {
   using enum Action;
-  return is_among(action, {drop_partition, overwrite_in_place, replace_files}) ||
+  return is_among(action,
+                  {drop_partition, overwrite_in_place, replace_files, create_table, drop_table}) ||
          retention != kNever || commit != Commit::atomic || intermediate;
 }
 

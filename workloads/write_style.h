@@ -21,10 +21,13 @@ enum class Action : std::uint8_t {
   replace_files,
   move_partition,
   commit_snapshot,
+  create_table,
+  drop_table,
 };
-constexpr std::array<std::string_view, 8> names_of(Action /*any*/) {
+constexpr std::array<std::string_view, 10> names_of(Action /*any*/) {
   return {"alter_schema",       "add_partition", "drop_partition", "append_file",
-          "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot"};
+          "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot",
+          "create_table",       "drop_table"};
 }
 
 enum class Commit : std::uint8_t { atomic, file_by_file };

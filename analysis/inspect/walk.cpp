@@ -81,7 +81,7 @@ void walk_workload(const Workload& workload, RandomKey key, Time end,
   const auto source = workload.events(key);
   for (const Event* event = source->next(); event != nullptr && event->at <= end;
        event = source->next()) {
-    if (event->style != nullptr) {
+    if (event->is_write()) {
       WalkedTable& table = table_of(event->table);
       if (event->style->action == Action::add_partition) {
         table.add(event->partition);

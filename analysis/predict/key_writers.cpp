@@ -38,6 +38,9 @@ bool supersedes(Action action, Tier tier, bool is_partitioned) {
       return tier != Tier::schema;
     case Action::move_partition:
       return tier == (is_partitioned ? Tier::partitions : Tier::schema);
+    case Action::create_table:
+    case Action::drop_table:
+      return true;
     case Action::append_file:
     case Action::overwrite_in_place:
     case Action::replace_files:

@@ -101,7 +101,8 @@ void Writer::become_visible(std::uint64_t step) {
 void Writer::apply(const Event& write) {
   Table& table = lake_->table(write.table);
   const Action action = write.style->action;
-  if (action == Action::alter_schema) {
+  if (action == Action::alter_schema || action == Action::create_table ||
+      action == Action::drop_table) {
     editor_->alter_schema(table, author_of(write));
     return;
   }

@@ -107,8 +107,8 @@ TEST_CASE("a query follows each write on its table, and repeats keep their table
   Event write;
   double counts[2] = {0, 0};
   while (const Event* event = events->next()) {
-    ++counts[event->style != nullptr ? 0 : 1];
-    if (event->style != nullptr) {
+    ++counts[event->is_write() ? 0 : 1];
+    if (event->is_write()) {
       write = *event;
     } else {
       REQUIRE(event->reads[0].table == write.table);

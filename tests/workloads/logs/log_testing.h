@@ -59,7 +59,7 @@ class TestLogs {
       for (const TableRead& read : event->reads) {
         line += spelt(read.table, read.named);
       }
-      if (event->style != nullptr) {
+      if (event->is_write()) {
         const PartitionLabel label = event->partition.value_or(0);
         line += spelt(event->table, {&label, event->partition ? 1U : 0U});
         line += event->file_size ? fmt::format(" {}", event->file_size->count) : "";
