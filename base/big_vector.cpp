@@ -20,7 +20,7 @@ void* allocate_big(std::size_t bytes) {
   if (memory == MAP_FAILED) {
     throw std::bad_alloc();
   }
-  madvise(memory, bytes, MADV_HUGEPAGE);  // Only advice: a refusal costs nothing but speed.
+  madvise(memory, bytes, MADV_HUGEPAGE);  // This is only a hint, so a failure is harmless.
   return memory;
 }
 

@@ -1,5 +1,5 @@
-// A vector for large arrays that are read at random, such as those indexed by key. From 2 MiB up it
-// asks for huge pages, which spare the processor most of its address translations.
+// A vector for large arrays that are accessed at random, such as those indexed by key. From 2 MiB
+// up it asks for huge pages, which avoid most TLB misses.
 #pragma once
 
 #include <cstddef>

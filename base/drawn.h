@@ -1,5 +1,5 @@
-// A quantity that is drawn afresh each time: a constant, `{uniform: [a, b]}`,
-// `{exponential: mean}`, `{lognormal: {median:, p99:}}` or `{choice: [..]}`.
+// A random quantity. A scenario gives it as a constant, `{uniform: [a, b]}`, `{exponential: mean}`,
+// `{lognormal: {median:, p99:}}` or `{choice: [..]}`.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace lakesim {
 
-// T is Duration, Bytes or std::int64_t. Draws stop at kLongest or kLargest.
+// T is Duration, Bytes or std::int64_t. Draws are capped at kLongest or kLargest.
 template <class T>
 class Drawn {
  public:
@@ -24,7 +24,7 @@ class Drawn {
   // `values` are the parameters in the order that a scenario gives them.
   Drawn(Kind kind, std::vector<T> values);
 
-  // A constant takes nothing from `random`.
+  // Drawing a constant does not advance `random`.
   T draw(Random& random) const {
     return kind_ == Kind::constant ? values_.front() : draw_varying(random);
   }
@@ -44,10 +44,10 @@ class Drawn {
 
   Kind kind_;
   std::vector<T> values_;
-  double sigma_ = 0;  // Of a lognormal's logarithm.
+  double sigma_ = 0;  // The standard deviation of a lognormal's logarithm.
 };
 
-// The keys that name a distribution, for a setting that takes them beside keys of its own.
+// The options that choose a distribution, for a struct that has other options beside them.
 template <class T>
 struct DrawnKeys {
   struct Lognormal {
@@ -63,7 +63,7 @@ struct DrawnKeys {
 
   void declare(Options& options);
 
-  // Throws InputError unless exactly one key was given, with possible values.
+  // Throws InputError unless exactly one of the options was given, and its values are valid.
   Drawn<T> distribution() const;
 };
 

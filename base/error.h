@@ -14,20 +14,21 @@ struct SourceLocation {
   long line = 0;
 };
 
-// Ends the program with exit status 2 and `what()` as its only message.
+// When it reaches `main`, the program prints `what()` and exits with status 2.
 class InputError : public std::runtime_error {
  public:
   explicit InputError(const std::string& cause);
   InputError(const SourceLocation& location, const std::string& cause);
 
-  // Whether the message already names a place, so that callers further out need not add theirs.
+  // Whether the message already has a source location, so that callers need not add theirs.
   bool located() const { return located_; }
 
  private:
   bool located_ = false;
 };
 
-// Runs `action`, giving any InputError without a place this one, and `context` before its cause.
+// Runs `action`. If that throws an InputError without a location, the error is thrown again with
+// `location`, and with `context` before its cause.
 template <class Action>
 decltype(auto) at_location(const SourceLocation& location, std::string_view context,
                            Action&& action) {

@@ -9,7 +9,7 @@ namespace lakesim {
 
 class Gauge {
  public:
-  // Times never go back.
+  // `now` must not be earlier than in the previous call.
   void add(std::int64_t change, Time now) {
     area_ += static_cast<double>(level_) * static_cast<double>((now - changed_).count());
     changed_ = now;
@@ -18,7 +18,7 @@ class Gauge {
 
   std::int64_t level() const { return level_; }
 
-  // Level x seconds since the last call, or since time 0.
+  // Returns the integral of the level, in level-seconds, since the last call or since time 0.
   double take_area(Time now) {
     add(0, now);
     const double area = area_ / 1e9;

@@ -24,7 +24,7 @@ void Histogram::add(Duration value) {
     ++zeros_;
     return;
   }
-  // The exponent of a double and the top of its mantissa number the buckets.
+  // A bucket's index is the exponent of the value as a double, and the top bits of its mantissa.
   constexpr int kDroppedBits = 52 - 6;
   const double seconds = to_seconds(value);
   Bucket& bucket = bucket_at(std::bit_cast<std::int64_t>(seconds) >> kDroppedBits);

@@ -15,7 +15,7 @@ class Histogram {
  public:
   struct Bucket {
     std::int64_t count = 0;
-    double seconds = 0;  // Sum.
+    double seconds = 0;  // The sum of the values in the bucket.
 
     template <class Archive>
     void serialize(Archive& archive) {
@@ -29,11 +29,12 @@ class Histogram {
 
   std::int64_t count() const;
 
-  // In seconds; nothing when empty. A percentile is the least value with `share` at or below it.
+  // These return seconds, or nothing if the histogram is empty. A percentile is the smallest value
+  // that has at least `share` of the values at or below it.
   std::optional<double> percentile(double share) const;
   std::optional<double> max() const;
 
-  // In rising order. Some are empty.
+  // The buckets in ascending order. Some of them are empty.
   const std::vector<Bucket>& buckets() const { return buckets_; }
 
   template <class Archive>
@@ -44,7 +45,8 @@ class Histogram {
  private:
   Bucket& bucket_at(std::int64_t index);
 
-  std::int64_t zeros_ = 0;  // Apart from the buckets, which then span only the values that occur.
+  // Zeros are counted separately, so that the buckets span only the range of the other values.
+  std::int64_t zeros_ = 0;
   std::int64_t first_ = 0;  // The index of buckets_[0].
   std::vector<Bucket> buckets_;
   Duration max_{};

@@ -1,4 +1,4 @@
-// How long work tells its caller how far it has come.
+// A callback through which a long task reports its progress.
 #pragma once
 
 #include <functional>
@@ -6,8 +6,8 @@
 
 namespace lakesim {
 
-// Called now and then with what is being done and the share of it that is finished, from any
-// thread. Never empty: the default does nothing.
+// Called from any thread with the current activity and the fraction of it that is finished. It is
+// always callable: the default does nothing.
 struct Progress {
   std::function<void(std::string_view activity, double share)> report = [](std::string_view,
                                                                            double) {};

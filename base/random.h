@@ -32,7 +32,7 @@ struct RandomKey {
   }
 };
 
-// A uniform random bit generator that costs nothing to start.
+// A uniform random bit generator (SplitMix64) that is free to construct.
 class Random {
  public:
   using result_type = std::uint64_t;
@@ -56,7 +56,7 @@ class Random {
   // With mean 1.
   double exponential() { return -std::log(1 - uniform()); }
 
-  // A key for a stream of its own.
+  // Draws the name of a new, independent stream.
   constexpr RandomKey branch() { return {(*this)()}; }
 
  private:

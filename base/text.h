@@ -1,4 +1,4 @@
-// Users' text and large numbers, made fit to show.
+// Formatting of users' text and of large numbers for display.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,8 @@
 
 namespace lakesim {
 
-// `text` as valid UTF-8 with every control character spelt out, so that it cannot steer a terminal.
+// `text` as valid UTF-8 with every control character escaped, so that it is safe to print on a
+// terminal.
 std::string printable(std::string_view text);
 
 // `text` for a message: printable, shortened if long, in single quotes.

@@ -67,7 +67,8 @@ std::optional<std::int64_t> size_of_unit(std::string_view name, std::span<const 
   throw InputError(fmt::format("{} {}", quote(text), cause));
 }
 
-// Removes the number at the front of `rest`, a part of `text`. A long double holds any int64.
+// Parses and removes the number at the front of `rest`, which is a part of `text`. A long double
+// holds any int64 exactly.
 long double take_number(std::string_view& rest, std::string_view text, std::string_view wanted) {
   const std::size_t end = std::min(rest.find_first_not_of("0123456789._+-eE"), rest.size());
   std::string digits(rest.substr(0, end));
@@ -172,7 +173,7 @@ Duration parse<Duration>(std::string_view text) {
   }
   long double total = 0;
   std::string_view rest = trimmed(text);
-  do {  // One turn for each part of `1h30m`.
+  do {  // One iteration for each part of `1h30m`.
     const long double number = take_amount(rest, text, "a duration such as 15m");
     const std::string_view name = rest.substr(0, rest.find_first_of("0123456789"));
     const auto unit = size_of_unit(name, kTimeUnits);
@@ -340,7 +341,8 @@ std::string rounded(Bytes value) {
 }
 
 std::string rounded(Share value) {
-  // Enough digits that nearly all never reads as all, and nearly none never has an exponent.
+  // Use enough digits that a share just under 100% is never shown as 100%, and a tiny share never
+  // needs an exponent.
   const double percent = value.fraction * 100;
   const double gap = std::min(std::abs(percent), std::abs(100 - percent));
   if (gap > 0 && gap < 0.1) {

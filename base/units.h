@@ -1,7 +1,8 @@
-// Quantities with units, and their spellings.
+// Quantities with units, and their conversion from and to text.
 //
-// `parse<T>` takes what people type (`15min`, `15 m`, `256 mib`) and throws InputError on a missing
-// unit or an impossible value. `spell` is its exact inverse. `rounded` is for reading, not parsing.
+// `parse<T>` accepts what people type (`15min`, `15 m`, `256 mib`) and throws InputError on a
+// missing unit or an impossible value. `spell` writes text that `parse` reads back exactly.
+// `rounded` writes an approximation for people to read.
 #pragma once
 
 #include <chrono>

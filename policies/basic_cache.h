@@ -80,16 +80,17 @@ class BasicCache final : public Cache {
   }
 
  private:
-  static constexpr std::size_t kLookAhead = 16;  // Requests, to hide the time that memory takes.
+  // How many requests ahead to prefetch, to hide memory latency.
+  static constexpr std::size_t kLookAhead = 16;
   static constexpr std::size_t kKeysInProcessorCache = 20'000;
 
-  // One byte for each key, which is all that the common hit reads.
+  // A key's state takes one byte, and an ordinary hit reads nothing else.
   struct State {
     static constexpr std::uint8_t kFoundBits = 7;
     static constexpr std::uint8_t kQueued = 8;    // It is in `expiries_`.
     static constexpr std::uint8_t kWatched = 16;  // A hit must consult `watches_`.
 
-    // An enum, as the compiler must assume that a store through a plain byte changes anything.
+    // This is an enum because a plain byte may alias anything, which would block optimisation.
     enum class Bits : std::uint8_t {} bits{};
 
     State() = default;
@@ -101,7 +102,7 @@ class BasicCache final : public Cache {
 
   struct Entry {
     Bytes weight;
-    Time since{};  // Its store, or its last hit if it expires after access.
+    Time since{};  // When it was stored, or last hit if it expires after access.
   };
 
   struct Watch {
@@ -118,7 +119,8 @@ class BasicCache final : public Cache {
     }
   }
 
-  // The functions below tell their `departed` of each entry that leaves.
+  // The functions below take a callback, `departed`, and call it for each entry that leaves. `log`
+  // and `charge_to` make the two kinds of callback.
   auto log() {
     return [this](const Departure& departure) { departures_.push_back(departure); };
   }
@@ -129,7 +131,7 @@ class BasicCache final : public Cache {
     };
   }
 
-  // Without `Timed`, the compiler leaves all that concerns expiry out of the loop.
+  // When `Timed` is false, the loop is compiled without any of the code for expiry.
   template <bool Timed>
   [[gnu::flatten]] void serve_each(const Requests requests, const Freshness& freshness,
                                    Random& jitter, Usage& usage) {
@@ -268,7 +270,7 @@ class BasicCache final : public Cache {
     release(key, reason, at, departed);
   }
 
-  // The cache's side of a departure; the policy's is done.
+  // Updates the cache's own records for an entry that the eviction policy has already removed.
   void release(KeyId key, Found reason, Time at, auto departed) {
     if (states_[key].has(State::kQueued)) {
       expiries_.cancel(key);
@@ -281,7 +283,7 @@ class BasicCache final : public Cache {
   Cost capacity_;
   bool by_bytes_;
   Cost used_ = 0;
-  bool has_timers_ = false;  // Whether any entry ever had one.
+  bool has_timers_ = false;  // Whether any entry has ever had a timer.
   Policy policy_;
   BigVector<State> states_;
   BigVector<Entry> entries_;

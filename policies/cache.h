@@ -1,5 +1,6 @@
-// A cache: one budget over opaque keys, with an eviction policy and per-entry freshness. It holds
-// no values. The lake model and key-trace replay both use it, through one virtual call per batch.
+// A cache of opaque keys, with one capacity, an eviction policy and a lifetime for each entry. It
+// holds no values. The lake model and key-trace replay both use it, through one virtual call per
+// batch.
 //
 // Every call that takes `now` first frees the entries that have expired by then, unless they are
 // purged lazily. Times never go back.
@@ -22,10 +23,10 @@
 
 namespace lakesim {
 
-// Dense, from 0. The caller gives them out.
+// The caller numbers its keys densely from 0.
 using KeyId = std::uint32_t;
 
-// What a look-up finds: how the key last left, or that it is there.
+// The result of a look-up: a hit, or the reason for the miss.
 enum class Found : std::uint8_t {
   cold,
   evicted,
@@ -41,7 +42,7 @@ struct Departure {
   Time at;  // For an expiry, the true moment, which may be before the call that noticed it.
 };
 
-// A stretch of a key trace. The spans run side by side.
+// A batch of requests from a key trace, as parallel arrays.
 struct Requests {
   static constexpr std::int64_t kNoNextUse = std::int64_t{1} << 62;
 
@@ -58,7 +59,7 @@ struct Requests {
   }
 };
 
-// What serving requests adds up to.
+// The statistics that `Cache::serve` accumulates.
 struct Usage {
   EnumArray<Found, std::int64_t, static_cast<std::size_t>(Found::hit_refresh_due) + 1> found{};
   Gauge entries;
@@ -90,18 +91,18 @@ class Cache {
   virtual void probe(std::span<const KeyId> keys, Time now, Duration max_age,
                      std::span<Found> found) = 0;
 
-  // Stores an entry and evicts until the cache fits. An entry that is there already takes the new
-  // weight and lifetime and keeps its standing; that is no use of it. One that is heavier than the
-  // capacity departs at once as evicted, and evicts nothing else.
+  // Stores an entry and evicts until the cache fits. If the key is already cached, its entry takes
+  // the new weight and lifetime but keeps its place in the eviction order: this does not count as a
+  // hit. An entry that is heavier than the capacity is evicted at once, and evicts nothing else.
   //
-  // Each call is one arrival, matched by exactly one later Departure: a replaced entry departs
-  // although its key stays, and an entry that is not kept departs before the call returns.
+  // Each call leads to exactly one Departure, sooner or later. A replaced entry departs although
+  // its key stays cached, and an entry that is not kept departs before the call returns.
   virtual void store(KeyId key, Bytes weight, const Lifetime& lifetime, Time now) = 0;
 
   // Removes the entry, if there is one.
   virtual void invalidate(KeyId key, Time now) = 0;
 
-  // Removes the entry and all that is remembered of the key: it is cold, and its id may be reused.
+  // Removes the entry and all history of the key. The key is then cold, and its id may be reused.
   virtual void forget(KeyId key, Time now) = 0;
 
   virtual void advance_to(Time now) = 0;
@@ -112,7 +113,8 @@ class Cache {
   virtual void serve(const Requests& requests, Time until, const Freshness& freshness,
                      Random& jitter, Usage& usage) = 0;
 
-  // Whether the key holds memory, as of the last call. A lazily expired entry does.
+  // Whether the key's entry takes up space, as of the last call. An expired entry does until it is
+  // purged.
   virtual bool holds(KeyId key) const = 0;
 
   // The entries that have left, in time order. The caller clears it.
@@ -125,12 +127,12 @@ class Cache {
 struct EvictionPolicy {
   std::string name;
   std::string help;
-  bool needs_future = false;  // Then it runs on key traces only.
+  bool needs_future = false;  // If so, it runs on key traces only.
 
   // Requires a capacity that is not a share of keys.
   std::function<std::unique_ptr<Cache>(const Capacity&)> make_cache;
 
-  bool is_exact_lru = false;  // Then one pass over a key trace can serve many capacities.
+  bool is_exact_lru = false;  // If so, one pass over a key trace can serve many capacities.
 };
 
 // The built-in eviction policies. A program may add its own to the list.

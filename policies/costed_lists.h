@@ -1,5 +1,5 @@
-// Key lists that know which list each key is in and what each list costs in all, for policies
-// that divide the capacity among queues.
+// Key lists that also track which list each key is in and the total cost of each list. They serve
+// policies that divide the capacity among several queues.
 #pragma once
 
 #include <array>
@@ -60,7 +60,8 @@ class CostedLists {
   }
 
  private:
-  // With its links a key takes 16 bytes. No cost is above the capacity, nor that above kLargest.
+  // With its two links, a key takes 16 bytes. 52 bits hold any cost, because a cost is at most the
+  // capacity, which is at most kLargest.
   struct Member {
     std::uint64_t mark : 8 = 0;
     std::uint64_t list : 4 = kNone;

@@ -1,6 +1,6 @@
-// What an eviction policy is: a class that orders the entries of a cache and names the next to go.
-// It sees keys and costs, never times or values. The cache does the counting, and asks for victims
-// until it fits.
+// The interface of an eviction policy: a class that orders the entries of a cache and chooses the
+// next victim. It sees keys and costs, never times or values. The cache tracks how full it is, and
+// asks for victims until its entries fit.
 #pragma once
 
 #include <concepts>
@@ -11,36 +11,39 @@
 
 namespace lakesim {
 
-// What an entry takes of the capacity: 1, or its weight if the capacity is in bytes.
+// How much of the capacity an entry uses: 1, or its weight if the capacity is in bytes.
 using Cost = std::int64_t;
 
-// The hooks that a policy may leave out. It derives from this, and hides those that it needs.
+// Defaults for the optional hooks. A policy derives from this and redefines the hooks that it
+// needs.
 struct EvictionDefaults {
   // Whether a new entry is inserted before room is made for it, and so may be a victim itself.
   static constexpr bool kInsertsFirst = false;
 
-  // Whether `foresee` is needed, which only a key trace can give.
+  // Whether the policy needs `foresee`. Only a key trace knows the future.
   static constexpr bool kNeedsFuture = false;
 
-  // False keeps an entry out that the capacity alone would allow.
+  // Returning false refuses an entry even though it would fit.
   bool accepts(KeyId /*key*/, Cost /*cost*/) const { return true; }
 
-  // Comes before the victims that make room for a new entry, and before its `insert`.
+  // Called for a new entry before any victim is evicted for it, and before its `insert`.
   void announce(KeyId /*key*/, Cost /*cost*/) {}
 
-  // True asks for a victim although the cache as a whole fits.
+  // Returning true forces an eviction even though the cache as a whole is not over its capacity.
   bool overflows() const { return false; }
 
-  // An entry was replaced by one with this cost, which is no use of it.
+  // A refresh replaced the entry with one of this cost. It must not count as a hit.
   void resize(KeyId /*key*/, Cost /*cost*/) {}
 
   // Drops the history of a key that is not in the cache.
   void forget(KeyId /*key*/) {}
 
-  // Comes before each request, with the position in the trace of that key's next one.
+  // Called before each request, with the position in the trace of the next request for that key.
   void foresee(KeyId /*key*/, std::int64_t /*next_use*/) {}
 
-  // For speed only: the key will soon be asked for; and a guess at the next victim, or any number.
+  // These two only affect speed. `prefetch` says that the key will soon be looked up.
+  // `likely_victim` guesses the next victim so that it can be prefetched, and may return any
+  // number.
   void prefetch(KeyId /*key*/) const {}
   KeyId likely_victim() const { return 0; }
 };
@@ -53,7 +56,7 @@ concept Eviction = std::derived_from<T, EvictionDefaults> &&
                      policy.insert(key, cost);  // A new entry.
                      policy.hit(key);
                      policy.erase(key);  // It expired or was invalidated.
-                     // Gives up an entry. There is at least one.
+                     // Removes an entry and returns its key. The cache is not empty.
                      { policy.victim() } -> std::same_as<KeyId>;
                    };
 

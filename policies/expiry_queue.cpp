@@ -52,8 +52,8 @@ void ExpiryQueue::add_to_heap(const Expiry& expiry) {
   std::ranges::push_heap(heap_, std::greater{});
   if (heap_.size() > 2 * ++live_in_heap_ + kSlack) {
     std::erase_if(heap_, [this](const Expiry& each) { return is_cancelled(each); });
-    // A key that was queued twice for one moment has two records that look live. Sorting brings
-    // them together, and leaves a heap.
+    // A key that was queued twice for the same time has two records that both look live. Sorting
+    // makes them adjacent so that one can be dropped, and a sorted array is a valid heap.
     std::ranges::sort(heap_);
     heap_.erase(std::ranges::unique(heap_).begin(), heap_.end());
   }

@@ -1,7 +1,8 @@
 // The entries of a cache that are due to expire, soonest first.
 //
-// Entries with one TTL expire in the order that they were added, so each of the first few TTLs
-// gets a lane, a list with constant-time operations. Others, as jitter makes, go to a heap.
+// Entries with the same TTL expire in the order in which they were added. So each of the first few
+// distinct TTLs gets a lane: a FIFO list with constant-time operations. Entries with any other TTL,
+// such as those that jitter produces, go into a heap.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +43,8 @@ class ExpiryQueue {
   // The soonest expiry, if it is at or before `now`. It stays queued until it is cancelled.
   std::optional<Expiry> due(Time now);
 
-  // The records in the heap, cancelled ones too. At most a constant times the keys.
+  // The number of records in the heap, including cancelled ones. It is at most a constant multiple
+  // of the number of keys.
   std::size_t heap_size() const { return heap_.size(); }
 
  private:
@@ -62,7 +64,8 @@ class ExpiryQueue {
   KeyLists<Timer, kLanes> timers_;
   std::array<Duration, kLanes> lane_ttls_{};
   std::uint8_t lanes_used_ = 0;
-  std::vector<Expiry> heap_;  // Cancelled records stay until they surface or outnumber the rest.
+  // A cancelled record stays until it reaches the top, or until cancelled records are the majority.
+  std::vector<Expiry> heap_;
   std::size_t live_in_heap_ = 0;
   Time none_before_ = Time::max();
 };

@@ -60,12 +60,13 @@ struct Freshness {
 
   void declare(Options& options);
 
-  // Its TTL never exceeds `ttl`. Draws from `random` only if there is jitter.
+  // The lifetime of an entry that is loaded now. Its TTL never exceeds `ttl`. It draws from
+  // `random` only if there is jitter.
   Lifetime lifetime(const ChangeHistory& history, Random& random) const;
 
   bool never_ages() const { return ttl == kNever && refresh_after == kNever && !adaptive_ttl; }
 
-  // The lifetime of every entry, if all get the same.
+  // The lifetime that all entries share, or nothing if it varies among them.
   std::optional<Lifetime> fixed_lifetime() const;
 };
 

@@ -32,8 +32,8 @@ class KeyLists {
   Data& operator[](KeyId key) { return node(key).data; }
   const Data& operator[](KeyId key) const { return node(key).data; }
 
-  // Each list is a ring, closed by a mark that is no key: it follows the back and precedes the
-  // front. So no operation has a special case for the ends.
+  // Each list is circular, with a sentinel node between its back and its front, so that no
+  // operation needs a special case for the ends. `end` is the sentinel's id.
   static constexpr KeyId end(unsigned list = 0) { return list - Lists; }
   KeyId next(KeyId key) const { return node(key).next; }
   KeyId previous(KeyId key) const { return node(key).previous; }
@@ -73,7 +73,7 @@ class KeyLists {
     [[no_unique_address]] Data data{};
   };
 
-  // The marks wrap round to the first places of the array.
+  // Sentinel ids wrap around to the first `Lists` positions of the array.
   Node& node(KeyId key) { return nodes_[static_cast<KeyId>(key + Lists)]; }
   const Node& node(KeyId key) const { return nodes_[static_cast<KeyId>(key + Lists)]; }
 

@@ -2,21 +2,22 @@
 //
 //   struct Cluster {
 //     std::int64_t nodes = 1;  // The default.
-//     void declare(Options& options) { options.add("nodes", nodes, "Help.", Limits::between(1,
-//     100)); }
+//     void declare(Options& options) {
+//       options.add("nodes", nodes, "Help.", Limits::between(1, 100));
+//     }
 //   };
 //
 // Reading, writing, the reference manual and the JSON Schema all follow from that. A struct may
 // also have:
-//   SourceLocation location;            filled with where it was typed
-//   void check() const;                 run after reading; throws InputError
-//   static constexpr kWords;            bare words that stand for a whole struct, and with them
-//   void read_word(std::string_view);   what reads one (any text if kWords is empty)
-//   std::string_view word() const;      the word that it is written as, or none
+//   SourceLocation location;            is set to where the struct was typed
+//   void check() const;                 runs after reading, and throws InputError
+//   static constexpr kWords;            shorthand words, each of which stands for a whole struct
+//   void read_word(std::string_view);   reads such a word (any text if kWords is empty)
+//   std::string_view word() const;      the word to write it as; empty to write it in full
 //
 // A field is a unit of base/units.h, an enum with `names_of`, a Drawn, a Reference, another such
-// struct, or a std::optional, std::vector, Named or Overlay of those. Keys are read in the order of
-// declaration.
+// struct, or a std::optional, std::vector, Named or Overlay of those. Options are read in the order
+// in which they are declared.
 #pragma once
 
 #include <algorithm>
@@ -34,7 +35,7 @@
 
 namespace lakesim {
 
-// The values that a key takes, beyond what its type rules out. Durations count in seconds.
+// The range of values that an option accepts. Limits on a duration are in seconds.
 struct Limits {
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
@@ -54,17 +55,17 @@ struct Limits {
   void check(Share value) const;
 };
 
-// What a key accepts, for the manual and the JSON Schema.
+// A description of what an option accepts, for the manual and the JSON Schema.
 struct Shape {
   enum class Kind : std::uint8_t { value, record, list, named };
 
   Kind kind = Kind::value;
-  std::string type;                // Of a value: "duration", "size", ...
-  std::vector<std::string> words;  // The names of an enum, or a record's bare words.
-  bool takes_text = false;         // A record that may be written as one piece of text.
-  std::vector<Shape> parts;        // A record's keys, or the one element of a list or named map.
+  std::string type;                // The type of a value: "duration", "size", ...
+  std::vector<std::string> words;  // An enum's names, or a record's shorthand words.
+  bool takes_text = false;         // Whether a record may be written as a single word.
+  std::vector<Shape> parts;        // A record's options, or the item type of a list or map.
 
-  // When it is a key of a record:
+  // These are set when the shape describes an option of a record.
   std::string name;
   std::string help;
   Setting initial;  // Its default; empty if there is none.
@@ -72,7 +73,7 @@ struct Shape {
   Limits limits;
 };
 
-// The shape with no default at any depth, for keys that are laid over others.
+// The same shape with every default removed. It describes options that override others.
 Shape without_defaults(Shape shape);
 
 inline constexpr std::size_t kMostNamed = 10'000;
@@ -92,7 +93,8 @@ struct Reference {
   std::size_t index_in(const std::vector<std::string>& names, std::string_view kind) const;
 };
 
-// Some of T's keys, kept as typed, to be laid over a T that supplies the rest.
+// Overrides for some of T's options. They are kept as typed until `over` applies them to a T that
+// supplies the rest.
 template <class T>
 struct Overlay {
   Setting given;
@@ -120,9 +122,10 @@ class Options {
     std::function<void()> after_reading;
 
     Option& required();
-    // Leaves the key out of what is written: its effect shows in other keys, or it does not apply.
+    // Unless `condition` holds, the option is left out when the struct is written. Use it for an
+    // option that does not apply, or whose effect already shows in other options.
     Option& written_if(bool condition);
-    // Runs as soon as the key has been read, before later keys. This is how presets work.
+    // Runs `action` as soon as the option has been read, before later options. Presets use this.
     Option& then(std::function<void()> action);
   };
 
@@ -153,13 +156,13 @@ const std::string& text_of(const Setting& setting);
 // Throws InputError unless the setting is a map, or empty.
 void require_map(const Setting& setting);
 
-// The position of `word` among `names`, ignoring case and - for _. Throws InputError.
+// The position of `word` among `names`, ignoring case and treating - as _. Throws InputError.
 std::size_t index_of_word(std::string_view word, const std::vector<std::string>& names);
 
 template <class T>
 concept Record = requires(T value, Options options) { value.declare(options); };
 
-// An enum numbered from 0, beside `constexpr std::array<std::string_view, N> names_of(T)`.
+// An enum that is numbered from 0 and has `constexpr std::array<std::string_view, N> names_of(T)`.
 template <class T>
 concept NamedEnum = std::is_enum_v<T> && requires(T value) { names_of(value); };
 
@@ -202,7 +205,7 @@ struct Codec {
   static Shape shape() { return {.type = std::string(kTypeName<T>)}; }
 };
 
-// Kept as typed, to be understood later.
+// A field of type Setting keeps the input unparsed, for its owner to interpret later.
 template <>
 struct Codec<Setting> {
   static void read(const Setting& from, Setting& value, const Limits& /*limits*/) { value = from; }
@@ -223,7 +226,7 @@ template <class T>
 struct Codec<Overlay<T>> {
   static void read(const Setting& from, Overlay<T>& value, const Limits& /*limits*/) {
     value.given = from;
-    value.over({});  // Finds mistakes now.
+    value.over({});  // Applying it to the defaults reports mistakes at once.
   }
   static Setting write(const Overlay<T>& value) { return value.given; }
   static Shape shape() { return without_defaults(Codec<T>::shape()); }
@@ -256,7 +259,7 @@ struct Codec<T> {
       value.check();
     }
   }
-  // Declaring binds references and changes nothing.
+  // The const_cast is safe, because `declare` only takes references to the fields.
   static Setting write(const T& value) {
     if constexpr (requires { value.word(); }) {
       if (!value.word().empty()) {
@@ -328,7 +331,7 @@ struct Codec<std::vector<T>> {
   static Shape shape() { return {.kind = Shape::Kind::list, .parts = {Codec<T>::shape()}}; }
 };
 
-// An item whose name is already there is read over it.
+// If an item with the same name exists, the new options override its own and the rest are kept.
 template <class T>
 struct Codec<Named<T>> {
   static void read(const Setting& from, Named<T>& items, const Limits& limits) {
@@ -354,7 +357,7 @@ struct Codec<Named<T>> {
   static Shape shape() { return {.kind = Shape::Kind::named, .parts = {Codec<T>::shape()}}; }
 };
 
-// Reads `from` over `value`, which supplies whatever is not given. Throws InputError.
+// Returns `value` with the options in `from` applied to it. Throws InputError.
 template <class T>
 T read_setting(const Setting& from, T value = {}) {
   at_location(from.location, from.name, [&] { Codec<T>::read(from, value, {}); });

@@ -16,7 +16,7 @@ struct PathStep {
   std::string_view rest;  // Empty at the end of the path.
 };
 
-// The child that `path` begins with; of several, the one with the longest key.
+// The child whose name `path` begins with. If several match, the longest name wins.
 std::optional<PathStep> first_step(const Setting& parent, std::string_view path) {
   std::optional<PathStep> best;
   for (std::size_t i = 0; i < parent.children.size(); ++i) {
