@@ -9,19 +9,9 @@
 #include <vector>
 
 #include "io/spool.h"
+#include "workloads/logs/claims.h"
 
 namespace lakesim {
-
-// The number of what an event touches: one partition of a table, or the table with none named.
-using TargetId = Word;
-
-// How a log spells a partition.
-enum class PartitionSpelling : std::uint8_t {
-  name,  // Taken as it stands.
-  // `2024-03-01/eu`, `20240301/eu` or `dt=2024-03-01/region=eu`. Once a table has such a partition,
-  // all of its partitions are told apart and ordered by their values, so that logs line up.
-  values,
-};
 
 // `2024-03-01` as `20240301`; any other value as it is.
 std::string undashed_date(std::string value);

@@ -73,24 +73,41 @@ void LogSink::note_time(Timestamp time) {
       span_ ? Span{std::min(span_->first, time), std::max(span_->last, time)} : Span{time, time};
 }
 
-void LogSink::query(Timestamp time, Words targets, std::string_view id,
-                    const std::optional<QuerySettings>& settings) {
-  note_time(time);
+TargetId LogSink::target(const TableName& table, std::string_view partition,
+                         PartitionSpelling spelling) {
+  if (table.database.empty() || table.table.empty()) {
+    return target(table.table, partition, spelling);
+  }
+  const std::string name = fmt::format("{}.{}", table.database, table.table);
+  const bool is_first = catalogs_.try_emplace(name, table.catalog).first->second == table.catalog;
+  return target(is_first ? name : fmt::format("{}.{}", table.catalog, name), partition, spelling);
+}
+
+bool LogSink::keeps_catalog(std::string_view /*catalog*/, bool is_lake) const { return is_lake; }
+
+void LogSink::describe(TargetId /*target*/, const TableTraits& /*traits*/) {}
+
+std::uint32_t LogSink::filter(std::string_view text) {
+  return text.empty() ? 0 : static_cast<std::uint32_t>(RandomKey{}.with(text).bits >> 33) | 1;
+}
+
+void LogSink::query(const QueryClaim& claim) {
+  note_time(claim.time);
   has_queries_ = true;
-  store_->add_query(time, settings ? kind_with(*settings) : query_kind_, targets, id);
+  targets_.clear();
+  for (const ReadClaim& read : claim.reads) {
+    targets_.push_back(read.target);
+  }
+  store_->add_query(claim.time, claim.settings ? kind_with(*claim.settings) : query_kind_, targets_,
+                    claim.is_partial ? claim.id : "");
 }
 
-void LogSink::write(Timestamp time, Action action, TargetId target, std::optional<Bytes> size) {
-  note_time(time);
+void LogSink::write(const WriteClaim& claim) {
+  note_time(claim.time);
   has_writes_ = true;
-  store_->add_write(time, kind_of(action), target, size);
-}
-
-void LogSink::write_or_add(Timestamp time, Action action, TargetId target,
-                           std::optional<Bytes> size) {
-  note_time(time);
-  has_writes_ = true;
-  store_->add_write(time, kind_of(action) + names_of(action).size(), target, size);
+  store_->add_write(claim.time,
+                    kind_of(claim.action) + (claim.adds_if_new ? names_of(claim.action).size() : 0),
+                    claim.target, claim.size);
 }
 
 Word LogSink::kind_with(const QuerySettings& settings) {

@@ -11,6 +11,7 @@
 #include "base/progress.h"
 #include "io/csv.h"
 #include "io/rows.h"
+#include "workloads/logs/claims.h"
 #include "workloads/logs/store/event_store.h"
 #include "workloads/trace.h"
 
@@ -57,18 +58,26 @@ class LogSink {
   void use_times(DecimalMark mark, const std::string& format = {});
   Timestamp time(std::string_view text) { return times_.parse(text); }
 
-  // Throws InputError if `table` is empty.
+  // A table, or one of its partitions. The first takes a name as SQL writes it, with whatever
+  // catalog or tenant the log puts in front: `dw.orders`, `hive.dw.orders`, `1234.hive$$dw.orders`.
+  // Both throw InputError if the table is empty.
   TargetId target(std::string_view table, std::string_view partition = {},
                   PartitionSpelling spelling = PartitionSpelling::name);
+  TargetId target(const TableName& table, std::string_view partition = {},
+                  PartitionSpelling spelling = PartitionSpelling::name);
 
-  // Calls with the same `id`, unless it is empty, make one query. Requires a target.
-  void query(Timestamp time, Words targets, std::string_view id = {},
-             const std::optional<QuerySettings>& settings = {});
-  void write(Timestamp time, Action action, TargetId target, std::optional<Bytes> size = {});
+  // Whether to read the tables of a catalog. `is_lake` is what the reader makes of the catalog,
+  // from its connector or its name; the user's choice of catalogs overrules it.
+  bool keeps_catalog(std::string_view catalog, bool is_lake) const;
 
-  // A write from a log that does not tell new partitions from old ones. An append_file or
-  // replace_files is an add_partition if no earlier event names the partition.
-  void write_or_add(Timestamp time, Action action, TargetId target, std::optional<Bytes> size = {});
+  // Notes what the log says about the table of `target`.
+  void describe(TargetId target, const TableTraits& traits);
+
+  // The number of a partition filter as a query wrote it; 0 for an empty text.
+  static std::uint32_t filter(std::string_view text);
+
+  void query(const QueryClaim& claim);
+  void write(const WriteClaim& claim);
 
   // The look-ups that the engine counted for a query.
   void add_lookups(const PerTier<LoggedLookups>& lookups);
@@ -100,8 +109,10 @@ class LogSink {
   TraceFacts* facts_;
   const Progress* progress_;
   TimeParser times_;
-  Word query_kind_;  // The kinds of `write` follow it, and then those of `write_or_add`.
+  Word query_kind_;  // The kinds of `write` follow it, then those that may add.
   absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;
+  absl::flat_hash_map<std::string, std::string> catalogs_;  // The first of each database.table.
+  std::vector<TargetId> targets_;
   std::optional<Span> span_;
   std::int64_t rows_ = 0;
   bool has_queries_ = false;

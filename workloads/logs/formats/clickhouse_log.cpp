@@ -88,15 +88,18 @@ class ClickHouseReader {
     find_targets(changed);
 
     if (reads && !targets_.empty()) {
-      sink_.query(start, targets_, {}, settings);
+      sink_.query({.time = start, .reads = targets_, .settings = settings});
       if (lookups) {
         sink_.add_lookups(*lookups);
       }
     }
     if (writes && !changed.empty()) {
-      sink_.write_or_add(
-          end, *statement.action,
-          sink_.target(changed, undashed_date(statement.partition), PartitionSpelling::values));
+      sink_.write({.time = end,
+                   .action = *statement.action,
+                   .target = sink_.target(changed, undashed_date(statement.partition),
+                                          PartitionSpelling::values),
+                   .origin = WriteOrigin::logging_engine,
+                   .adds_if_new = true});
     } else if (!reads || targets_.empty()) {
       return statement.action && failed ? "failed write" : "neither reads nor changes a table";
     }
@@ -193,10 +196,10 @@ class ClickHouseReader {
     auto next = named_.begin();
     for (std::size_t table = 0; table < tables_.size(); ++table) {
       if ((next == named_.end() || next->first != table) && tables_[table] != changed) {
-        targets_.push_back(sink_.target(tables_[table]));
+        targets_.push_back({sink_.target(tables_[table])});
       }
       for (; next != named_.end() && next->first == table; ++next) {
-        targets_.push_back(next->second);
+        targets_.push_back({next->second, ReadEvidence::found});
       }
     }
   }
@@ -255,7 +258,7 @@ class ClickHouseReader {
   ClickHouseValues more_values_;
   std::vector<std::string> tables_;
   std::vector<std::pair<std::size_t, TargetId>> named_;  // With their positions in tables_.
-  std::vector<TargetId> targets_;
+  std::vector<ReadClaim> targets_;
 };
 
 // ClickHouse's own TSV has no quotes around an array, but one saved from a spreadsheet has.

@@ -37,11 +37,15 @@ class EventLogReader {
     const TargetId target =
         sink.target(table, is_null_cell(row[kPartition]) ? "" : row[kPartition]);
     if (!action) {
-      sink.query(time, {&target, 1}, is_null_cell(row[kQueryId]) ? "" : row[kQueryId]);
+      const ReadClaim read{target};
+      sink.query({.time = time,
+                  .reads = {&read, 1},
+                  .id = is_null_cell(row[kQueryId]) ? "" : row[kQueryId],
+                  .is_partial = true});
     } else if (is_null_cell(row[kSize])) {
-      sink.write(time, *action, target);
+      sink.write({time, *action, target});
     } else {
-      sink.write(time, *action, target, size_in_cell(row[kSize], row.decimal_mark()));
+      sink.write({time, *action, target, size_in_cell(row[kSize], row.decimal_mark())});
     }
     return kUsed;
   }

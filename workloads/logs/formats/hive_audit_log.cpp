@@ -60,7 +60,7 @@ class HiveAuditReader {
   struct OpenQuery {
     std::pair<std::string, std::string> client_and_table;
     Timestamp start;
-    std::vector<TargetId> partitions;
+    std::vector<ReadClaim> partitions;
     bool lists_partitions = false;  // It fetched some that the log does not name.
   };
 
@@ -103,7 +103,7 @@ class HiveAuditReader {
         call.method == "get_partition" ||
         starts_with_any(call.method, {"get_partition_with", "get_partition_by"});
     if (fetches_one && !call.partition.empty()) {
-      query->partitions.push_back(sink_.target(table, call.partition, PartitionSpelling::values));
+      query->partitions.push_back({sink_.target(table, call.partition, PartitionSpelling::values)});
     } else if (fetches_one || (call.method.starts_with("get_partitions") &&
                                !call.method.starts_with("get_partitions_names"))) {
       query->lists_partitions = true;
@@ -123,18 +123,18 @@ class HiveAuditReader {
         call.tables.empty() ? latest->client_and_table.second : call.tables.front();
     const bool was_fetched = call.method == "alter_partition" && call.partition.empty() &&
                              latest != open_.rend() && !latest->partitions.empty();
-    sink_.write(time, action,
-                was_fetched ? latest->partitions.back()
-                            : sink_.target(table, call.partition, PartitionSpelling::values));
+    sink_.write({time, action,
+                 was_fetched ? latest->partitions.back().target
+                             : sink_.target(table, call.partition, PartitionSpelling::values)});
     return kUsed;
   }
 
   void close_oldest() {
     OpenQuery& query = open_.front();
     if (query.lists_partitions || query.partitions.empty()) {
-      query.partitions = {sink_.target(query.client_and_table.second)};
+      query.partitions = {ReadClaim{sink_.target(query.client_and_table.second)}};
     }
-    sink_.query(query.start, query.partitions);
+    sink_.query({query.start, query.partitions});
     by_client_.erase(query.client_and_table);
     open_.pop_front();
   }

@@ -66,7 +66,7 @@ class NotificationReader {
     const std::string table =
         absl::AsciiStrToLower(std::string(row_[kDatabase]).append(".").append(row_[kTable]));
     for (const std::string& partition : partitions_in(message)) {
-      sink_.write(time, *action, sink_.target(table, partition, PartitionSpelling::values));
+      sink_.write({time, *action, sink_.target(table, partition, PartitionSpelling::values)});
     }
     return kUsed;
   }

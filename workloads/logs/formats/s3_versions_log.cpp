@@ -93,13 +93,17 @@ class VersionsReader {
       bytes += version->size.value_or(Bytes{}).count;
       sized += version->size ? 1 : 0;
       if (!job.deletes && !job.overwrites) {
-        sink_.write_or_add(version->time, Action::append_file, folder, version->size);
+        sink_.write({.time = version->time,
+                     .action = Action::append_file,
+                     .target = folder,
+                     .size = version->size,
+                     .adds_if_new = true});
       }
     }
     if (job.deletes || job.overwrites) {
-      sink_.write(job.versions.back()->time,
-                  job.deletes ? Action::replace_files : Action::overwrite_in_place, folder,
-                  sized > 0 ? std::optional(Bytes{bytes / sized}) : std::nullopt);
+      sink_.write({job.versions.back()->time,
+                   job.deletes ? Action::replace_files : Action::overwrite_in_place, folder,
+                   sized > 0 ? std::optional(Bytes{bytes / sized}) : std::nullopt});
     }
     job = {};
   }

@@ -1,5 +1,4 @@
 // Trino's and Presto's QueryCompletedEvent, as the HTTP, Kafka and MySQL listeners record it.
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
@@ -70,11 +69,20 @@ class TrinoReader {
     find_reads(event.inputs);
     const std::optional<Action> action = find_writes(event);
     if (!reads_.empty()) {
-      sink_.query(start, reads_);
+      claims_.clear();
+      for (const TargetId target : reads_) {
+        claims_.push_back({target, ReadEvidence::found});
+      }
+      sink_.query({.time = start, .reads = claims_, .id = event.id});
     }
     if (action && event.state != "FAILED") {
       for (const TargetId target : writes_) {
-        sink_.write_or_add(end, *action, target);
+        sink_.write({.time = end,
+                     .action = *action,
+                     .target = target,
+                     .id = event.id,
+                     .origin = WriteOrigin::logging_engine,
+                     .adds_if_new = true});
       }
     } else if (reads_.empty()) {
       return action ? "failed write" : "no table of the lake";
@@ -117,31 +125,28 @@ class TrinoReader {
     return sink_.time(std::string(id.substr(0, 8)).append("T").append(id.substr(9, 6)) + "Z");
   }
 
-  // `schema.table`, as the metastore's logs have it. Only a second catalog with a table of the
-  // same name puts its own name in front. Empty for a table that is not of the lake.
-  std::string table_of(std::span<const JsonPart> parts) {
+  // Nothing for a table that is not of the lake.
+  std::optional<TableName> table_of(std::span<const JsonPart> parts) {
     const auto either = [&](std::string_view name, std::string_view other) {
       const std::string_view text = json_member(parts, name);
-      return std::string(text.empty() ? json_member(parts, other) : text);
+      return text.empty() ? json_member(parts, other) : text;
     };
-    const std::string catalog = either("catalogName", "connectorId");
-    const std::string schema = either("schema", "schemaName");
-    std::string table = either("table", "tableName");
+    const std::string_view catalog = either("catalogName", "connectorId");
+    const std::string_view schema = either("schema", "schemaName");
+    const std::string_view table = either("table", "tableName");
     if (schema.empty() || table.empty()) {
       throw InputError("has an input or output without schema and table");
     }
-    if (catalog == "system" || catalog == "jmx" || catalog == "tpch" || catalog == "tpcds" ||
-        catalog.starts_with('$') || schema == "information_schema") {
-      return "";
+    const bool is_built_in = catalog == "system" || catalog == "jmx" || catalog == "tpch" ||
+                             catalog == "tpcds" || catalog.starts_with('$');
+    if (!sink_.keeps_catalog(catalog, !is_built_in) || schema == "information_schema") {
+      return std::nullopt;
     }
-    table = schema + "." + table.substr(0, table.find('$', 1));  // `orders$partitions`
-    const bool is_first = catalogs_.try_emplace(table, catalog).first->second == catalog;
-    return is_first ? table : catalog + "." + table;
+    return TableName{catalog, schema, table.substr(0, table.find('$', 1))};  // `orders$partitions`
   }
 
   // An empty list means that the partitions are unknown; a truncated one would leave some out.
-  void add_targets(const std::string& table, std::string_view list,
-                   std::vector<TargetId>& targets) {
+  void add_targets(const TableName& table, std::string_view list, std::vector<TargetId>& targets) {
     const auto names = names_.parse(list);
     for (const JsonPart& name : names) {
       targets.push_back(sink_.target(table, name.text == "<UNPARTITIONED>" ? "" : name.text));
@@ -155,7 +160,7 @@ class TrinoReader {
     reads_.clear();
     for (const JsonPart& input : inputs_.parse(inputs)) {
       const auto parts = table_.parse(input.text);
-      const std::string table = table_of(parts);
+      const auto table = table_of(parts);
       const std::string_view info = json_member(parts, "connectorInfo");
       const auto details = details_.parse(info.starts_with('{') ? info : "");
       if (json_member(details, "truncated") == "true") {
@@ -163,8 +168,8 @@ class TrinoReader {
             "The engine cut some lists of partitions short. Those queries replay only the "
             "partitions that are listed, so their look-ups are understated.");
       }
-      if (!table.empty()) {
-        add_targets(table, json_member(details, "partitionIds"), reads_);
+      if (table) {
+        add_targets(*table, json_member(details, "partitionIds"), reads_);
       }
     }
   }
@@ -180,21 +185,21 @@ class TrinoReader {
       }
       return statement.action;
     }
-    const std::string table = table_of(output);
-    if (table.empty() || (statement.verb == "CREATE" && !statement.action)) {
+    const auto table = table_of(output);
+    if (!table || (statement.verb == "CREATE" && !statement.action)) {
       return std::nullopt;
     }
     const std::string_view catalog = json_member(output, "catalogName");
     if (catalog.find("iceberg") != std::string_view::npos ||
         catalog.find("delta") != std::string_view::npos) {
-      writes_.push_back(sink_.target(table));
+      writes_.push_back(sink_.target(*table));
       return statement.verb == "ALTER" ? statement.action : Action::commit_snapshot;
     }
     std::string_view written = json_member(output, "connectorOutputMetadata");
     if (written.starts_with('{')) {
       written = json_member(details_.parse(written), "partitionNames");
     }
-    add_targets(table, written.starts_with('[') ? written : "", writes_);
+    add_targets(*table, written.starts_with('[') ? written : "", writes_);
     const Action action = statement.action.value_or(Action::append_file);
     return action == Action::append_file && overwrites(event.session) ? Action::replace_files
                                                                       : action;
@@ -210,8 +215,8 @@ class TrinoReader {
   const Rows& row_;
   LogSink& sink_;
   JsonParser envelope_, metadata_, context_, io_, inputs_, table_, details_, names_;
-  absl::flat_hash_map<std::string, std::string> catalogs_;  // The first of each schema.table.
   std::vector<TargetId> reads_;
+  std::vector<ReadClaim> claims_;
   std::vector<TargetId> writes_;
 };
 
