@@ -1,5 +1,5 @@
-// A value from theory, with a rough bound on what the theory leaves out. It is shown only while
-// that slack is small; otherwise its reason is.
+// A value from theory, with a rough bound on its error. The value is shown only while that bound
+// is small. Otherwise the user is told which assumption failed.
 #pragma once
 
 #include <string>
@@ -10,24 +10,24 @@ struct Approximation {
   static constexpr double kUnknown = 1e100;
 
   double value = 0;
-  double slack = 0;
-  double largest = 0;  // The largest part of the slack,
-  std::string reason;  // and the assumption that it is due to.
+  double error_bound = 0;
+  double largest_error = 0;  // The largest single contribution to the bound.
+  std::string reason;        // The assumption that causes that contribution.
 
-  void doubt(double more, const std::string& why) { *this += {0, more, more, why}; }
-  void rule_out(const std::string& why) { doubt(kUnknown, why); }
-  bool is_ruled_out() const { return slack >= kUnknown; }
+  void add_error(double more, const std::string& why) { *this += {0, more, more, why}; }
+  void rule_out(const std::string& why) { add_error(kUnknown, why); }
+  bool is_ruled_out() const { return error_bound >= kUnknown; }
 
-  // Takes on `factor` times the slack of another value.
-  void inherit(const Approximation& other, double factor) {
-    doubt(other.is_ruled_out() ? kUnknown : other.slack * factor, other.reason);
+  // Adds `factor` times the error bound of a value from which this one is derived.
+  void inherit_error(const Approximation& other, double factor) {
+    add_error(other.is_ruled_out() ? kUnknown : other.error_bound * factor, other.reason);
   }
 
   Approximation& operator+=(const Approximation& other) {
     value += other.value;
-    slack += other.slack;
-    if (other.largest > largest) {
-      largest = other.largest;
+    error_bound += other.error_bound;
+    if (other.largest_error > largest_error) {
+      largest_error = other.largest_error;
       reason = other.reason;
     }
     return *this;

@@ -47,7 +47,7 @@ std::vector<const TableChoice*> table_choices_of(const QueryStream& stream) {
   return choices;
 }
 
-std::string obstacle_in_stream(const QueryStream& stream) {
+std::string unmet_assumption_in_stream(const QueryStream& stream) {
   const auto moves = [](const TableChoice* choice) {
     return choice->popularity.once || choice->popularity.drift;
   };
@@ -62,7 +62,7 @@ std::string obstacle_in_stream(const QueryStream& stream) {
   return {};
 }
 
-std::string obstacle_in_model(const Model& model) {
+std::string unmet_assumption_in_model(const Model& model) {
   const Platform& platform = model.scenario->platform;
   if (model.workload.trace() != nullptr) {
     return "a log's queries are not Poisson, and theory can be several times off for them";
@@ -87,8 +87,9 @@ std::string obstacle_in_model(const Model& model) {
       return "queries are routed by their first table, so the tables that they join reach the "
              "nodes unevenly";
     }
-    if (std::string obstacle = obstacle_in_stream(stream); !obstacle.empty()) {
-      return obstacle;
+    if (std::string unmet_assumption = unmet_assumption_in_stream(stream);
+        !unmet_assumption.empty()) {
+      return unmet_assumption;
     }
   }
   return {};
@@ -125,7 +126,7 @@ void check_self_joins(GroupDemand& group) {
     }
   }
   if (repeats > kMostRepeats * all) {
-    group.obstacles.fill("queries often join a table to itself, so look-ups come in pairs");
+    group.unmet_assumptions.fill("queries often join a table to itself, so look-ups come in pairs");
   }
 }
 
@@ -136,10 +137,11 @@ void check_writes(GroupDemand& group) {
         fmt::format("the writes of {} change which keys exist", quote(stream->name));
     if (action == Action::drop_partition ||
         (action == Action::add_partition && stream->style.retention != kNever)) {
-      group.obstacles[Tier::partition_names] = changes_keys;
-      group.obstacles[Tier::partitions] = group.obstacles[Tier::files] = changes_keys;
+      group.unmet_assumptions[Tier::partition_names] = changes_keys;
+      group.unmet_assumptions[Tier::partitions] = group.unmet_assumptions[Tier::files] =
+          changes_keys;
     } else if (action == Action::move_partition || action == Action::commit_snapshot) {
-      group.obstacles[Tier::files] = changes_keys;
+      group.unmet_assumptions[Tier::files] = changes_keys;
     } else if (action == Action::add_partition) {
       group.partitions_added += stream->schedule.mean_rate().per_second;
     }
@@ -156,10 +158,10 @@ bool selects_alike(const Selection& select, std::int64_t size, std::int64_t late
               std::inner_product(last.begin(), last.end(), last.begin(), 0.0));
 }
 
-// A partition keeps what was appended to it while it was newer.
+// Counts the files appended to each band, including those that a partition got while it was newer.
 void count_appended_files(GroupDemand& group, double seconds) {
   const KeyBands& bands = group.per_partition;
-  const double stay = group.partitions_added > 0 ? 1 / group.partitions_added : 0;
+  const double seconds_as_newest = group.partitions_added > 0 ? 1 / group.partitions_added : 0;
   group.appended.assign(bands.widths.size(), 0);
   for (std::size_t write = 0; write < group.writes.size(); ++write) {
     if (group.writes[write]->style.action != Action::append_file) {
@@ -169,7 +171,8 @@ void count_appended_files(GroupDemand& group, double seconds) {
       double left = seconds;
       for (std::size_t was = band + 1; was-- > 0 && left > 0;) {
         const double places = bands.widths[was] / (was == band ? 2 : 1);
-        const double spent = stay > 0 ? std::min(left, places * stay) : left;
+        const double spent =
+            seconds_as_newest > 0 ? std::min(left, places * seconds_as_newest) : left;
         group.appended[band] += spent * bands.written[write][was] *
                                 group.writes[write]->schedule.mean_rate().per_second;
         left -= spent;
@@ -200,8 +203,9 @@ void band_partitions(GroupDemand& group, const Model& model) {
     rows.push_back(std::move(profile.chances));
     if (group.partitions_added > 0 &&
         !selects_alike(read.choice->select, size_at({}), size_at(period.end()))) {
-      group.obstacles[Tier::partitions] = group.obstacles[Tier::files] = fmt::format(
-          "what {} selects grows with its tables during the run", quote(read.stream->name));
+      group.unmet_assumptions[Tier::partitions] = group.unmet_assumptions[Tier::files] =
+          fmt::format("what {} selects grows with its tables during the run",
+                      quote(read.stream->name));
     }
   }
   for (const WriteStream* stream : group.writes) {
@@ -261,8 +265,8 @@ bool GroupDemand::follows_the_day() const {
   });
 }
 
-Demand::Demand(const Model& model) : obstacle(obstacle_in_model(model)) {
-  if (!obstacle.empty()) {
+Demand::Demand(const Model& model) : unmet_assumption(unmet_assumption_in_model(model)) {
+  if (!unmet_assumption.empty()) {
     return;
   }
   const Catalog& catalog = model.workload.catalog();
@@ -287,7 +291,7 @@ Demand::Demand(const Model& model) : obstacle(obstacle_in_model(model)) {
     describe_group(groups[i], catalog.groups()[i].tables.count, model);
   }
   if (std::ranges::any_of(groups, can_cut_joins_short)) {
-    obstacle = "a query that meets a deleted location skips the tables that it joins";
+    unmet_assumption = "a query that meets a deleted location skips the tables that it joins";
     groups.clear();
   }
 }

@@ -11,19 +11,20 @@
 
 namespace lakesim {
 
-// One table of one stream's queries.
+// The reads that one query stream makes of one table group, as its first table or as one join.
 struct ReadDemand {
   const QueryStream* stream = nullptr;
   const TableChoice* choice = nullptr;
   double rate = 0;            // Per second, on the whole group.
   std::vector<double> rates;  // On one table of each class.
 
-  double partitions = 1;  // The mean number selected,
-  double batches = 1;     // and of calls that would load them all.
+  double partitions = 1;  // The mean number that a query selects.
+  double batches = 1;     // The mean number of calls that would load them all.
   bool selects_several = false;
 };
 
-// A table's keys in one tier, in bands from the newest partition back.
+// A table's keys in one tier. A band is a run of neighbouring partitions that are read and written
+// about equally often. The first band starts at the newest partition.
 struct KeyBands {
   std::vector<double> widths;                // Keys in each band.
   std::vector<std::vector<double>> read;     // By read, then band: the chance of a look-up.
@@ -32,7 +33,7 @@ struct KeyBands {
 
 struct GroupDemand {
   const TableGroup* settings = nullptr;
-  std::vector<double> tables;  // How many are in each class.
+  std::vector<double> tables;  // How many are in each class of equally popular tables.
   std::vector<ReadDemand> reads;
   std::vector<const WriteStream*> writes;
   KeyBands per_table;
@@ -40,9 +41,9 @@ struct GroupDemand {
 
   double partitions = 0;         // Of one table, half way through the measured period.
   double partitions_added = 0;   // To one table, per second.
-  std::vector<double> appended;  // By band: files that appends have added by then.
+  std::vector<double> appended;  // By band: files appended by the middle of the period.
 
-  PerTier<std::string> obstacles;  // Why a tier has no closed form, if it has none.
+  PerTier<std::string> unmet_assumptions;  // Why a tier has no closed form, if it has none.
 
   const KeyBands& bands(Tier tier) const {
     return tier >= Tier::partitions ? per_partition : per_table;
@@ -55,7 +56,7 @@ struct GroupDemand {
 struct Demand {
   explicit Demand(const Model& model);
 
-  std::string obstacle;  // Why nothing can be predicted, in which case there are no groups.
+  std::string unmet_assumption;  // If not empty, nothing can be predicted and there are no groups.
   std::vector<GroupDemand> groups;
   double queries_per_second = 0;
 };

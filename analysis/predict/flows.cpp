@@ -30,34 +30,34 @@ CallSize usual_call(const GroupDemand& group, Tier tier, const Platform& platfor
   return platform.object_store.call_for_files(group.settings->shape.files_per_partition);
 }
 
-Stock stock_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
-               const Platform& platform) {
-  Stock stock{.group = &group, .tier = tier, .rule = &rule};
+KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
+                            const Platform& platform) {
+  KeyPopulation population{.group = &group, .tier = tier, .rule = &rule};
   if (!group.uses(tier)) {
-    return stock;
+    return population;
   }
   const Weights& weights = platform.weights;
   const auto files = static_cast<double>(group.settings->shape.files_per_partition);
   const PerTier<Bytes> each{{weights.schema, weights.name, weights.partition, weights.file}};
   const PerTier<double> at_first{
       {1, static_cast<double>(group.settings->shape.partitions), 1, files}};
-  stock.first_bytes = at_first[tier] * static_cast<double>(each[tier].count);
+  population.initial_bytes = at_first[tier] * static_cast<double>(each[tier].count);
   for (std::size_t band = 0; band < group.bands(tier).widths.size(); ++band) {
     const PerTier<double> items{{1, group.partitions, 1, files + group.appended[band]}};
-    stock.bytes.push_back(items[tier] * static_cast<double>(each[tier].count));
+    population.bytes.push_back(items[tier] * static_cast<double>(each[tier].count));
   }
   const CallSize call = usual_call(group, tier, platform);
-  stock.load_seconds =
+  population.load_seconds =
       to_seconds(call.requests * service_behind(tier, platform).latency.mean() + call.extra);
-  stock.is_written = std::ranges::any_of(group.writes, [&](const WriteStream* stream) {
+  population.is_written = std::ranges::any_of(group.writes, [&](const WriteStream* stream) {
     return supersedes(stream->style.action, tier, group.partitions > 0);
   });
   if (!rule.enabled) {
     for (const ReadDemand& read : group.reads) {
-      stock.loads.push_back(read.rate * (tier >= Tier::partitions ? read.partitions : 1));
+      population.loads.push_back(read.rate * (tier >= Tier::partitions ? read.partitions : 1));
     }
   }
-  return stock;
+  return population;
 }
 
 // A stream's mean rate in the measured period, as a multiple of its daily mean.
@@ -75,7 +75,7 @@ double load_in_period(const QueryStream& stream, const Period& period) {
 
 // Whether a query misses either all of its partitions or none, because every query that reads
 // one of them reads the same ones.
-bool partitions_keep_step(const GroupDemand& group) {
+bool partitions_expire_together(const GroupDemand& group) {
   const auto& chances = group.per_partition.read;
   const auto is_fixed = [](const std::vector<double>& each) {
     return std::ranges::all_of(each,
@@ -90,28 +90,29 @@ bool partitions_keep_step(const GroupDemand& group) {
          std::ranges::all_of(chances, fits_all);
 }
 
-Approximation calls_of(const Stock& stock, const Platform& platform) {
-  const GroupDemand& group = *stock.group;
-  const auto pages = static_cast<double>(usual_call(group, stock.tier, platform).requests);
+Approximation calls_of(const KeyPopulation& population, const Platform& platform) {
+  const GroupDemand& group = *population.group;
+  const auto pages = static_cast<double>(usual_call(group, population.tier, platform).requests);
   Approximation calls;
   double loads = 0;
   bool shares_calls = false;
   for (std::size_t i = 0; i < group.reads.size(); ++i) {
     const ReadDemand& read = group.reads[i];
-    const bool is_batched = stock.tier == Tier::partitions && read.batches < read.partitions - 1e-9;
-    calls.value += stock.loads[i] * (is_batched ? read.batches / read.partitions : pages);
-    loads += stock.loads[i];
+    const bool is_batched =
+        population.tier == Tier::partitions && read.batches < read.partitions - 1e-9;
+    calls.value += population.loads[i] * (is_batched ? read.batches / read.partitions : pages);
+    loads += population.loads[i];
     shares_calls = shares_calls || is_batched;
   }
-  calls.inherit(stock.hits, loads > 0 ? calls.value / loads : 1);
-  if (shares_calls && stock.rule->enabled && !partitions_keep_step(group)) {
+  calls.inherit_error(population.hits, loads > 0 ? calls.value / loads : 1);
+  if (shares_calls && population.rule->enabled && !partitions_expire_together(group)) {
     calls.rule_out(
         "a table's partitions leave the cache at different times, and how many misses "
         "share a call has no closed form");
   }
   const double most_files = static_cast<double>(group.settings->shape.files_per_partition) +
                             2 * std::ranges::max(group.appended);
-  if (stock.tier == Tier::files &&
+  if (population.tier == Tier::files &&
       most_files > pages * static_cast<double>(platform.object_store.page_size.count)) {
     calls.rule_out("appends add pages to the listings");
   }
@@ -119,45 +120,48 @@ Approximation calls_of(const Stock& stock, const Platform& platform) {
 }
 
 // `bunched` is the share of queries that earlier tiers held up and then let go together.
-TierFlow flow_of(Stock& stock, double bunched, const Model& model) {
-  const GroupDemand& group = *stock.group;
+TierFlow flow_of(KeyPopulation& population, double bunched, const Model& model) {
+  const GroupDemand& group = *population.group;
   TierFlow flow;
-  if (stock.rule->enabled) {
-    stock.hits.doubt(stock.lookups * bunched + (stock.rule->coalesce ? 0 : stock.coalesced),
-                     "loads are so slow that look-ups bunch up behind them");
-    flow.stale = stale_flow(stock, model.period);
+  if (population.rule->enabled) {
+    population.hits.add_error(
+        population.lookups * bunched + (population.rule->coalesce ? 0 : population.coalesced),
+        "loads are so slow that look-ups bunch up behind them");
+    flow.stale = stale_flow(population, model.period);
   } else {
     for (std::size_t read = 0; read < group.reads.size(); ++read) {
-      stock.loads[read] *= load_in_period(*group.reads[read].stream, model.period);
-      stock.lookups += stock.loads[read];
+      population.loads[read] *= load_in_period(*group.reads[read].stream, model.period);
+      population.lookups += population.loads[read];
     }
   }
-  flow.lookups.value = stock.lookups;
-  flow.hits = stock.hits;
-  flow.entries = stock.entries;
-  flow.memory = stock.memory;
-  Approximation& calls = stock.tier == Tier::files ? flow.list_calls : flow.metastore_calls;
-  calls = calls_of(stock, model.scenario->platform);
-  if (const std::string& obstacle = group.obstacles[stock.tier]; !obstacle.empty()) {
-    flow.lookups.rule_out(obstacle);
-    calls.rule_out(obstacle);
+  flow.lookups.value = population.lookups;
+  flow.hits = population.hits;
+  flow.entries = population.entries;
+  flow.memory = population.memory;
+  Approximation& calls = population.tier == Tier::files ? flow.list_calls : flow.metastore_calls;
+  calls = calls_of(population, model.scenario->platform);
+  if (const std::string& unmet_assumption = group.unmet_assumptions[population.tier];
+      !unmet_assumption.empty()) {
+    flow.lookups.rule_out(unmet_assumption);
+    calls.rule_out(unmet_assumption);
   }
   return flow;
 }
 
-// The queries that read `only`, judged on it alone; or all of them, on all their tables.
+// If `only` is set, covers the queries that read that group, judged on its tables alone. Otherwise
+// covers all queries, judged on all their tables.
 QueryFlow query_flow(const Model& model, const Demand& demand,
                      const std::vector<std::vector<RaceChances>>& races, const GroupDemand* only) {
   QueryFlow flow;
   for (const QueryStream& stream : model.scenario->queries) {
     const double rate = stream.arrival.schedule.poisson->per_second;
+    // One for each table of the query. They are drawn independently.
     struct Part {
       double read = 0;
       double short_read = 0;
       double failed = 0;
     };
-    std::vector<Part> parts(stream.joins.size() +
-                            1);  // The query's tables are drawn independently.
+    std::vector<Part> parts(stream.joins.size() + 1);
     const double measured = rate * load_in_period(stream, model.period);
     for (std::size_t group = 0; group < demand.groups.size(); ++group) {
       const std::vector<ReadDemand>& reads = demand.groups[group].reads;
@@ -173,8 +177,8 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
           part.read += counts ? share : 0;
           part.short_read += counts ? share * races[group][i].short_read.value : 0;
           part.failed += share * races[group][i].failed.value;
-          flow.races.short_read.inherit(races[group][i].short_read, measured * share);
-          flow.races.failed.inherit(races[group][i].failed, measured * share);
+          flow.races.short_read.inherit_error(races[group][i].short_read, measured * share);
+          flow.races.failed.inherit_error(races[group][i].failed, measured * share);
         }
       }
     }
@@ -192,27 +196,28 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
     if (unread < 1) {
       flow.races.short_read.value += measured * (unfailed - whole);
       flow.races.failed.value += measured * (1 - unfailed);
-      flow.races.failed.doubt(is_sure ? 0 : measured * (1 - unfailed),
-                              "joins draw their tables from several groups");
+      flow.races.failed.add_error(is_sure ? 0 : measured * (1 - unfailed),
+                                  "joins draw their tables from several groups");
     }
   }
   return flow;
 }
 
-// At most: each missed partition may take a call of its own.
-bool overloads_a_service(std::span<const PerTier<Stock>> stocks, const Model& model) {
+// Uses an upper bound on the load: each missed partition may take a call of its own.
+bool overloads_a_service(std::span<const PerTier<KeyPopulation>> populations, const Model& model) {
   constexpr double kMostUtilisation = 0.5;
   const Platform& platform = model.scenario->platform;
   double metastore = 0;
   double object_store = 0;
-  for (const PerTier<Stock>& of_group : stocks) {
-    for (const Stock& stock : of_group) {
-      for (std::size_t i = 0; i < stock.loads.size(); ++i) {
-        const ReadDemand& read = stock.group->reads[i];
-        const double calls = stock.tier == Tier::partitions
-                                 ? std::min(stock.loads[i], read.rate * read.batches)
-                                 : stock.loads[i];
-        (stock.tier == Tier::files ? object_store : metastore) += calls * stock.load_seconds;
+  for (const PerTier<KeyPopulation>& of_group : populations) {
+    for (const KeyPopulation& population : of_group) {
+      for (std::size_t i = 0; i < population.loads.size(); ++i) {
+        const ReadDemand& read = population.group->reads[i];
+        const double calls = population.tier == Tier::partitions
+                                 ? std::min(population.loads[i], read.rate * read.batches)
+                                 : population.loads[i];
+        (population.tier == Tier::files ? object_store : metastore) +=
+            calls * population.load_seconds;
       }
     }
   }
@@ -240,41 +245,42 @@ TierFlow& TierFlow::operator+=(const TierFlow& other) {
 PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan)
     : tiers(demand.groups.size()) {
   const Platform& platform = model.scenario->platform;
-  std::vector<PerTier<Stock>> stocks(demand.groups.size());
-  std::vector<std::vector<Stock*>> by_budget(plan.budgets.size());
-  for (std::size_t group = 0; group < stocks.size(); ++group) {
+  std::vector<PerTier<KeyPopulation>> populations(demand.groups.size());
+  std::vector<std::vector<KeyPopulation*>> by_budget(plan.budgets.size());
+  for (std::size_t group = 0; group < populations.size(); ++group) {
     for (const Tier tier : all_of<Tier>()) {
       const CachingRule& rule = plan.rules[group][tier];
-      stocks[group][tier] = stock_of(demand.groups[group], tier, rule, platform);
+      populations[group][tier] = population_of(demand.groups[group], tier, rule, platform);
       if (rule.enabled && demand.groups[group].uses(tier)) {
-        by_budget[plan.budget_of[tier]].push_back(&stocks[group][tier]);
+        by_budget[plan.budget_of[tier]].push_back(&populations[group][tier]);
       }
     }
   }
   for (std::size_t budget = 0; budget < by_budget.size(); ++budget) {
-    settle_cache(by_budget[budget], plan.budgets[budget], model, demand.queries_per_second);
+    solve_shared_cache(by_budget[budget], plan.budgets[budget], model, demand.queries_per_second);
   }
-  if (overloads_a_service(stocks, model)) {
-    obstacle = "calls may keep over half of a service's workers busy, so they queue";
+  if (overloads_a_service(populations, model)) {
+    unmet_assumption = "calls may keep over half of a service's workers busy, so they queue";
     return;
   }
   const ReaderSettings reader = plan.policy->reader.over(platform.reader);
-  std::vector<std::vector<RaceChances>> races(stocks.size());
-  for (std::size_t group = 0; group < stocks.size(); ++group) {
+  std::vector<std::vector<RaceChances>> races(populations.size());
+  for (std::size_t group = 0; group < populations.size(); ++group) {
     double bunched = 0;
-    for (Stock& stock : stocks[group]) {
-      if (demand.groups[group].uses(stock.tier)) {
+    for (KeyPopulation& population : populations[group]) {
+      if (demand.groups[group].uses(population.tier)) {
         const TierFlow& names = tiers[group][Tier::partition_names];
         if (names.lookups.value > 0) {
-          stock.misled = std::min(
-              1.0, (names.stale.lookups.value + names.stale.lookups.slack) / names.lookups.value);
+          population.stale_name_list_share =
+              std::min(1.0, (names.stale.lookups.value + names.stale.lookups.error_bound) /
+                                names.lookups.value);
         }
-        tiers[group][stock.tier] = flow_of(stock, bunched, model);
-        bunched += stock.lookups > 0 ? stock.coalesced / stock.lookups : 0;
+        tiers[group][population.tier] = flow_of(population, bunched, model);
+        bunched += population.lookups > 0 ? population.coalesced / population.lookups : 0;
       }
     }
     for (std::size_t read = 0; read < demand.groups[group].reads.size(); ++read) {
-      races[group].push_back(race_chances(stocks[group][Tier::files], read, reader, model));
+      races[group].push_back(race_chances(populations[group][Tier::files], read, reader, model));
     }
   }
   overall = query_flow(model, demand, races, nullptr);

@@ -9,7 +9,7 @@
 
 namespace lakesim {
 
-// Per second, apart from what is held.
+// Rates per second, except for `entries` and `memory`.
 struct TierFlow {
   Approximation lookups;
   Approximation hits;
@@ -29,10 +29,10 @@ struct QueryFlow {
 };
 
 struct PolicyFlows {
-  // Requires a demand with no obstacle.
+  // Requires a demand with no unmet assumption.
   PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan);
 
-  std::string obstacle;                  // Why none of the rest can be used, if so.
+  std::string unmet_assumption;          // If not empty, the other members mean nothing.
   std::vector<PerTier<TierFlow>> tiers;  // By group.
   std::vector<QueryFlow> by_group;
   QueryFlow overall;

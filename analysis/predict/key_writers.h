@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "analysis/predict/residence.h"
+#include "analysis/predict/occupancy.h"
 
 namespace lakesim {
 
-inline constexpr const char* kUnsettledAges =
+inline constexpr const char* kAgesGrowWithRun =
     "entries can outlive the warm-up, so their age grows with the length of the run";
 inline constexpr const char* kSensitiveAges =
     "busy entries live so long that small changes in the load decide their ages";
@@ -20,32 +20,32 @@ inline constexpr const char* kShiftingPartitions =
 // Whether a write of this kind makes a key of the tier out of date.
 bool supersedes(Action action, Tier tier, bool is_partitioned);
 
-// Those of the streams that write a stock's keys whose action `counts`.
+// The write streams that change a population's keys, limited to the actions that `counts` accepts.
 class KeyWriters {
  public:
-  KeyWriters(const Stock& stock, const std::function<bool(Action)>& counts);
+  KeyWriters(const KeyPopulation& population, const std::function<bool(Action)>& counts);
 
   bool reaches(std::size_t band) const;
 
-  // Within any stretch of `seconds`.
+  // The chance that a key of this band is written within any stretch of `seconds`.
   double chance_written(std::size_t band, double seconds) const;
 
-  // Why that chance is wrong, if it is.
-  const std::string& obstacle() const { return obstacle_; }
+  // If not empty, the reason why `chance_written` cannot be trusted.
+  const std::string& unmet_assumption() const { return unmet_assumption_; }
 
  private:
-  double aim(std::size_t write, std::size_t band) const {
-    return stock_->group->bands(stock_->tier).written[write][band];
+  double chance_per_write(std::size_t write, std::size_t band) const {
+    return population_->group->bands(population_->tier).written[write][band];
   }
 
-  const Stock* stock_;
+  const KeyPopulation* population_;
   std::vector<std::size_t> writes_;
-  std::string obstacle_;
+  std::string unmet_assumption_;
 };
 
-// How unsure it is, from 0 to 1, that the steady state's share of hits has this age: it is not if
-// entries outlast a change in the daily load, or are only just evicted.
-double unsteadiness(const Stock& stock, double age);
+// How far, from 0 to 1, the steady state's share of hits at this age may be wrong. It is unreliable
+// if entries outlive a change in the daily load, or if small changes decide when they are evicted.
+double unsteadiness(const KeyPopulation& population, double age);
 
 // The mean of `value(age)` over the measured period, given that no entry is older than the run.
 template <class Value>

@@ -11,11 +11,11 @@
 namespace lakesim {
 namespace {
 
-// The slack up to which a value is shown: for a share, in itself, and for any other, as a part of
-// it. A small share that could be several times off is not shown either.
-constexpr double kMostSlackOfShare = 0.006;
-constexpr double kMostRelativeSlack = 0.05;
-constexpr double kMostRelativeSlackOfShare = 0.3;
+// A share is shown if its error bound is small both in absolute terms and beside the share itself.
+// Any other value is shown if its relative error is small.
+constexpr double kMostErrorOfShare = 0.006;
+constexpr double kMostRelativeError = 0.05;
+constexpr double kMostRelativeErrorOfShare = 0.3;
 
 Row empty_predicted_row(std::string_view name) {
   return {std::string(name), std::vector<Estimate>(metrics().size())};
@@ -23,7 +23,7 @@ Row empty_predicted_row(std::string_view name) {
 
 class PredictedRow {
  public:
-  // `tier` is what an omission is put down to. It may be empty, and `omissions` may be null.
+  // `tier` is named in any omission. It may be empty, and `omissions` may be null.
   PredictedRow(Row& row, std::string_view tier, std::vector<Omission>* omissions)
       : row_(&row), tier_(tier), omissions_(omissions) {}
 
@@ -32,8 +32,8 @@ class PredictedRow {
     put_share("stale_lookup_rate", flow.stale.lookups, flow.lookups);
     if (flow.stale.lookups.value > 0) {
       Approximation mean{flow.stale.seconds.value / flow.stale.lookups.value};
-      mean.inherit(flow.stale.seconds, 1 / flow.stale.lookups.value);
-      mean.inherit(flow.stale.lookups, 0);
+      mean.inherit_error(flow.stale.seconds, 1 / flow.stale.lookups.value);
+      mean.inherit_error(flow.stale.lookups, 0);
       put_amount("staleness_mean_s", mean);
     }
     put_amount("entries_mean", flow.entries);
@@ -49,7 +49,7 @@ class PredictedRow {
 
  private:
   void put_amount(std::string_view metric, const Approximation& amount) {
-    put_if(amount.slack <= kMostRelativeSlack * amount.value + 1e-12, metric, amount.value,
+    put_if(amount.error_bound <= kMostRelativeError * amount.value + 1e-12, metric, amount.value,
            amount.reason);
   }
 
@@ -58,11 +58,12 @@ class PredictedRow {
       return;
     }
     if (part.value > 0) {
-      part.inherit(whole, 0);
+      part.inherit_error(whole, 0);
     }
-    const double most = std::min(kMostSlackOfShare * whole.value,
-                                 kMostRelativeSlackOfShare * part.value + 1e-5 * whole.value);
-    put_if(part.slack <= most, metric, std::clamp(part.value / whole.value, 0.0, 1.0), part.reason);
+    const double most = std::min(kMostErrorOfShare * whole.value,
+                                 kMostRelativeErrorOfShare * part.value + 1e-5 * whole.value);
+    put_if(part.error_bound <= most, metric, std::clamp(part.value / whole.value, 0.0, 1.0),
+           part.reason);
   }
 
   void put_if(bool holds, std::string_view metric, double value, const std::string& reason) {
@@ -140,12 +141,13 @@ Prediction predict(const Model& model, const Demand& demand, std::size_t policy)
   for (const Catalog::Group& group : model.workload.catalog().groups()) {
     prediction.tables.push_back(empty_predicted_row(group.settings.name));
   }
-  if (!demand.obstacle.empty()) {
-    prediction.omissions.push_back({demand.obstacle});
-  } else if (const PolicyFlows flows(model, demand, model.caches[policy]); flows.obstacle.empty()) {
+  if (!demand.unmet_assumption.empty()) {
+    prediction.omissions.push_back({demand.unmet_assumption});
+  } else if (const PolicyFlows flows(model, demand, model.caches[policy]);
+             flows.unmet_assumption.empty()) {
     fill_predicted_rows(prediction, flows);
   } else {
-    prediction.omissions.push_back({flows.obstacle});
+    prediction.omissions.push_back({flows.unmet_assumption});
   }
   return prediction;
 }

@@ -11,14 +11,15 @@ namespace lakesim {
 namespace {
 
 // What becomes of a partition that was overwritten between its listing and its reading.
-struct OverwriteFate {
+struct OverwriteOutcome {
   double short_read = 0;
   double failed = 0;
   double scan_seconds = 0;
 };
 
-OverwriteFate fate_of_overwrite(const TableShape& shape, const WriteStyle& style, double partitions,
-                                const ReaderSettings& reader, Throughput throughput) {
+OverwriteOutcome outcome_of_overwrite(const TableShape& shape, const WriteStyle& style,
+                                      double partitions, const ReaderSettings& reader,
+                                      Throughput throughput) {
   const bool grows = style.file_size && !style.file_size->drawn;
   const Drawn<Bytes>& drawn = style.file_size && !grows ? *style.file_size->drawn : shape.file_size;
   const double files = partitions * static_cast<double>(shape.files_per_partition);
@@ -26,7 +27,7 @@ OverwriteFate fate_of_overwrite(const TableShape& shape, const WriteStyle& style
                       {std::llround(std::ceil(files)),
                        files * static_cast<double>(drawn.mean().count), drawn.quantile(0.99)},
                       throughput);
-  // Counts with no common factor, so that a continuous size never ties with itself.
+  // 16 and 17 have no common factor, so no quantile of the old sizes equals one of the new.
   const std::vector<Bytes> before = representatives(drawn, 16);
   std::vector<Bytes> after = representatives(drawn, 17);
   double short_file = 0;
@@ -54,8 +55,8 @@ OverwriteFate fate_of_overwrite(const TableShape& shape, const WriteStyle& style
           1 - all_files(1 - failed_file), to_seconds(plan.length())};
 }
 
-std::string obstacle_to_races(const GroupDemand& group, const WriteStream& overwrite,
-                              const ReaderSettings& reader) {
+std::string unmet_assumption_for_races(const GroupDemand& group, const WriteStream& overwrite,
+                                       const ReaderSettings& reader) {
   const WriteStyle& style = overwrite.style;
   const TableShape& shape = group.settings->shape;
   const bool is_lines =
@@ -77,7 +78,7 @@ std::string obstacle_to_races(const GroupDemand& group, const WriteStream& overw
 
 }  // namespace
 
-RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSettings& reader,
+RaceChances race_chances(const KeyPopulation& files, std::size_t read, const ReaderSettings& reader,
                          const Model& model) {
   const GroupDemand& group = *files.group;
   const auto disturbs = [](const WriteStream* stream) { return stream->style.disturbs_readers(); };
@@ -90,12 +91,12 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
   const KeyBands& bands = group.per_partition;
   const KeyWriters writers(files,
                            [](Action action) { return action == Action::overwrite_in_place; });
-  const OverwriteFate fate =
-      fate_of_overwrite(group.settings->shape, style, demand.partitions, reader,
-                        model.scenario->platform.object_store.throughput);
+  const OverwriteOutcome after_overwrite =
+      outcome_of_overwrite(group.settings->shape, style, demand.partitions, reader,
+                           model.scenario->platform.object_store.throughput);
   const std::vector<Duration> delays = representatives(demand.stream->read_delay, 32);
 
-  Approximation changed;  // That a listing of this read is out of date when its files are opened.
+  Approximation changed;  // The chance that a listing is out of date when its files are opened.
   double at_risk = 0;
   double in_run = 0;
   double aged = 0;
@@ -107,7 +108,7 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
       double sum = 0;
       for (const Duration delay : delays) {
         sum += writers.chance_written(
-            band, age + to_seconds(delay) + files.load_seconds + fate.scan_seconds / 2);
+            band, age + to_seconds(delay) + files.load_seconds + after_overwrite.scan_seconds / 2);
       }
       return sum / static_cast<double>(delays.size());
     };
@@ -120,54 +121,58 @@ RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSetti
       changed.value += hits * chance;
       aged += hits * chance * age;
       in_run += hits * (chance - within_run(model.period, age, written));
-      changed.doubt(hits * chance * unsteadiness(files, age) / 2, kSensitiveAges);
+      changed.add_error(hits * chance * unsteadiness(files, age) / 2, kSensitiveAges);
       fresh -= hits;
     }
     changed.value += fresh * written(0);
-    changed.doubt(looked_up * writers.chance_written(band, fate.scan_seconds),
-                  "files are often overwritten while they are being read");
+    changed.add_error(looked_up * writers.chance_written(band, after_overwrite.scan_seconds),
+                      "files are often overwritten while they are being read");
     at_risk += bands.widths[band];
   }
-  changed.doubt(in_run, kUnsettledAges);
-  changed.doubt(
-      std::min(changed.value, changed.value * files.misled + aged * group.partitions_added),
-      kShiftingPartitions);
-  changed.inherit(files.hits, files.hits.value > 0 ? changed.value / files.hits.value : 0);
+  changed.add_error(in_run, kAgesGrowWithRun);
+  changed.add_error(std::min(changed.value, changed.value * files.stale_name_list_share +
+                                                aged * group.partitions_added),
+                    kShiftingPartitions);
+  changed.inherit_error(files.hits, files.hits.value > 0 ? changed.value / files.hits.value : 0);
   if (style.file_size && style.file_size->drawn &&
       *style.file_size->drawn != group.settings->shape.file_size) {
     const auto unwritten = [&](double seconds) { return 1 - writers.chance_written(0, seconds); };
     const bool keeps_meeting_old_sizes =
         group.partitions_added > 0 || bands.widths.size() > 2 || at_risk > 1;
-    const double start = std::max(0.0, to_seconds(model.period.start) - files.longest_stay);
-    changed.doubt(changed.value * (keeps_meeting_old_sizes
-                                       ? 1
-                                       : within_run(model.period, Approximation::kUnknown,
-                                                    [&](double time) {
-                                                      return unwritten(std::max(
-                                                          start, time - files.longest_stay));
-                                                    })),
-                  "the files start with other sizes than the writes give them");
+    const double start = std::max(0.0, to_seconds(model.period.start) - files.longest_lifetime);
+    changed.add_error(
+        changed.value *
+            (keeps_meeting_old_sizes
+                 ? 1
+                 : within_run(model.period, Approximation::kUnknown,
+                              [&](double time) {
+                                return unwritten(std::max(start, time - files.longest_lifetime));
+                              })),
+        "the files start with other sizes than the writes give them");
   }
   if (group.is_written_by(Action::append_file)) {
-    changed.doubt(
-        changed.value *
-            (fate.short_read + fate.failed > 0 ? 1 - std::max(fate.short_read, fate.failed) : 0),
+    changed.add_error(
+        changed.value * (after_overwrite.short_read + after_overwrite.failed > 0
+                             ? 1 - std::max(after_overwrite.short_read, after_overwrite.failed)
+                             : 0),
         "appends change the number of files that an overwrite hits");
   }
   if (at_risk > 1 && demand.selects_several) {
     changed.rule_out(
         "a query can meet several overwritten partitions, whose listings age together");
   }
-  for (const std::string& obstacle : {writers.obstacle(), group.obstacles[Tier::files],
-                                      obstacle_to_races(group, **found, reader)}) {
-    if (!obstacle.empty()) {
-      changed.rule_out(obstacle);
+  for (const std::string& unmet_assumption :
+       {writers.unmet_assumption(), group.unmet_assumptions[Tier::files],
+        unmet_assumption_for_races(group, **found, reader)}) {
+    if (!unmet_assumption.empty()) {
+      changed.rule_out(unmet_assumption);
     }
   }
-  RaceChances chances{{changed.value * fate.short_read}, {changed.value * fate.failed}};
-  chances.short_read.inherit(changed, std::max(fate.short_read, 0.5));
-  const bool never_fails = fate.failed == 0 && !style.file_size && reader.attempts > 1;
-  chances.failed.inherit(changed, never_fails ? 0 : std::max(fate.failed, 0.5));
+  RaceChances chances{{changed.value * after_overwrite.short_read},
+                      {changed.value * after_overwrite.failed}};
+  chances.short_read.inherit_error(changed, std::max(after_overwrite.short_read, 0.5));
+  const bool never_fails = after_overwrite.failed == 0 && !style.file_size && reader.attempts > 1;
+  chances.failed.inherit_error(changed, never_fails ? 0 : std::max(after_overwrite.failed, 0.5));
   return chances;
 }
 

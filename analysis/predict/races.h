@@ -1,10 +1,10 @@
-// Reads by a listing whose files have since been overwritten. How often that happens comes from the
-// listings' ages; what it does comes from the simulator's own reader, over pairs of file sizes.
+// Predicts reads of files that were overwritten after they were listed. The listings' ages say how
+// often that happens. The simulator's own reader, run on pairs of file sizes, says what it does.
 #pragma once
 
 #include <cstddef>
 
-#include "analysis/predict/residence.h"
+#include "analysis/predict/occupancy.h"
 
 namespace lakesim {
 
@@ -14,8 +14,8 @@ struct RaceChances {
   Approximation failed;
 };
 
-// For one of the reads of the `files` stock's group.
-RaceChances race_chances(const Stock& files, std::size_t read, const ReaderSettings& reader,
+// `files` is a group's listings, and `read` is an index into that group's reads.
+RaceChances race_chances(const KeyPopulation& files, std::size_t read, const ReaderSettings& reader,
                          const Model& model);
 
 }  // namespace lakesim

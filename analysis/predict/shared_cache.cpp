@@ -35,11 +35,11 @@ std::vector<DayPart> day_parts_of(const Model& model) {
   return parts;
 }
 
-std::string obstacle_in_stock(const Stock& stock) {
-  const CachingRule& rule = *stock.rule;
+std::string unmet_assumption_in_population(const KeyPopulation& population) {
+  const CachingRule& rule = *population.rule;
   const bool hears_own_writes =
       rule.invalidates_on(Invalidation::own_writes) &&
-      std::ranges::any_of(stock.group->writes,
+      std::ranges::any_of(population.group->writes,
                           [](const WriteStream* stream) { return stream->style.own; });
   if (!rule.freshness.fixed_lifetime()) {
     return "entries do not all get the same TTL";
@@ -53,130 +53,141 @@ std::string obstacle_in_stock(const Stock& stock) {
       rule.invalidates_on(Invalidation::perfect)) {
     return "entries are invalidated";
   }
-  return stock.group->obstacles[stock.tier];
+  return population.group->unmet_assumptions[population.tier];
 }
 
-// Gives the memory that is due to lists having grown since time 0. An entry weighs what it did when
-// it was loaded, so that part is the less sure the older entries get.
-double doubt_growth(Stock& stock, const Period& period) {
-  const Freshness& freshness = stock.rule->freshness;
-  const double grown = std::max(0.0, stock.memory.value - stock.entries.value * stock.first_bytes);
-  double unsure =
+// Returns the memory that is due to lists having grown since time 0. An entry keeps the size that
+// it had when it was loaded, so the older entries get, the less certain that part is.
+double add_growth_error(KeyPopulation& population, const Period& period) {
+  const Freshness& freshness = population.rule->freshness;
+  const double grown =
+      std::max(0.0, population.memory.value - population.entries.value * population.initial_bytes);
+  double uncertainty =
       std::min(1.0, to_seconds(freshness.ttl) / to_seconds(period.start + period.end()));
   if (freshness.expire == Expire::after_access ||
-      (stock.tier == Tier::files && stock.group->is_written_by(Action::replace_files))) {
-    unsure = 1;
+      (population.tier == Tier::files && population.group->is_written_by(Action::replace_files))) {
+    uncertainty = 1;
   } else if (freshness.purge == Purge::lazy ||
-             (stock.tier == Tier::files && stock.group->partitions_added > 0)) {
-    unsure = std::max(unsure, 0.5);
+             (population.tier == Tier::files && population.group->partitions_added > 0)) {
+    uncertainty = std::max(uncertainty, 0.5);
   }
-  stock.memory.doubt(std::max(unsure, stock.group->follows_the_day() ? 0.2 : 0) * grown,
-                     "lists of names or files grow during the run");
+  population.memory.add_error(
+      std::max(uncertainty, population.group->follows_the_day() ? 0.2 : 0) * grown,
+      "lists of names or files grow during the run");
   return grown;
 }
 
 class SharedCache {
  public:
-  SharedCache(std::span<Stock* const> stocks, const CachePlan::Budget& budget, const Model& model,
-              double queries_per_second)
-      : stocks_(stocks),
+  SharedCache(std::span<KeyPopulation* const> populations, const CachePlan::Budget& budget,
+              const Model& model, double queries_per_second)
+      : populations_(populations),
         budget_(&budget),
         model_(&model),
         in_bytes_(budget.capacity.unit == Capacity::Unit::bytes),
-        room_(static_cast<double>(budget.capacity.amount)),
-        never_(to_seconds(model.period.end())) {
-    for (Stock* stock : stocks) {
-      residences_.push_back(residence_of(*stock, model, queries_per_second));
+        capacity_(static_cast<double>(budget.capacity.amount)),
+        run_length_(to_seconds(model.period.end())) {
+    for (KeyPopulation* population : populations) {
+      occupancies_.push_back(occupancy_model_of(*population, model, queries_per_second));
     }
   }
 
-  void settle() {
+  void solve() {
     const bool is_bounded = budget_->capacity.unit != Capacity::Unit::unlimited;
-    double most_wanted = 0;  // With a margin for chance.
+    double peak_demand = 0;  // Includes three standard deviations.
     double unevenness = 0;
-    double near_the_brim = 0;
-    double unsure = 0;  // Of how much room the keys have.
-    std::string why_unsure = "short-lived entries make the room for the others vary";
+    double near_capacity_error = 0;
+    double uncertainty = 0;  // In how much capacity the keys have.
+    std::string uncertainty_reason = "short-lived entries make the room for the others vary";
     for (const auto [time, share] : day_parts_of(*model_)) {
-      double idle = never_;
+      double characteristic_time = run_length_;
       if (is_bounded) {
-        const double wanted = held(time, never_);
-        if (wanted > room_) {
-          const double spare = kept_spare(time, idle_time(time, room_));
-          idle = idle_time(time, std::max(room_ - spare, room_ / 2));
-          unsure += 0.5 * share * spare;
+        const double demand = occupancy(time, run_length_);
+        if (demand > capacity_) {
+          const double spare = unused_capacity(time, solve_characteristic_time(time, capacity_));
+          characteristic_time =
+              solve_characteristic_time(time, std::max(capacity_ - spare, capacity_ / 2));
+          uncertainty += 0.5 * share * spare;
         }
-        const double deviation = deviation_at(time, idle, [](const Freshness&) { return 1.0; });
-        most_wanted = std::max(most_wanted, wanted + 3 * deviation);
+        const double deviation =
+            deviation_at(time, characteristic_time, [](const Freshness&) { return 1.0; });
+        peak_demand = std::max(peak_demand, demand + 3 * deviation);
         unevenness = std::max(unevenness, deviation);
         // Chance takes the contents below the capacity, but cannot take them above it.
-        near_the_brim += 0.4 * share * std::max(0.0, deviation - std::abs(wanted - room_) / 2);
+        near_capacity_error +=
+            0.4 * share * std::max(0.0, deviation - std::abs(demand - capacity_) / 2);
       }
-      for (const auto& residence : residences_) {
-        residence->measure(time, share, idle);
+      for (const auto& part : occupancies_) {
+        part->measure(time, share, characteristic_time);
       }
     }
-    std::string obstacle;
+    std::string unmet_assumption;
 
-    for (Stock* stock : stocks_) {
-      if (const std::string own = obstacle_in_stock(*stock); !own.empty()) {
-        rule_out(*stock, obstacle = own);
+    for (KeyPopulation* population : populations_) {
+      if (const std::string own = unmet_assumption_in_population(*population); !own.empty()) {
+        rule_out(*population, unmet_assumption = own);
       }
-      const double grown = doubt_growth(*stock, model_->period);
-      if (in_bytes_) {  // By the end it is up to twice its mean.
-        most_wanted += grown;
-        why_unsure = grown / 4 > unsure ? stock->memory.reason : why_unsure;
-        unsure += grown / 4;
+      const double grown = add_growth_error(*population, model_->period);
+      if (in_bytes_) {  // At the end of the run, the growth is up to twice its mean.
+        peak_demand += grown;
+        uncertainty_reason =
+            grown / 4 > uncertainty ? population->memory.reason : uncertainty_reason;
+        uncertainty += grown / 4;
       }
-      const Approximation& amount = in_bytes_ ? stock->memory : stock->entries;
-      why_unsure = amount.slack > unsure / 2 ? amount.reason : why_unsure;
-      unsure += amount.slack;
+      const Approximation& amount = in_bytes_ ? population->memory : population->entries;
+      uncertainty_reason =
+          amount.error_bound > uncertainty / 2 ? amount.reason : uncertainty_reason;
+      uncertainty += amount.error_bound;
     }
-    if (!is_bounded || most_wanted + unsure <= room_) {
+    if (!is_bounded || peak_demand + uncertainty <= capacity_) {
       return;
     }
-    if (obstacle.empty()) {
-      obstacle = obstacle_when_full(unevenness);
+    if (unmet_assumption.empty()) {
+      unmet_assumption = unmet_assumption_when_full(unevenness);
     }
-    const double helping = largest_helping();
-    for (Stock* stock : stocks_) {
-      if (!obstacle.empty()) {
-        rule_out(*stock, obstacle);
+    const double footprint = largest_query_footprint();
+    for (KeyPopulation* population : populations_) {
+      if (!unmet_assumption.empty()) {
+        rule_out(*population, unmet_assumption);
         continue;
       }
-      const double hits = stock->hits.value;
-      stock->unsure_stay = helping / room_ * hits / std::max(stock->lookups - hits, 1e-12);
-      stock->hits.doubt(unsure / room_ * std::min(hits, 5 * (stock->lookups - hits)) / 2,
-                        why_unsure);
-      for (Approximation* amount : {&stock->entries, &stock->memory}) {
-        amount->doubt(amount->value * near_the_brim / room_, "the cache is only sometimes full");
-        amount->doubt(amount->value * unsure / room_ / 2, why_unsure);
+      const double hits = population->hits.value;
+      population->che_relative_error =
+          footprint / capacity_ * hits / std::max(population->lookups - hits, 1e-12);
+      population->hits.add_error(
+          uncertainty / capacity_ * std::min(hits, 5 * (population->lookups - hits)) / 2,
+          uncertainty_reason);
+      for (Approximation* amount : {&population->entries, &population->memory}) {
+        amount->add_error(amount->value * near_capacity_error / capacity_,
+                          "the cache is only sometimes full");
+        amount->add_error(amount->value * uncertainty / capacity_ / 2, uncertainty_reason);
       }
     }
   }
 
  private:
-  static void rule_out(Stock& stock, const std::string& why) {
-    for (Approximation* each : {&stock.hits, &stock.entries, &stock.memory}) {
+  static void rule_out(KeyPopulation& population, const std::string& why) {
+    for (Approximation* each : {&population.hits, &population.entries, &population.memory}) {
       each->rule_out(why);
     }
   }
 
-  double held(double time, double idle) const {
+  double occupancy(double time, double characteristic_time) const {
     double total = 0;
-    for (const auto& residence : residences_) {
-      total += residence->held(time, idle, in_bytes_);
+    for (const auto& part : occupancies_) {
+      total += part->occupancy(time, characteristic_time, in_bytes_);
     }
     return total;
   }
 
-  // Secants on logarithms, where the curve is nearly straight; halvings keep both ends moving.
-  double idle_time(double time, double room) const {
-    const auto excess = [&](double log_idle) {
-      return std::log((held(time, std::exp(log_idle)) + 1e-300) / (room + 1e-300));
+  // The secant method on a log-log scale, where the curve is nearly straight. Every third step is a
+  // bisection, so that both ends of the bracket move.
+  double solve_characteristic_time(double time, double capacity) const {
+    const auto excess = [&](double log_time) {
+      return std::log((occupancy(time, std::exp(log_time)) + 1e-300) / (capacity + 1e-300));
     };
     double low = std::log(1e-7);
-    double high = std::log(never_);
+    double high = std::log(run_length_);
     double at_low = excess(low);
     double at_high = excess(high);
     double guess = low;
@@ -195,24 +206,25 @@ class SharedCache {
 
   // Entries that expire well before they would be evicted come and go quickly. Each of their peaks
   // evicts others, which are slow to return, so the cache stays short of full by most of the
-  // highest peak in one idle time.
-  double kept_spare(double time, double idle) const {
-    return deviation_at(time, idle, [&](const Freshness& freshness) {
-      const double lives = idle / std::max(to_seconds(freshness.ttl), 1e-3);
+  // highest peak in one characteristic time.
+  double unused_capacity(double time, double characteristic_time) const {
+    return deviation_at(time, characteristic_time, [&](const Freshness& freshness) {
+      const double lives = characteristic_time / std::max(to_seconds(freshness.ttl), 1e-3);
       return freshness.purge == Purge::eager && lives > 1 ? 0.6 * std::sqrt(2 * std::log(lives))
                                                           : 0;
     });
   }
 
-  // Of what is held, with each stock's part multiplied by its `weight`.
+  // The standard deviation of the occupancy, with each population's part multiplied by `weight`.
   template <class Weight>
-  double deviation_at(double time, double idle, Weight weight) const {
+  double deviation_at(double time, double characteristic_time, Weight weight) const {
     std::map<const GroupDemand*, std::vector<double>> by_group;
-    for (std::size_t i = 0; i < stocks_.size(); ++i) {
-      const std::vector<double> spread = residences_[i]->spread(time, idle, in_bytes_);
-      std::vector<double>& sum = by_group[stocks_[i]->group];
+    for (std::size_t i = 0; i < populations_.size(); ++i) {
+      const std::vector<double> spread =
+          occupancies_[i]->spread(time, characteristic_time, in_bytes_);
+      std::vector<double>& sum = by_group[populations_[i]->group];
       sum.resize(spread.size());
-      const double factor = weight(stocks_[i]->rule->freshness);
+      const double factor = weight(populations_[i]->rule->freshness);
       std::ranges::transform(sum, spread, sum.begin(),
                              [&](double had, double more) { return had + factor * more; });
     }
@@ -226,21 +238,21 @@ class SharedCache {
   }
 
   // The most that one stream's query brings in from one table, on average.
-  double largest_helping() const {
-    std::map<const ReadDemand*, double> helpings;
+  double largest_query_footprint() const {
+    std::map<const ReadDemand*, double> footprints;
     double largest = 0;
-    for (const Stock* stock : stocks_) {
-      for (const ReadDemand& read : stock->group->reads) {
-        helpings[&read] += (stock->tier >= Tier::partitions ? read.partitions : 1) *
-                           (in_bytes_ ? stock->bytes.front() : 1);
-        largest = std::max(largest, helpings[&read]);
+    for (const KeyPopulation* population : populations_) {
+      for (const ReadDemand& read : population->group->reads) {
+        footprints[&read] += (population->tier >= Tier::partitions ? read.partitions : 1) *
+                             (in_bytes_ ? population->bytes.front() : 1);
+        largest = std::max(largest, footprints[&read]);
       }
     }
     return largest;
   }
 
-  std::string obstacle_when_full(double deviation) const {
-    constexpr double kFewestHelpings = 20;
+  std::string unmet_assumption_when_full(double deviation) const {
+    constexpr double kFewestFootprints = 20;
     constexpr double kMostDeviation = 0.25;
     const ClusterSettings& cluster = model_->scenario->platform.cluster;
     if (budget_->eviction->name != "lru") {
@@ -250,26 +262,28 @@ class SharedCache {
     if (cluster.nodes > 1 && cluster.routing == Routing::by_table) {
       return "the caches fill, and routing by table gives each a different load";
     }
-    if (largest_helping() * kFewestHelpings > room_ || deviation > kMostDeviation * room_) {
+    if (largest_query_footprint() * kFewestFootprints > capacity_ ||
+        deviation > kMostDeviation * capacity_) {
       return "the cache holds too few tables' keys for Che's approximation";
     }
     return {};
   }
 
-  std::span<Stock* const> stocks_;
+  std::span<KeyPopulation* const> populations_;
   const CachePlan::Budget* budget_;
   const Model* model_;
   bool in_bytes_;
-  double room_;
-  double never_;
-  std::vector<std::unique_ptr<Residence>> residences_;
+  double capacity_;
+  double run_length_;
+  std::vector<std::unique_ptr<OccupancyModel>> occupancies_;
 };
 
 }  // namespace
 
-void settle_cache(std::span<Stock* const> stocks, const CachePlan::Budget& budget,
-                  const Model& model, double queries_per_second) {
-  SharedCache(stocks, budget, model, queries_per_second).settle();
+void solve_shared_cache(std::span<KeyPopulation* const> populations,
+                        const CachePlan::Budget& budget, const Model& model,
+                        double queries_per_second) {
+  SharedCache(populations, budget, model, queries_per_second).solve();
 }
 
 }  // namespace lakesim

@@ -1,15 +1,16 @@
-// The stocks that compete for one capacity: the idle time at which they fill it, and whether that
-// describes the cache.
+// Solves Che's approximation for the key populations that share one capacity: finds the
+// characteristic time at which they fill it, and checks that the approximation holds.
 #pragma once
 
 #include <span>
 
-#include "analysis/predict/residence.h"
+#include "analysis/predict/occupancy.h"
 
 namespace lakesim {
 
-// Fills in the results of `stocks`, whose rules must be enabled.
-void settle_cache(std::span<Stock* const> stocks, const CachePlan::Budget& budget,
-                  const Model& model, double queries_per_second);
+// Fills in the results of `populations`, whose rules must be enabled.
+void solve_shared_cache(std::span<KeyPopulation* const> populations,
+                        const CachePlan::Budget& budget, const Model& model,
+                        double queries_per_second);
 
 }  // namespace lakesim

@@ -1,7 +1,7 @@
 // Stale look-ups, from the ages of the entries that are hit and the gaps between writes.
 #pragma once
 
-#include "analysis/predict/residence.h"
+#include "analysis/predict/occupancy.h"
 
 namespace lakesim {
 
@@ -11,6 +11,6 @@ struct StaleFlow {
   Approximation seconds;  // Their staleness, summed.
 };
 
-StaleFlow stale_flow(const Stock& stock, const Period& period);
+StaleFlow stale_flow(const KeyPopulation& population, const Period& period);
 
 }  // namespace lakesim
