@@ -1,55 +1,35 @@
-// JSON for a command's `--json`, built from plain values:
+// JSON output, built with nlohmann's library:
 //
-//   Json::object({{"outcome", "short"}, {"rows", 12}, {"ids", Json::list(ids)}}).text()
+//   json_text(Json::object({{"outcome", "short"}, {"rows", 12}, {"ids", ids}}))
+//
+// Members keep their order. A vector becomes an array. An empty std::optional, or a number that is
+// not finite, becomes null.
 #pragma once
 
-#include <concepts>
-#include <cstdint>
+#include <nlohmann/json.hpp>
+
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(ordered_json& json, const std::optional<T>& value) {
+    json = value ? ordered_json(*value) : ordered_json();
+  }
+};
 
 namespace lakesim {
 
-class Json {
- public:
-  using Field = std::pair<std::string, Json>;
+using Json = nlohmann::ordered_json;
 
-  Json() = default;  // null
-  Json(bool value) : value_(value) {}
-  Json(std::integral auto value) : value_(static_cast<std::int64_t>(value)) {}
-  Json(double value) : value_(value) {}  // null unless finite
-  Json(std::string value) : value_(std::move(value)) {}
-  Json(std::string_view value) : value_(std::string(value)) {}
-  Json(const char* value) : value_(std::string(value)) {}
-  template <class T>
-  Json(const std::optional<T>& value) : Json(value ? Json(*value) : Json()) {}
+// Indented, in ASCII, with a final newline. Bytes that are not UTF-8 become U+FFFD.
+inline std::string json_text(const Json& json) {
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
 
-  // Fields keep their order.
-  static Json object(std::vector<Field> fields);
-
-  template <class T = Json>
-  static Json list(const std::vector<T>& items) {
-    Json json;
-    json.value_ = std::vector<Json>(items.begin(), items.end());
-    return json;
-  }
-
-  // Indented, in ASCII, with a final newline. Bytes that are not UTF-8 become U+FFFD.
-  std::string text() const;
-
-  // The same on one line, as JSON Lines has it.
-  std::string line() const;
-
- private:
-  struct Writer;
-
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<Json>,
-               std::vector<Field>>
-      value_;
-};
+// The same on one line, for JSON Lines.
+inline std::string json_line(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+}
 
 }  // namespace lakesim

@@ -38,9 +38,9 @@ Json diagnosis_json(const Diagnosis& diagnosis, const ObjectSurvey& object, std:
                        {"last_row_start", object.last_row.count},
                        {"next_row_start", object.next_row.count},
                        {"versions_tested", diagnosis.earlier.size()},
-                       {"candidates", Json::list(candidates)},
-                       {"not_shown", Json::list(diagnosis.not_shown)},
-                       {"collect_next", Json::list(diagnosis.collect_next)}});
+                       {"candidates", candidates},
+                       {"not_shown", diagnosis.not_shown},
+                       {"collect_next", diagnosis.collect_next}});
 }
 
 void print_tested_versions(std::vector<TestedVersion> versions) {
@@ -108,7 +108,7 @@ Status run_diagnose(const Arguments& arguments, const Registries& /*registries*/
 
   const Diagnosis diagnosis = diagnose(versions, object, returned);
   if (arguments.has("json")) {
-    fmt::print("{}", diagnosis_json(diagnosis, object, returned.count).text());
+    fmt::print("{}", json_text(diagnosis_json(diagnosis, object, returned.count)));
   } else {
     print_diagnosis(diagnosis, object, returned.count);
   }

@@ -206,17 +206,16 @@ Status run_race(const Arguments& arguments, const Registries& /*registries*/) {
   const FileRead read = read_race(race, tally);
   if (arguments.has("json")) {
     const bool failed = read.outcome == Outcome::failed;
-    fmt::print("{}", Json::object({{"outcome", name_of(read.outcome)},
-                                   {"cause", name_of(read.cause)},
-                                   {"rows_returned", read.rows_returned},
-                                   {"rows_old", failed ? 0 : tally.whole_from(1)},
-                                   {"rows_new", failed ? 0 : tally.whole_from(2)},
-                                   {"rows_expected", read.rows_expected},
-                                   {"rows_lost", read.rows_lost},
-                                   {"rows_duplicated", read.rows_duplicated},
-                                   {"rows_torn", read.rows_torn},
-                                   {"splits", race.splits().count()}})
-                         .text());
+    fmt::print("{}", json_text({{"outcome", name_of(read.outcome)},
+                                {"cause", name_of(read.cause)},
+                                {"rows_returned", read.rows_returned},
+                                {"rows_old", failed ? 0 : tally.whole_from(1)},
+                                {"rows_new", failed ? 0 : tally.whole_from(2)},
+                                {"rows_expected", read.rows_expected},
+                                {"rows_lost", read.rows_lost},
+                                {"rows_duplicated", read.rows_duplicated},
+                                {"rows_torn", read.rows_torn},
+                                {"splits", race.splits().count()}}));
     return Status::success;
   }
   const auto described = [](const FileVersion& version) {

@@ -17,32 +17,32 @@ constexpr int kUnknownException = 1002;
 
 // ClickHouse leaves out the counters that are zero.
 Json profile_events(const QueryReport& query) {
-  std::vector<Json::Field> counters{{"Query", 1}, {"SelectQuery", 1}};
+  Json counters = Json::object({{"Query", 1}, {"SelectQuery", 1}});
   for (const Tier tier : all_of<Tier>()) {
     const auto& [hits, misses, expired] = query.lookups[tier];
     for (const auto& [suffix, count] :
          {std::pair("Hits", hits), std::pair("Misses", misses), std::pair("Expired", expired)}) {
       if (count > 0) {
-        counters.emplace_back(std::string(kByteHouseNames[tier].counter) + suffix, count);
+        counters.emplace(std::string(kByteHouseNames[tier].counter) + suffix, count);
       }
     }
   }
-  return Json::object(std::move(counters));
+  return counters;
 }
 
 Json logged_settings(const QuerySettings& settings) {
-  std::vector<Json::Field> changed;
+  Json changed = Json::object();
   for (const Tier tier : all_of<Tier>()) {
     const auto& [enabled, ttl] = settings.tiers[tier];
     if (enabled) {
-      changed.emplace_back(kByteHouseNames[tier].enable, *enabled ? "1" : "0");
+      changed.emplace(kByteHouseNames[tier].enable, *enabled ? "1" : "0");
     }
     if (ttl) {
-      changed.emplace_back(kByteHouseNames[tier].ttl,
-                           fmt::format("{}", to_seconds(std::min(ttl->value, kLongest))));
+      changed.emplace(kByteHouseNames[tier].ttl,
+                      fmt::format("{}", to_seconds(std::min(ttl->value, kLongest))));
     }
   }
-  return Json::object(std::move(changed));
+  return changed;
 }
 
 }  // namespace
@@ -71,31 +71,28 @@ void QueryLogFile::add(const QueryReport& query) {
   const std::string started = format_timestamp(start_ + query.arrived_at, "%Y-%m-%d %H:%M:%E6S");
   const std::string ended = format_timestamp(start_ + query.ended_at, "%Y-%m-%d %H:%M:%E6S");
   const bool failed = query.outcome == Outcome::failed;
-  out_ << Json::object(
-              {{"client_name", "lakesim"},
-               {"type", failed ? "ExceptionWhileProcessing" : "QueryFinish"},
-               {"event_date", ended.substr(0, ended.find(' '))},
-               {"event_time", ended.substr(0, kToTheSecond)},
-               {"event_time_microseconds", ended},
-               {"query_start_time", started.substr(0, kToTheSecond)},
-               {"query_start_time_microseconds", started},
-               {"query_duration_ms",
-                (query.ended_at - query.arrived_at) / std::chrono::milliseconds(1)},
-               {"query_id", fmt::format("q{}", ++queries_)},
-               {"is_initial_query", 1},
-               {"query_kind", "Select"},
-               {"query", fmt::format("SELECT * FROM {}", fmt::join(tables, ", "))},
-               {"hostname", fmt::format("node{}", query.node)},
-               {"tables", Json::list(tables)},
-               {"partitions", Json::list(partitions)},
-               {"exception_code", failed ? kUnknownException : 0},
-               {"Settings",
-                logged_settings(query.settings != nullptr ? *query.settings : QuerySettings{})},
-               {"ProfileEvents", profile_events(query)},
-               {"lakesim_policy", policy_},
-               {"lakesim_outcome", name_of(query.outcome)},
-               {"lakesim_planning_ms", 1000 * to_seconds(query.planned_at - query.arrived_at)}})
-              .line();
+  out_ << json_line(
+      {{"client_name", "lakesim"},
+       {"type", failed ? "ExceptionWhileProcessing" : "QueryFinish"},
+       {"event_date", ended.substr(0, ended.find(' '))},
+       {"event_time", ended.substr(0, kToTheSecond)},
+       {"event_time_microseconds", ended},
+       {"query_start_time", started.substr(0, kToTheSecond)},
+       {"query_start_time_microseconds", started},
+       {"query_duration_ms", (query.ended_at - query.arrived_at) / std::chrono::milliseconds(1)},
+       {"query_id", fmt::format("q{}", ++queries_)},
+       {"is_initial_query", 1},
+       {"query_kind", "Select"},
+       {"query", fmt::format("SELECT * FROM {}", fmt::join(tables, ", "))},
+       {"hostname", fmt::format("node{}", query.node)},
+       {"tables", tables},
+       {"partitions", partitions},
+       {"exception_code", failed ? kUnknownException : 0},
+       {"Settings", logged_settings(query.settings != nullptr ? *query.settings : QuerySettings{})},
+       {"ProfileEvents", profile_events(query)},
+       {"lakesim_policy", policy_},
+       {"lakesim_outcome", name_of(query.outcome)},
+       {"lakesim_planning_ms", 1000 * to_seconds(query.planned_at - query.arrived_at)}});
   if (!out_) {
     fail();
   }

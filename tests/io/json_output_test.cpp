@@ -9,14 +9,14 @@ namespace {
 
 TEST_CASE("JSON keeps its fields in order, and a missing value is null") {
   const Json json = Json::object({{"z", 1},
-                                  {"a", Json::list({true, 0.5, std::nan("")})},
+                                  {"a", Json::array({true, 0.5, std::nan("")})},
                                   {"id", std::optional<std::string>()}});
-  CHECK(json.text() ==
+  CHECK(json_text(json) ==
         "{\n  \"z\": 1,\n  \"a\": [\n    true,\n    0.5,\n    null\n  ],\n  \"id\": null\n}\n");
 }
 
 TEST_CASE("Any bytes become a JSON string that cannot steer a terminal") {
-  CHECK(Json("\"\x1b\xff\xc2\x9b").text() == "\"\\\"\\u001b\\ufffd\\u009b\"\n");
+  CHECK(json_text("\"\x1b\xff\xc2\x9b") == "\"\\\"\\u001b\\ufffd\\u009b\"\n");
 }
 
 }  // namespace
