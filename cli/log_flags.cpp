@@ -82,7 +82,7 @@ std::vector<Flag> with_log_flags(std::vector<Flag> own) {
               {"table", "NAME", "the table of a log that names none"},
               {"time-zone", "ZONE", "the zone of times that state none (default UTC)"},
               {"time-format", "LAYOUT",
-               "the times' layout, such as '%d/%m/%Y %H:%M:%S'; or seconds or days"},
+               "the times' layout, such as '%d/%m/%Y %H:%M:%S'; or seconds, ms, us, ns or days"},
               {"skip-malformed", "", "count and skip the rows that cannot be read"},
               {"catalog", "FILE", "a CSV file of tables' partitions, files, formats and sizes"},
               {"assume-writes", "ACTION=RATE",

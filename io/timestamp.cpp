@@ -18,6 +18,14 @@
 #include "base/text.h"
 
 namespace lakesim {
+
+// A unit in which a file counts time.
+struct TimeTick {
+  std::string_view name;
+  std::int64_t nanos;
+  std::int64_t count_at_1970 = 0;
+};
+
 namespace {
 
 constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
@@ -71,6 +79,28 @@ std::optional<Timestamp> decimal_time(std::string_view text) {
     }
   }
   return std::nullopt;
+}
+
+const TimeTick* tick_named(std::string_view name) {
+  static constexpr std::array<TimeTick, 4> kTicks{
+      {{"ms", 1'000'000}, {"us", 1000}, {"ns", 1}, {"filetime", 100, 116'444'736'000'000'000}}};
+  const auto found = std::ranges::find(kTicks, name, &TimeTick::name);
+  return found == kTicks.end() ? nullptr : &*found;
+}
+
+Timestamp time_in_ticks(std::string_view text, const TimeTick& tick) {
+  std::int64_t whole = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
+  std::string_view rest = text.substr(stop - text.data());
+  const std::int64_t fraction = rest.starts_with('.') ? take_fraction(rest) : 0;
+  const std::int64_t furthest = kFurthestSecond * (kNanosPerSecond / tick.nanos);
+  if (error != std::errc() || !rest.empty() || whole <= tick.count_at_1970 - furthest ||
+      whole >= tick.count_at_1970 + furthest) {
+    refuse_time(text, fmt::format("does not fit time_format '{}'", tick.name));
+  }
+  const std::int64_t part = fraction * tick.nanos / kNanosPerSecond;
+  return Timestamp((whole - tick.count_at_1970) * tick.nanos +
+                   (text.starts_with('-') ? -part : part));
 }
 
 // A number with a decimal comma, thousands separators or an exponent.
@@ -290,7 +320,8 @@ TimeParser::TimeParser(const TimeSpelling& spelling)
       numbers_(spelling.format.empty()        ? Numbers::assumed
                : spelling.format == "seconds" ? Numbers::seconds
                : spelling.format == "days"    ? Numbers::days
-                                              : Numbers::none) {}
+                                              : Numbers::none),
+      tick_(tick_named(spelling.format)) {}
 TimeParser::TimeParser(TimeParser&&) noexcept = default;
 TimeParser& TimeParser::operator=(TimeParser&&) noexcept = default;
 TimeParser::~TimeParser() = default;
@@ -298,6 +329,9 @@ TimeParser::~TimeParser() = default;
 Timestamp TimeParser::parse(std::string_view text) {
   if (text.empty()) {
     throw InputError("the time is missing");
+  }
+  if (tick_ != nullptr) {
+    return time_in_ticks(text, *tick_);
   }
   if (numbers_ == Numbers::days) {
     return dates_->of_day_number(text, mark_);

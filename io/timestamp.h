@@ -16,10 +16,14 @@ namespace lakesim {
 using Timestamp = Duration;
 
 struct TimeSpelling {
-  std::string zone;    // Of times that state none: "Asia/Tokyo" or "+09:00". Empty is UTC.
-  std::string format;  // As for strptime, or `seconds` or `days`. Empty is any usual layout.
+  std::string zone;  // Of times that state none: "Asia/Tokyo" or "+09:00". Empty is UTC.
+  // As for strptime; or `seconds`, `ms`, `us`, `ns`, `days` or `filetime`. Empty is any usual
+  // layout.
+  std::string format;
   DecimalMark mark = DecimalMark::unknown;
 };
+
+struct TimeTick;
 
 // Reads the times of one file: seconds; milli-, micro- or nanoseconds since 1970; or a date and
 // time. It learns from each, so a date such as 25/03/2024 settles how 01/04/2024 is read, and an
@@ -47,6 +51,7 @@ class TimeParser {
   DecimalMark mark_;
   enum class Numbers : std::uint8_t { assumed, seconds, days, none } numbers_;
   bool assumed_seconds_ = false;
+  const TimeTick* tick_;  // Null unless the format names a unit below a second.
 };
 
 // Throws InputError, with no place, if times that were assumed to be seconds and run from `first`

@@ -71,7 +71,7 @@ class BasicCache final : public Cache {
 
   void serve(const Requests& requests, Time until, const Freshness& freshness, Random& jitter,
              Usage& usage) override {
-    if (freshness.never_ages() && !has_timers_) {
+    if (freshness.never_ages() && !has_timers_ && requests.operations.empty()) {
       serve_each<false>(requests, freshness, jitter, usage);
     } else {
       serve_each<true>(requests, freshness, jitter, usage);
@@ -131,14 +131,16 @@ class BasicCache final : public Cache {
     };
   }
 
-  // When `Timed` is false, the loop is compiled without any of the code for expiry.
+  // Without `Timed`, the compiler leaves expiry, sets and deletes out of the loop.
   template <bool Timed>
   [[gnu::flatten]] void serve_each(const Requests requests, const Freshness& freshness,
                                    Random& jitter, Usage& usage) {
     const std::optional<Lifetime> fixed = Timed ? freshness.fixed_lifetime() : Lifetime{};
     const bool prefetches = states_.size() > kKeysInProcessorCache;
     const std::size_t count = requests.keys.size();
-    std::int64_t misses = 0;
+    const bool has_operations = Timed && !requests.operations.empty();
+    std::int64_t not_plain_hits = 0;
+    double missed_bytes = 0;
     for (std::size_t i = 0; i < count; ++i) {
       if (prefetches && i + kLookAhead < count) {
         prefetch(requests.keys[i + kLookAhead]);
@@ -151,25 +153,42 @@ class BasicCache final : public Cache {
       if constexpr (Timed) {
         expire(now, charge_to(usage));
       }
-      const Found found = look_up<Timed>(key, now, charge_to(usage));
-      if (found == Found::hit) {
+      const KeyOperation operation = has_operations ? requests.operations[i] : KeyOperation::get;
+      if (operation == KeyOperation::erase) {
+        ++not_plain_hits;
+        if (holds(key)) {
+          remove(key, Found::invalidated, now, charge_to(usage));
+        }
         continue;
       }
-      ++misses;
-      ++usage.found[found];
+      const Found found = look_up<Timed>(key, now, charge_to(usage));
+      if (operation == KeyOperation::get) {
+        if (found == Found::hit) {
+          continue;
+        }
+        ++usage.found[found];
+        if (!Timed || found != Found::hit_refresh_due) {
+          missed_bytes += static_cast<double>(requests.sizes[i].count);
+        }
+      }
+      ++not_plain_hits;
+      Lifetime lifetime = fixed ? *fixed : freshness.lifetime({}, jitter);
+      if (has_operations) {
+        lifetime.ttl = std::min(lifetime.ttl, requests.ttls[i]);
+      }
       std::int64_t entries = 1;
       std::int64_t bytes = requests.sizes[i].count;
-      put<Timed>(key, requests.sizes[i], fixed ? *fixed : freshness.lifetime({}, jitter), now,
-                 [&](const Departure& departure) {
-                   --entries;
-                   bytes -= departure.weight.count;
-                 });
+      put<Timed>(key, requests.sizes[i], lifetime, now, [&](const Departure& departure) {
+        --entries;
+        bytes -= departure.weight.count;
+      });
       usage.change(entries, bytes, now);
       if (const KeyId next = policy_.likely_victim(); prefetches && next < states_.size()) {
         prefetch(next);
       }
     }
-    usage.found[Found::hit] += static_cast<std::int64_t>(count) - misses;
+    usage.found[Found::hit] += static_cast<std::int64_t>(count) - not_plain_hits;
+    usage.missed_bytes += missed_bytes;
   }
 
   void prefetch(KeyId key) const {

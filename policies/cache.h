@@ -42,6 +42,9 @@ struct Departure {
   Time at;  // For an expiry, the true moment, which may be before the call that noticed it.
 };
 
+// What a request of a key trace does. Only a `get` is a look-up.
+enum class KeyOperation : std::uint8_t { get, set, erase };
+
 // A batch of requests from a key trace, as parallel arrays.
 struct Requests {
   static constexpr std::int64_t kNoNextUse = std::int64_t{1} << 62;
@@ -53,9 +56,15 @@ struct Requests {
   // Where in the trace each key is next asked for. Empty unless a policy needs the future.
   std::span<const std::int64_t> next_uses;
 
+  // Both are empty if every request is a `get` that sets no TTL. kNever stands for no TTL.
+  std::span<const KeyOperation> operations;
+  std::span<const Duration> ttls;
+
   Requests part(std::size_t first, std::size_t count) const {
-    return {keys.subspan(first, count), times.subspan(first, count), sizes.subspan(first, count),
-            next_uses.empty() ? next_uses : next_uses.subspan(first, count)};
+    const auto cut = [&](auto items) {
+      return items.empty() ? items : items.subspan(first, count);
+    };
+    return {cut(keys), cut(times), cut(sizes), cut(next_uses), cut(operations), cut(ttls)};
   }
 };
 
@@ -66,6 +75,8 @@ struct Usage {
   Gauge bytes;
   std::int64_t peak_entries = 0;  // After evictions.
   std::int64_t peak_bytes = 0;
+  double missed_bytes = 0;     // The sizes of the look-ups that were not hits.
+  double looked_up_bytes = 0;  // The caller adds these up, as they are the same for every cache.
 
   void change(std::int64_t more_entries, std::int64_t more_bytes, Time at) {
     if (more_entries != 0) {
@@ -107,9 +118,10 @@ class Cache {
 
   virtual void advance_to(Time now) = 0;
 
-  // Replays requests whose loads take no time: probes each key, and stores it after a miss or when
-  // a refresh is due. Then advances to `until`. Arrivals and departures go to `usage`, not to
-  // `departures()`.
+  // Replays requests whose loads take no time, and then advances to `until`. A `get` probes its
+  // key, and stores it after a miss or when a refresh is due. A `set` stores its key, and the
+  // eviction policy counts that as a use. A request's own TTL applies where it is the shorter.
+  // Arrivals and departures go to `usage`, not to `departures()`.
   virtual void serve(const Requests& requests, Time until, const Freshness& freshness,
                      Random& jitter, Usage& usage) = 0;
 

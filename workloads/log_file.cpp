@@ -14,7 +14,12 @@ void LogColumns::declare(Options& options) {
   options.add("partition", partition, "The column that holds the partition's name.");
   options.add("size", size, "The column that holds the size of each file written.");
   options.add("query_id", query_id, "The column that the rows of one query share.");
-  options.add("key", key, "The column that holds the keys of a key trace.");
+  options.add("key", key,
+              "The column that holds the keys of a key trace. There, a column may also be given by "
+              "its position from 1, or as `none` to leave it unread.");
+  options.add("op_count", op_count,
+              "In a key trace, the column that says how often a row repeats.");
+  options.add("ttl", ttl, "In a key trace, the column that holds each entry's TTL in seconds.");
 }
 
 void LogFile::declare(Options& options) {
@@ -30,9 +35,11 @@ void LogFile::declare(Options& options) {
       "time_zone", time_zone,
       "The zone of times that state none, such as `Europe/Berlin` or `+08:00`. The default is "
       "UTC.");
-  options.add("time_format", time_format,
-              "The layout of the times, as for `strptime`: `%d/%m/%Y %H:%M:%S`; or `seconds`, or "
-              "`days` for a spreadsheet's day numbers. The usual ones need none.");
+  options.add(
+      "time_format", time_format,
+      "The layout of the times, as for `strptime`: `%d/%m/%Y %H:%M:%S`; or `seconds`, `ms`, "
+      "`us` or `ns`; or `days` for a spreadsheet's day numbers, or `filetime` for Windows' "
+      "ticks. The usual ones need none.");
   options.add("skip_malformed", skip_malformed,
               "Counts and skips the rows that cannot be read, in place of stopping at the first.");
   options.add(

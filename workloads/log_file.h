@@ -23,6 +23,8 @@ struct LogColumns {
   std::optional<std::string> size;
   std::optional<std::string> query_id;
   std::optional<std::string> key;  // Makes it a key trace.
+  std::optional<std::string> op_count;
+  std::optional<std::string> ttl;
 
   void declare(Options& options);
 };

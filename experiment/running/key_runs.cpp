@@ -83,7 +83,7 @@ std::vector<KeyRun> key_runs_of(const Scenario& scenario, const Registries& regi
     for (int replication = 0; replication < *scenario.replications; ++replication) {
       runs.push_back({&eviction_named(cache.eviction, registries.evictions), cache.capacity,
                       cache.rule.freshness, cache.rule.enabled, scenario.key_of(replication),
-                      scenario.warmup, scenario.duration});
+                      scenario.warmup.as_duration(), scenario.duration});
     }
   }
   return runs;

@@ -11,15 +11,17 @@ namespace {
 constexpr double kMostEventsInRun = 1e11;
 
 Period period_of(const Scenario& scenario, const Trace* trace) {
+  const Duration warmup =
+      at_location(scenario.location, "", [&] { return scenario.warmup.as_duration(); });
   if (scenario.duration) {
-    return {scenario.warmup, *scenario.duration};
+    return {warmup, *scenario.duration};
   }
   const Time last = trace->facts().last_event;
-  if (scenario.warmup > last) {
+  if (warmup > last) {
     throw InputError(scenario.location, fmt::format("the warm-up of {} is longer than the log's {}",
-                                                    rounded(scenario.warmup), rounded(last)));
+                                                    rounded(warmup), rounded(last)));
   }
-  return {scenario.warmup, last - scenario.warmup, true};
+  return {warmup, last - warmup, true};
 }
 
 void require_finite_work(const Model& model) {

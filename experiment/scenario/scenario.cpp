@@ -34,7 +34,9 @@ void Scenario::declare(Options& options) {
   options.add("version", version, "The version of this format.",
               Limits::between(1, kFormatVersion));
   options.add("seed", seed, "Decides every random draw.");
-  options.add("warmup", warmup, "Simulated, but not measured.");
+  options.add("warmup", warmup,
+              "Simulated, but not measured. A key trace also takes a share or a number of its "
+              "requests.");
   options.add("duration", duration,
               "Measured, after the warm-up. A replay runs to its last event by default.",
               Limits::positive());

@@ -10,6 +10,7 @@
 #include "base/config/options.h"
 #include "experiment/scenario/expectation.h"
 #include "sim/caching/policy.h"
+#include "sim/key_traces/warmup.h"
 #include "sim/platform.h"
 #include "workloads/log_file.h"
 #include "workloads/synthetic/streams.h"
@@ -24,7 +25,7 @@ struct Scenario {
   SourceLocation location;
   std::int64_t version = kFormatVersion;
   std::int64_t seed = 1;
-  Duration warmup{};
+  Warmup warmup;
   std::optional<Duration> duration;
   std::optional<std::int64_t> replications;
   std::optional<Share> precision;

@@ -40,6 +40,7 @@ means that the key is unset or inherited. A `preset` changes the defaults of the
 | share | `2%`, `0.02` |
 | size per time | `80MB/s`, `unlimited` |
 | capacity | `256MiB`, `200 entries`, `unlimited`; for a key trace, `10%` of its distinct keys |
+| warm-up | a duration; for a key trace, also `10%` of its requests or `5000 requests` |
 )";
 
 constexpr std::string_view kMetricsOpening = R"(# Metrics

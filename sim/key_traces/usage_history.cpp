@@ -35,7 +35,12 @@ std::size_t Marks::nearest(Time time) const {
 
 UsageHistory::Totals UsageHistory::totals_of(Usage usage, Time now) {
   // On a copy, so that rounding does not depend on which marks were ever noted.
-  return {usage.found, usage.entries.take_area(now), usage.bytes.take_area(now), now};
+  return {usage.found,
+          usage.looked_up_bytes,
+          usage.missed_bytes,
+          usage.entries.take_area(now),
+          usage.bytes.take_area(now),
+          now};
 }
 
 void UsageHistory::note(Usage& usage, Time now) {
@@ -73,6 +78,10 @@ std::vector<Tally> UsageHistory::bins(const Marks& marks, const Period& period,
     tally[Count::misses_cold] = count(Found::cold);
     tally[Count::misses_evicted] = count(Found::evicted);
     tally[Count::misses_expired] = count(Found::expired);
+    tally[Count::misses_invalidated] = count(Found::invalidated);
+    tally[Count::bytes_looked_up] = to.looked_up_bytes - from.looked_up_bytes;
+    tally[Count::bytes_hit] =
+        std::max(tally[Count::bytes_looked_up] - (to.missed_bytes - from.missed_bytes), 0.0);
     tally[Count::hits] = count(Found::hit) + count(Found::hit_refresh_due);
     tally[Count::refresh_calls] = count(Found::hit_refresh_due);
     tally[Count::entry_seconds] = std::max(to.entry_seconds - from.entry_seconds, 0.0);

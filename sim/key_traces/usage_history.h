@@ -50,6 +50,8 @@ class UsageHistory {
  private:
   struct Totals {
     decltype(Usage::found) found;
+    double looked_up_bytes;
+    double missed_bytes;
     double entry_seconds;
     double byte_seconds;
     Time at;

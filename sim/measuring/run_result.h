@@ -40,6 +40,9 @@ enum class Count : std::uint8_t {
   coalesced,
   bypassed,
 
+  bytes_looked_up,  // Counted for key traces only.
+  bytes_hit,
+
   stale_lookups,
   staleness_seconds,
   entry_seconds,  // Per node.

@@ -24,6 +24,15 @@ TEST_CASE("the usual spellings of a moment are the same moment") {
   CHECK(utc_of(text) == "2024-03-25 14:00:05");
 }
 
+TEST_CASE("a time_format may name the unit that numbers count") {
+  using std::chrono::microseconds;
+  CHECK(TimeParser({.format = "ms"}).parse("1.5") == microseconds(1500));
+  CHECK(TimeParser({.format = "us"}).parse("5600000000100") == microseconds(5'600'000'000'100));
+  CHECK(TimeParser({.format = "ns"}).parse("7000") == microseconds(7));
+  CHECK(utc_of("128166372003061629", {.format = "filetime"}) == "2007-02-22 17:00:00.3061629");
+  CHECK_THAT(error_of([] { utc_of("1711375205000000", {.format = "ms"}); }), has("does not fit"));
+}
+
 TEST_CASE("fractions of a second are exact") {
   CHECK(utc_of("1711375205.123456789") == "2024-03-25 14:00:05.123456789");
   CHECK(TimeParser().parse("-0.25") == std::chrono::milliseconds(-250));
