@@ -1,0 +1,1 @@
+"""One module for each engine that the rig can start and query."""

@@ -1,0 +1,1 @@
+"""Short measurements that each answer one question, outside the timed workloads."""
