@@ -54,7 +54,7 @@ void LogFile::declare(Options& options) {
 OpenLog::OpenLog(LogFile log)
     : settings(std::move(log)),
       input(settings.file,
-            is_oracle_general(settings) ? Input::Content::mapped_bytes : Input::Content::text) {}
+            is_binary_key_trace(settings) ? Input::Content::mapped_bytes : Input::Content::text) {}
 
 TimeParser OpenLog::time_parser(DecimalMark mark, const std::string& usual_format) const {
   const Reference zone = settings.time_zone.value_or(Reference{});

@@ -14,7 +14,7 @@
 namespace lakesim {
 namespace {
 
-// A key that could change nothing is refused, so that no one takes it to have been simulated.
+// An option that could change nothing is refused, so that no one believes it was simulated.
 template <class T>
 void require_only(const T& settings, std::initializer_list<std::string_view> usable) {
   const Setting defaults = write_setting(T{});
@@ -50,62 +50,89 @@ void require_only_key_settings(const Scenario& scenario) {
   }
 }
 
-// The first setting of the run that rests on the trace's times, or nothing.
+// The first setting of the run that needs the trace's times, or nothing.
 std::string_view use_of_times(const KeyRun& run) {
   if (run.enabled && !run.freshness.never_ages()) {
     return run.freshness.ttl != kNever ? "a TTL" : "refresh_after";
   }
   if (run.warmup > Duration::zero()) {
-    return "a warm-up";
+    return "a warm-up by time";
   }
   return run.duration ? "a duration" : "";
+}
+
+bool needs_sizes(const KeyRun& run) {
+  return run.enabled && run.capacity.unit == Capacity::Unit::bytes;
 }
 
 void require_columns(const KeyRun& run, const KeyTraceFacts& facts) {
   const SourceLocation location{facts.account.file};
   if (const std::string_view use = use_of_times(run); !use.empty() && !facts.has_times) {
-    throw InputError(location,
-                     fmt::format("has no times, so {} has no meaning; use a CSV trace with "
-                                 "the columns time and key",
-                                 use));
+    throw InputError(
+        location,
+        fmt::format("has no times, so {} has no meaning; use a CSV trace with "
+                    "the columns time and key, or name its times with --columns time=NAME",
+                    use));
   }
-  if (run.enabled && run.capacity.unit == Capacity::Unit::bytes && !facts.has_sizes) {
+  if (needs_sizes(run) && !facts.has_sizes) {
     throw InputError(location, fmt::format("has no sizes, so a capacity of {} has no meaning; give "
                                            "one in entries, such as 5000 or 10%",
                                            spell(run.capacity)));
   }
 }
 
-std::vector<KeyRun> key_runs_of(const Scenario& scenario, const Registries& registries) {
-  std::vector<KeyRun> runs;
+// A run whose capacity or warm-up may be a share, which is known only once the trace has been read.
+struct PlannedKeyRun : KeyRun {
+  Share warmup_share;
+
+  bool needs_totals() const {
+    return capacity.unit == Capacity::Unit::share_of_keys || warmup_share.fraction > 0;
+  }
+
+  KeyRun resolved(const KeyTraceFacts& facts) const {
+    // Rounds down. The tiny addition keeps 29% of 100 from being 28.
+    const auto part_of = [](Share share, double whole) {
+      return static_cast<std::int64_t>(share.fraction * whole * (1 + 1e-14));
+    };
+    KeyRun run = *this;
+    if (capacity.unit == Capacity::Unit::share_of_keys) {
+      run.capacity = {Capacity::Unit::entries,
+                      std::max<std::int64_t>(part_of(capacity.share, facts.distinct_keys), 1)};
+    }
+    run.warmup_requests += part_of(warmup_share, facts.requests);
+    return run;
+  }
+};
+
+std::vector<PlannedKeyRun> key_runs_of(const Scenario& scenario, const Registries& registries) {
+  std::vector<PlannedKeyRun> runs;
   for (const Policy& policy : scenario.policies) {
     const TierSettings& cache = policy.shared;
     for (int replication = 0; replication < *scenario.replications; ++replication) {
-      runs.push_back({&eviction_named(cache.eviction, registries.evictions), cache.capacity,
-                      cache.rule.freshness, cache.rule.enabled, scenario.key_of(replication),
-                      scenario.warmup.as_duration(), scenario.duration});
+      runs.push_back({{&eviction_named(cache.eviction, registries.evictions), cache.capacity,
+                       cache.rule.freshness, cache.rule.enabled, scenario.key_of(replication),
+                       scenario.warmup.time, scenario.duration, scenario.warmup.requests},
+                      scenario.warmup.share_of_requests});
     }
   }
   return runs;
 }
 
-bool takes_share_of_keys(const KeyRun& run) {
-  return run.capacity.unit == Capacity::Unit::share_of_keys;
-}
-
 void describe_key_trace(Results& results, const KeyTraceFacts& facts,
                         std::span<const KeyRun> runs) {
   results.accounts.push_back(facts.account);
-  say_once(results.notes,
-           fmt::format("The trace has {} for {}. Intervals come from {} blocks of it, and show how "
-                       "the figures vary along it.",
-                       counted(facts.account.rows_used, "request"),
-                       counted(static_cast<std::int64_t>(facts.distinct_keys), "distinct key"),
-                       Period::kBins / Period::kBinsPerBlock));
+  say_once(
+      results.notes,
+      fmt::format("The trace has {} for {}{}. Intervals come from {} blocks of it, and show how "
+                  "the figures vary along it.",
+                  counted(facts.requests, "request"),
+                  counted(static_cast<std::int64_t>(facts.distinct_keys), "distinct key"),
+                  facts.has_times ? ", over " + rounded(facts.last_request) : "",
+                  Period::kBins / Period::kBinsPerBlock));
   for (const std::string& caveat : facts.caveats) {
     say_once(results.warnings, caveat);
   }
-  if (std::cmp_equal(facts.distinct_keys, facts.account.rows_used)) {
+  if (std::cmp_equal(facts.distinct_keys, facts.requests)) {
     say_once(results.warnings,
              "No key of the trace is asked for twice, so nothing can hit. Check "
              "that its keys are not row numbers or whole lines of a log.");
@@ -113,7 +140,7 @@ void describe_key_trace(Results& results, const KeyTraceFacts& facts,
   if (facts.late_requests > 0) {
     say_once(results.warnings,
              fmt::format("The times of {} go back. They were replayed in the order of the file.",
-                         counted(facts.late_requests, "request")));
+                         counted(facts.late_requests, "row")));
   }
   if (facts.has_times && facts.last_request == Time::zero()) {
     say_once(results.warnings,
@@ -128,8 +155,8 @@ void describe_key_trace(Results& results, const KeyTraceFacts& facts,
                            "memory include the idle time.",
                            rounded(facts.last_request)));
     }
-    if (run.eviction->needs_future &&
-        (run.capacity.unit == Capacity::Unit::bytes || !run.freshness.never_ages())) {
+    if (run.eviction->needs_future && (run.capacity.unit == Capacity::Unit::bytes ||
+                                       !run.freshness.never_ages() || facts.has_ttls)) {
       say_once(results.notes, run.eviction->name +
                                   " is a bound only for a capacity in entries with no TTL; "
                                   "otherwise another policy may beat it.");
@@ -137,24 +164,23 @@ void describe_key_trace(Results& results, const KeyTraceFacts& facts,
   }
 }
 
-std::vector<RunResult> replay_key_log(OpenLog& log, std::vector<KeyRun> runs, int threads,
-                                      const Progress& progress, Results& results) {
-  std::unique_ptr<KeyTrace> trace = open_key_trace(log);
-  for (const KeyRun& run : runs) {
+std::vector<RunResult> replay_key_log(OpenLog& log, std::span<const PlannedKeyRun> planned,
+                                      int threads, const Progress& progress, Results& results) {
+  const auto any_run = [&](auto test) { return std::ranges::any_of(planned, test); };
+  std::unique_ptr<KeyTrace> trace = open_key_trace(
+      log, {.times = any_run([](const KeyRun& run) { return !use_of_times(run).empty(); }),
+            .sizes = any_run(needs_sizes)});
+  for (const KeyRun& run : planned) {
     require_columns(run, trace->facts());
   }
-  const bool needs_future =
-      std::ranges::any_of(runs, [](const KeyRun& run) { return run.eviction->needs_future; });
-  if (needs_future || std::ranges::any_of(runs, takes_share_of_keys)) {
+  const bool needs_future = any_run([](const KeyRun& run) { return run.eviction->needs_future; });
+  if (needs_future || any_run(&PlannedKeyRun::needs_totals)) {
     trace = record_key_trace(*trace, needs_future, progress);
   }
   const KeyTraceFacts& facts = trace->facts();
-  for (KeyRun& run : runs) {
-    if (takes_share_of_keys(run)) {
-      // The nudge keeps 29% of 100 from being 28.
-      const double entries = run.capacity.share.fraction * facts.distinct_keys * (1 + 1e-14);
-      run.capacity = {Capacity::Unit::entries, std::max<std::int64_t>(entries, 1)};
-    }
+  std::vector<KeyRun> runs;
+  for (const PlannedKeyRun& run : planned) {
+    runs.push_back(run.resolved(facts));
   }
   std::vector<RunResult> replayed = replay_keys(*trace, runs, threads, progress);
   for (const KeyRun& run : runs) {
@@ -198,7 +224,7 @@ std::vector<Cell> run_key_traces(const Sweep& sweep, Inputs& inputs, int threads
   const std::size_t policies = results.policies.size();
   std::vector<Cell> cells(sweep.points.size() * policies);
   for (const auto& [reading, points] : points_by_trace) {
-    std::vector<KeyRun> runs;
+    std::vector<PlannedKeyRun> runs;
     for (const std::size_t point : points) {
       std::ranges::move(key_runs_of(sweep.points[point].scenario, inputs.registries()),
                         std::back_inserter(runs));
@@ -206,7 +232,7 @@ std::vector<Cell> run_key_traces(const Sweep& sweep, Inputs& inputs, int threads
     std::vector<OpenLog> logs =
         std::exchange(inputs.opened(sweep.points[points.front()].scenario.replay), {});
     const std::vector<RunResult> replayed =
-        replay_key_log(logs.front(), std::move(runs), threads, inputs.progress(), results);
+        replay_key_log(logs.front(), runs, threads, inputs.progress(), results);
     auto next = replayed.begin();
     for (const std::size_t point : points) {
       for (std::size_t policy = 0; policy < policies; ++policy) {

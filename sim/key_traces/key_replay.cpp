@@ -2,13 +2,33 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "sim/key_traces/lru_stack.h"
 #include "sim/key_traces/usage_history.h"
 
 namespace lakesim {
 namespace {
+
+double bytes_looked_up(const Requests& requests) {
+  constexpr std::size_t kSummable = 4096;  // So many sizes cannot overflow an integer.
+  double total = 0;
+  for (std::size_t first = 0; first < requests.sizes.size(); first += kSummable) {
+    const std::size_t end = std::min(first + kSummable, requests.sizes.size());
+    std::int64_t sum = 0;
+    for (std::size_t i = first; i < end; ++i) {
+      const bool is_lookup =
+          requests.operations.empty() || requests.operations[i] == KeyOperation::get;
+      sum += is_lookup ? requests.sizes[i].count : 0;
+    }
+    total += static_cast<double>(sum);
+  }
+  return total;
+}
 
 // What one thread works on: a cache, or a stack of LRU caches that share a measured period.
 class KeyReplayer {
@@ -23,15 +43,22 @@ class KeyReplayer {
     stack_.emplace(capacities);
   }
 
-  void replay(Requests requests, std::size_t distinct_keys) {
+  void replay(Requests requests, std::size_t distinct_keys, bool has_sizes) {
     stack_ ? stack_->grow_to(distinct_keys) : cache_->grow_to(distinct_keys);
-    if (run_->duration) {
-      requests = requests.part(0, count_before(requests, run_->warmup + *run_->duration));
+    counts_bytes_ = has_sizes;
+    if (!start_) {
+      requests = warm_up(requests);
+    }
+    if (start_ && run_->duration) {
+      requests = requests.part(0, count_before(requests, *start_ + *run_->duration));
     }
     if (!requests.keys.empty()) {
       advance(requests, requests.times.back());
     }
   }
+
+  // When the measured period starts. Nothing while a warm-up by requests is still under way.
+  std::optional<Time> start() const { return start_; }
 
   void finish(const Period& period) { advance({}, period.end()); }
 
@@ -59,6 +86,8 @@ class KeyReplayer {
   KeyReplayer(const KeyRun& run, std::size_t caches)
       : run_(&run),
         jitter_(run.jitter),
+        warmup_requests_left_(run.warmup_requests),
+        start_(run.warmup_requests > 0 ? std::nullopt : std::optional(run.warmup)),
         marks_(run.warmup, run.duration),
         usages_(caches),
         histories_(caches) {}
@@ -67,7 +96,21 @@ class KeyReplayer {
     return std::ranges::lower_bound(requests.times, time) - requests.times.begin();
   }
 
-  // Serves the requests and goes on to `until`, pausing at each mark.
+  // Serves the requests that belong to the warm-up, and returns the rest.
+  Requests warm_up(const Requests& requests) {
+    const std::size_t count = std::min<std::size_t>(warmup_requests_left_, requests.keys.size());
+    if (count > 0) {
+      serve(requests.part(0, count), requests.times[count - 1]);
+      warmup_requests_left_ -= static_cast<std::int64_t>(count);
+    }
+    if (count < requests.keys.size()) {
+      start_ = requests.times[count];
+      marks_ = Marks(*start_, run_->duration);
+    }
+    return requests.part(count, requests.keys.size() - count);
+  }
+
+  // Serves the requests and moves the clock to `until`, noting the totals at each mark on the way.
   void advance(Requests requests, Time until) {
     std::size_t mark = marks_noted_;
     if (const int doublings = marks_.widen_for(until); doublings > 0 && mark > 0) {
@@ -91,12 +134,19 @@ class KeyReplayer {
   void serve(const Requests& requests, Time until) {
     stack_ ? stack_->serve(requests, usages_)
            : cache_->serve(requests, until, run_->freshness, jitter_, usages_.front());
+    const double bytes = counts_bytes_ ? bytes_looked_up(requests) : 0;
+    for (Usage& usage : usages_) {
+      usage.looked_up_bytes += bytes;
+    }
   }
 
   const KeyRun* run_;
   std::unique_ptr<Cache> cache_;
   std::optional<LruStack> stack_;
   Random jitter_;
+  bool counts_bytes_ = false;
+  std::int64_t warmup_requests_left_;
+  std::optional<Time> start_;
   Marks marks_;
   std::size_t marks_noted_ = 0;
   std::vector<Usage> usages_;
@@ -111,19 +161,22 @@ bool can_stack(const KeyRun& run) {
 
 // The replayers for some runs, and where each run's result will be.
 struct KeyReplayPlan {
-  struct Seat {
+  struct ResultLocation {
     std::size_t replayer;
-    std::size_t index;
+    std::size_t index;  // Among the capacities of a stack.
   };
 
-  explicit KeyReplayPlan(std::span<const KeyRun> runs) : seats(runs.size()) {
+  // A stack of LRU caches cannot follow sets, deletes or TTLs.
+  KeyReplayPlan(std::span<const KeyRun> runs, bool has_operations) : locations(runs.size()) {
     using RunsByCapacity = std::map<std::int64_t, std::vector<std::size_t>>;
-    std::map<std::pair<Duration, std::optional<Duration>>, RunsByCapacity> stacks;
+    using MeasuredPart = std::tuple<Duration, std::int64_t, std::optional<Duration>>;
+    std::map<MeasuredPart, RunsByCapacity> stacks;
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      if (can_stack(runs[i])) {
-        stacks[{runs[i].warmup, runs[i].duration}][runs[i].capacity.amount].push_back(i);
+      if (!has_operations && can_stack(runs[i])) {
+        stacks[{runs[i].warmup, runs[i].warmup_requests, runs[i].duration}][runs[i].capacity.amount]
+            .push_back(i);
       } else {
-        seats[i] = {replayers.size(), 0};
+        locations[i] = {replayers.size(), 0};
         replayers.emplace_back(runs[i]);
       }
     }
@@ -131,7 +184,7 @@ struct KeyReplayPlan {
       std::vector<std::int64_t> capacities;
       for (const auto& [capacity, members] : stack) {
         for (const std::size_t member : members) {
-          seats[member] = {replayers.size(), capacities.size()};
+          locations[member] = {replayers.size(), capacities.size()};
         }
         capacities.push_back(capacity);
       }
@@ -141,13 +194,13 @@ struct KeyReplayPlan {
   }
 
   std::vector<KeyReplayer> replayers;
-  std::vector<Seat> seats;
+  std::vector<ResultLocation> locations;
 };
 
 void stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
                  const Progress& progress) {
-  // One cache does best with requests that are still in the processor's cache. Several do best
-  // with long turns, and so do threads.
+  // A single cache is fastest on small batches, which are still in the processor's cache. With
+  // several caches or threads, large batches mean less switching between them.
   const std::size_t batch_size = replayers.size() == 1 && jobs == 1 ? 1 : std::size_t{1} << 18;
   const auto fill = [&](KeyBatch& batch) {
     for (batch.count = 0; batch.count < batch_size && trace.read_into(batch);) {
@@ -157,10 +210,12 @@ void stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
   KeyBatch next;
   for (fill(current); current.count > 0;) {
     const std::size_t distinct_keys = trace.facts().distinct_keys;
+    const bool has_sizes = trace.facts().has_sizes;
     const Requests requests = current.requests();
     const std::size_t readers = jobs > 1 ? 1 : 0;
     parallel_for(readers + replayers.size(), jobs, [&](std::size_t job) {
-      job < readers ? fill(next) : replayers[job - readers].replay(requests, distinct_keys);
+      job < readers ? fill(next)
+                    : replayers[job - readers].replay(requests, distinct_keys, has_sizes);
     });
     readers > 0 ? std::swap(current, next) : fill(current);
     progress.report("Replaying", trace.progress());
@@ -171,7 +226,7 @@ void stream_keys(KeyTrace& trace, std::span<KeyReplayer> replayers, int jobs,
 
 std::vector<RunResult> replay_keys(KeyTrace& trace, std::span<const KeyRun> runs, int jobs,
                                    const Progress& progress) {
-  KeyReplayPlan plan(runs);
+  KeyReplayPlan plan(runs, trace.facts().has_operations);
   stream_keys(trace, plan.replayers, jobs, progress);
   const KeyTraceFacts& facts = trace.facts();
   const Time last = facts.last_request;
@@ -186,16 +241,22 @@ std::vector<RunResult> replay_keys(KeyTrace& trace, std::span<const KeyRun> runs
   std::vector<RunResult> results;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const KeyRun& run = runs[i];
+    KeyReplayer& replayer = plan.replayers[plan.locations[i].replayer];
+    if (!replayer.start()) {
+      throw InputError(SourceLocation{facts.account.file},
+                       "ends after " + counted(facts.requests, "request") +
+                           ", within the warm-up of " + with_commas(run.warmup_requests));
+    }
     if (run.warmup > last) {
       throw InputError(
           SourceLocation{facts.account.file},
           "ends after " + spell(last) + ", within the warm-up of " + spell(run.warmup));
     }
-    const Period period{run.warmup, run.duration.value_or(end - run.warmup),
+    const Time start = *replayer.start();
+    const Period period{start, run.duration.value_or(end - start),
                         !run.duration && facts.has_times};
-    KeyReplayer& replayer = plan.replayers[plan.seats[i].replayer];
     replayer.finish(period);
-    results.push_back(replayer.result(plan.seats[i].index, period, knows));
+    results.push_back(replayer.result(plan.locations[i].index, period, knows));
   }
   return results;
 }

@@ -24,6 +24,7 @@ struct KeyRun {
   RandomKey jitter;
   Duration warmup{};
   std::optional<Duration> duration;  // The default runs to the last request, inclusive.
+  std::int64_t warmup_requests = 0;  // Used in place of `warmup`.
 };
 
 // A result for each run; they do not depend on `jobs`. Requires a trace that gives `next_uses` if

@@ -19,6 +19,7 @@ void LruStack::serve(const Requests& requests, std::span<Usage> usages) {
   const std::span<const KeyId> keys = requests.keys;
   const std::size_t caches = levels_.size();
   std::vector<std::int64_t> by_misses(caches + 1);
+  std::vector<double> bytes_by_misses(caches + 1);
   std::int64_t cold = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     stack_.prefetch(keys[std::min(i + kLookAhead, keys.size() - 1)]);
@@ -41,6 +42,7 @@ void LruStack::serve(const Requests& requests, std::span<Usage> usages) {
       stack_.move_to_back(key);
     }
     const Bytes size = requests.sizes[i];
+    bytes_by_misses[misses] += static_cast<double>(size.count);
     if (stack_[key].weights_differ || stack_[key].weight != size) {
       reweigh(key, misses, size);
     }
@@ -63,6 +65,11 @@ void LruStack::serve(const Requests& requests, std::span<Usage> usages) {
     }
   }
 
+  double missed_bytes = 0;
+  for (std::size_t level = caches; level-- > 0;) {
+    missed_bytes += bytes_by_misses[level + 1];
+    usages[level].missed_bytes += missed_bytes;
+  }
   std::int64_t hits = 0;
   for (std::size_t level = 0; level < caches; ++level) {
     hits += by_misses[level];
@@ -74,15 +81,15 @@ void LruStack::serve(const Requests& requests, std::span<Usage> usages) {
 
 // The caches that miss store the new size; the others keep what they have.
 void LruStack::reweigh(KeyId key, std::size_t misses, Bytes size) {
-  Standing& standing = stack_[key];
+  Entry& entry = stack_[key];
   if (misses == levels_.size()) {
-    standing.weight = size;
-    if (std::exchange(standing.weights_differ, false)) {
+    entry.weight = size;
+    if (std::exchange(entry.weights_differ, false)) {
       weights_.erase(key);
     }
   } else if (misses > 0) {
-    standing.weights_differ = true;
-    auto& weights = weights_.try_emplace(key, levels_.size(), standing.weight).first->second;
+    entry.weights_differ = true;
+    auto& weights = weights_.try_emplace(key, levels_.size(), entry.weight).first->second;
     std::fill_n(weights.begin(), misses, size);
   }
 }

@@ -29,7 +29,7 @@ class LruStack {
  private:
   static constexpr std::uint32_t kNeverSeen = ~std::uint32_t{0};
 
-  struct Standing {
+  struct Entry {
     Bytes weight;
     std::uint32_t misses = kNeverSeen;  // How many of the caches, from the smallest, lack it.
 
@@ -46,7 +46,7 @@ class LruStack {
   Bytes weight_in(std::size_t level, KeyId key) const;
   void reweigh(KeyId key, std::size_t misses, Bytes size);
 
-  KeyLists<Standing> stack_;  // What the largest cache holds, oldest first.
+  KeyLists<Entry> stack_;  // What the largest cache holds, oldest first.
   std::vector<Level> levels_;
   absl::flat_hash_map<KeyId, std::vector<Bytes>> weights_;
 };

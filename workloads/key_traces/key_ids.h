@@ -1,4 +1,4 @@
-// From the keys of a trace to dense ids, exactly: no two keys ever share one.
+// Turns the keys of a trace into dense ids. Two different keys never get the same id.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -27,6 +27,8 @@ class KeyCodes {
     return plain && number < kFirstTextCode ? number : of_other(text);
   }
 
+  bool all_numbers() const { return others_.empty(); }
+
  private:
   static constexpr std::uint64_t kFirstTextCode = ~std::uint64_t{0} << 32;
 
@@ -38,8 +40,8 @@ class KeyCodes {
 // Numbers codes from 0, in the order of their first use.
 //
 // This is the hottest look-up of a replay, and a general hash map takes several times as long. It
-// is an open-addressed table of 4-byte ids, worked a batch at a time so that its cache misses
-// overlap. Early keys, which tend to be the popular ones, lie together and are found at first try.
+// is an open-addressed table of 4-byte ids. It takes a batch at a time, so that the waits for
+// memory overlap. Early keys tend to be the popular ones, and they are found with the first probe.
 class KeyIds {
  public:
   // Throws InputError past kMostKeys.

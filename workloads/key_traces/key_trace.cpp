@@ -1,5 +1,8 @@
 #include "workloads/key_traces/key_trace.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 
 #include "base/text.h"
@@ -11,16 +14,20 @@ namespace {
 
 class StreamedKeys : public KeyTrace {
  public:
-  StreamedKeys(OpenLog& log, const KeyFormat& format)
+  StreamedKeys(OpenLog& log, const KeyFormat& format, KeyTraceNeeds needs)
       : input_(&log.input),
         facts_{.account = {log.input.location().file, std::string(format.name)}},
-        reader_(format.open(log, facts_)) {}
+        reader_(format.layout != nullptr ? open_csv_keys(log, *format.layout, needs, facts_)
+                                         : format.open(log, facts_)) {}
 
   bool read_into(KeyBatch& batch) override {
-    batch.make_room_for(kMostAtOnce);
-    const auto rest = [&](auto& items) { return std::span(items).subspan(batch.count); };
-    const std::size_t count = reader_->read({codes_, rest(batch.times), rest(batch.sizes)});
-    std::int64_t& requests = facts_.account.rows_used;
+    batch.make_room_for(kMostAtOnce, facts_.has_operations);
+    const auto rest = [&](auto& items) {
+      return std::span(items).subspan(items.empty() ? 0 : batch.count);
+    };
+    const std::size_t count = reader_->read(
+        {codes_, rest(batch.times), rest(batch.sizes), rest(batch.operations), rest(batch.ttls)});
+    std::int64_t& requests = facts_.requests;
     if (count == 0 && requests == 0) {
       throw InputError(SourceLocation{facts_.account.file}, "has no requests");
     }
@@ -30,6 +37,7 @@ class StreamedKeys : public KeyTrace {
     ids_.assign(std::span(codes_).first(count), rest(batch.keys));
     facts_.distinct_keys = ids_.size();
     requests += static_cast<std::int64_t>(count);
+    facts_.account.rows_used = requests - facts_.repeats;
     batch.count += count;
     if (count > 0) {
       facts_.last_request = batch.times[batch.count - 1];
@@ -62,16 +70,39 @@ class StreamedKeys : public KeyTrace {
 
 }  // namespace
 
-void KeyBatch::make_room_for(std::size_t more) {
+void KeyBatch::make_room_for(std::size_t more, bool with_operations) {
   if (count + more > keys.size()) {
     keys.resize(count + more);
     times.resize(count + more);
     sizes.resize(count + more);
+    operations.resize(with_operations ? count + more : 0);
+    ttls.resize(operations.size());
   }
 }
 
-std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log) {
-  return std::make_unique<StreamedKeys>(log, *key_format_of(log, {}));
+void KeyTraceFacts::skip_row(std::string_view reason) {
+  auto known = std::ranges::find(account.skipped, reason, &LogAccount::Skipped::reason);
+  if (known == account.skipped.end()) {
+    known = account.skipped.insert(known, {std::string(reason)});
+  }
+  ++known->rows;
+}
+
+std::size_t count_whole_records(Input& input, std::size_t record_bytes,
+                                const KeyTraceFacts& facts) {
+  const std::size_t bytes = input.peek(record_bytes).size();
+  if (bytes > 0 && bytes < record_bytes) {
+    throw InputError(
+        input.location(),
+        fmt::format("ends {} bytes into a record of {}; it is cut short, or its format "
+                    "is not {}",
+                    bytes, record_bytes, facts.account.format));
+  }
+  return bytes / record_bytes;
+}
+
+std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log, KeyTraceNeeds needs) {
+  return std::make_unique<StreamedKeys>(log, *key_format_of(log, {}), needs);
 }
 
 }  // namespace lakesim

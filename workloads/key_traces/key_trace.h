@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "policies/cache.h"
@@ -15,30 +16,46 @@
 
 namespace lakesim {
 
-// Requests that a trace has given. The vectors may be longer than `count`.
+// Requests that have been read from a trace. The vectors may be longer than `count`.
 struct KeyBatch {
   std::size_t count = 0;
   std::vector<KeyId> keys;
   std::vector<Time> times;
   std::vector<Bytes> sizes;
-  std::vector<std::int64_t> next_uses;  // Empty unless the trace knows its future.
+  std::vector<std::int64_t> next_uses;   // Empty unless the trace was recorded with them.
+  std::vector<KeyOperation> operations;  // This and `ttls` are empty unless the trace has them.
+  std::vector<Duration> ttls;
 
-  void make_room_for(std::size_t more);
-  Requests requests() const { return Requests{keys, times, sizes, next_uses}.part(0, count); }
+  void make_room_for(std::size_t more, bool with_operations);
+  Requests requests() const {
+    return Requests{keys, times, sizes, next_uses, operations, ttls}.part(0, count);
+  }
+};
+
+// The columns that a run's settings rest on. A cell that cannot be read is an error only in those.
+struct KeyTraceNeeds {
+  bool times = false;
+  bool sizes = false;
 };
 
 // What is known of the part of a trace that has been read.
 struct KeyTraceFacts {
   // Without times, request n is at n seconds. Either way the first is at 0.
   bool has_times = false;
-  bool has_sizes = false;  // Without them, each is 0.
+  bool has_sizes = false;       // It turns false at the first size that is unknown.
+  bool has_operations = false;  // Whether requests can be sets or deletes, or have TTLs.
+  bool has_ttls = false;        // Whether any request had one.
   std::size_t distinct_keys = 0;
+  std::int64_t requests = 0;
+  std::int64_t repeats = 0;  // The requests beyond the first of each row.
   Time last_request{};
-  LogAccount account;  // Each request is one of its used rows.
+  LogAccount account;
 
-  // Requests that the file orders after one with a later time, and that were given that time.
+  // Rows whose time is before that of an earlier row. They are given that row's time.
   std::int64_t late_requests = 0;
   std::vector<std::string> caveats;  // Whole sentences.
+
+  void skip_row(std::string_view reason);
 };
 
 class KeyTrace {
@@ -61,10 +78,11 @@ class KeyTrace {
 std::vector<std::string> key_trace_formats();
 
 // Whether the log is a key trace: by its `format`, or else by its name and first lines. Consumes
-// nothing. What one of the `others` recognises is none.
+// nothing. A log that one of the `others` recognises is not a key trace. Throws InputError on rows
+// of fields whose meaning is unknown.
 bool is_key_trace(OpenLog& log, const LogFormats& others = built_in_log_formats());
 
 // Requires is_key_trace(log), and that the log outlives the result. Throws InputError.
-std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log);
+std::unique_ptr<KeyTrace> open_key_trace(OpenLog& log, KeyTraceNeeds needs = {});
 
 }  // namespace lakesim

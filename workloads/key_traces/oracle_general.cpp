@@ -1,7 +1,6 @@
 // oracleGeneral: packed little-endian records of u32 seconds, u64 id, u32 size and i64 next index.
 // The last is not used, as it is wrong in a trace that has been sampled or joined.
 #include <boost/endian/conversion.hpp>
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -19,14 +18,8 @@ class OracleGeneralReader : public KeyReader {
   }
 
   std::size_t read(const CodedRequests& room) override {
-    const std::size_t bytes = input_->peek(kRecordBytes).size();
-    if (bytes > 0 && bytes < kRecordBytes) {
-      throw InputError(input_->location(),
-                       fmt::format("ends {} bytes into a record of {}; it is cut short, or is no "
-                                   "oracleGeneral trace",
-                                   bytes, kRecordBytes));
-    }
-    const std::size_t count = std::min(room.codes.size(), bytes / kRecordBytes);
+    const std::size_t count =
+        std::min(room.codes.size(), count_whole_records(*input_, kRecordBytes, *facts_));
     const unsigned char* record = next_record();
     std::int64_t late = 0;
     std::uint32_t latest = latest_;

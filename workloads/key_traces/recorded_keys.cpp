@@ -1,5 +1,6 @@
 #include "workloads/key_traces/recorded_keys.h"
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -10,9 +11,10 @@
 namespace lakesim {
 namespace {
 
-// The spool holds a record for each block of requests: their count, the times and sizes that are
-// not as expected, and the keys. A time is expected to be the one before, or a second later in a
-// trace without times; a size, to be the one that its key had last. So most requests take 4 bytes.
+// The spool holds a record for each block of requests: their count, the values that differ from
+// what is predicted, and the keys. A request is predicted to be a `get` with no TTL, to have the
+// size that its key had last, and to have the time of the request before it (or one second more, in
+// a trace without times). So most requests take only the 4 bytes of their key.
 class RecordedKeys : public KeyTrace {
  public:
   RecordedKeys(KeyTrace& source, bool with_future, const Progress& progress)
@@ -23,7 +25,7 @@ class RecordedKeys : public KeyTrace {
       write_block(batch.requests());
       if (with_future) {
         last_uses.resize(sizes_.size(), kNoUse);
-        note_uses(batch.requests().keys, last_uses);
+        note_uses(batch.requests(), last_uses);
       }
       position_ += static_cast<std::int64_t>(batch.count);
       progress.report("Reading", source.progress());
@@ -41,17 +43,30 @@ class RecordedKeys : public KeyTrace {
       return false;
     }
     const Words keys = block.last(block.front());
-    batch.make_room_for(keys.size());
-    std::size_t surprise = 1;
+    batch.make_room_for(keys.size(), facts_.has_operations);
+    if (facts_.has_operations) {
+      std::ranges::fill(std::span(batch.operations).subspan(batch.count, keys.size()),
+                        KeyOperation::get);
+      std::ranges::fill(std::span(batch.ttls).subspan(batch.count, keys.size()), kNever);
+    }
+    std::size_t exception = 1;
     Time time = time_;
     for (std::size_t i = 0; i < keys.size(); ++i) {
       time += step_;
-      for (; block[surprise] / 2 == i; surprise += 3) {
-        const auto value = static_cast<std::int64_t>(wide_at(block, surprise + 1));
-        if (block[surprise] % 2 == kOfTime) {
-          time = Time(value);
-        } else {
-          sizes_[keys[i]] = {value};
+      for (; block[exception] / kKinds == i; exception += 3) {
+        const auto value = static_cast<std::int64_t>(wide_at(block, exception + 1));
+        switch (block[exception] % kKinds) {
+          case kOfTime:
+            time = Time(value);
+            break;
+          case kOfSize:
+            sizes_[keys[i]] = {value};
+            break;
+          case kOfOperation:
+            batch.operations[batch.count + i] = static_cast<KeyOperation>(value);
+            break;
+          default:
+            batch.ttls[batch.count + i] = Duration(value);
         }
       }
       batch.keys[batch.count + i] = keys[i];
@@ -74,7 +89,7 @@ class RecordedKeys : public KeyTrace {
   const KeyTraceFacts& facts() const override { return facts_; }
 
   double progress() const override {
-    return static_cast<double>(position_) / static_cast<double>(facts_.account.rows_used);
+    return static_cast<double>(position_) / static_cast<double>(facts_.requests);
   }
 
  private:
@@ -83,26 +98,39 @@ class RecordedKeys : public KeyTrace {
 
   static constexpr Word kOfTime = 0;
   static constexpr Word kOfSize = 1;
+  static constexpr Word kOfOperation = 2;
+  static constexpr Word kOfTtl = 3;
+  static constexpr Word kKinds = 4;
 
   void write_block(const Requests& requests) {
     head_.assign(1, requests.keys.size());
-    const auto surprise = [this](Word index, Word kind, std::int64_t value) {
-      head_.insert(head_.end(), {2 * index + kind, low_word(value), high_word(value)});
+    const auto exception = [this](Word index, Word kind, std::int64_t value) {
+      head_.insert(head_.end(), {kKinds * index + kind, low_word(value), high_word(value)});
     };
     for (Word i = 0; i < requests.keys.size(); ++i) {
       if (std::exchange(time_, requests.times[i]) + step_ != requests.times[i]) {
-        surprise(i, kOfTime, requests.times[i].count());
+        exception(i, kOfTime, requests.times[i].count());
       }
       if (sizes_[requests.keys[i]] != requests.sizes[i]) {
         sizes_[requests.keys[i]] = requests.sizes[i];
-        surprise(i, kOfSize, requests.sizes[i].count);
+        exception(i, kOfSize, requests.sizes[i].count);
+      }
+      if (!requests.operations.empty()) {
+        if (requests.operations[i] != KeyOperation::get) {
+          exception(i, kOfOperation, static_cast<std::int64_t>(requests.operations[i]));
+        }
+        if (requests.ttls[i] != kNever) {
+          exception(i, kOfTtl, requests.ttls[i].count());
+        }
       }
     }
-    head_.push_back(2 * kMostAtOnce);  // An index that no request has.
+    head_.push_back(kKinds * kMostAtOnce);  // An index that no request has.
     spool_.append(head_, requests.keys);
   }
 
-  void note_uses(std::span<const KeyId> keys, std::vector<std::uint32_t>& last_uses) {
+  // An entry is of no further use if the next request for its key replaces or deletes it.
+  void note_uses(const Requests& requests, std::vector<std::uint32_t>& last_uses) {
+    const std::span<const KeyId> keys = requests.keys;
     if (position_ + keys.size() >= kNoUse) {
       throw InputError("a policy that needs the future takes at most " +
                        counted(kNoUse - 1, "request"));
@@ -112,7 +140,9 @@ class RecordedKeys : public KeyTrace {
     }
     std::uint32_t position = position_;
     for (const KeyId key : keys) {
-      if (last_uses[key] != kNoUse) {
+      const bool is_lookup = requests.operations.empty() ||
+                             requests.operations[position - position_] == KeyOperation::get;
+      if (last_uses[key] != kNoUse && is_lookup) {
         next_use_of(last_uses[key]) = position;
       }
       last_uses[key] = position++;

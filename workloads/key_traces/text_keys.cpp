@@ -1,6 +1,7 @@
 // One key a line, any text. Blank lines are passed over, and white space around a key is dropped.
-#include <algorithm>
+#include <optional>
 
+#include "io/cells.h"
 #include "workloads/key_traces/key_ids.h"
 #include "workloads/key_traces/key_reader.h"
 
@@ -9,7 +10,7 @@ namespace {
 
 class TextKeyReader : public KeyReader {
  public:
-  explicit TextKeyReader(Input& input) : input_(&input) {}
+  TextKeyReader(Input& input, KeyTraceFacts& facts) : input_(&input), facts_(&facts) {}
 
   std::size_t read(const CodedRequests& room) override {
     std::size_t count = 0;
@@ -19,7 +20,7 @@ class TextKeyReader : public KeyReader {
         break;
       }
       const std::string_view key = without_blanks(without_byte_order_mark(*line));
-      if (!key.empty()) {
+      if (key.size() > 1 || (!key.empty() && !skips_checkpoint(key, count))) {
         room.codes[count++] = codes_.of(key);
       }
     }
@@ -27,7 +28,16 @@ class TextKeyReader : public KeyReader {
   }
 
  private:
-  // Ends at LF or CR, so CRLF makes a blank line.
+  // The traces of the LIRS paper are lists of numbers, in which a line `*` marks a checkpoint.
+  bool skips_checkpoint(std::string_view key, std::size_t read_in_batch) {
+    if (key != "*" || !codes_.all_numbers() || (read_in_batch == 0 && facts_->requests == 0)) {
+      return false;
+    }
+    facts_->skip_row("checkpoint mark");
+    return true;
+  }
+
+  // A line ends at LF or CR, so CRLF gives an extra blank line.
   std::optional<std::string_view> next_line() {
     for (std::size_t end = 0;;) {
       const std::string_view window = input_->window();
@@ -47,27 +57,23 @@ class TextKeyReader : public KeyReader {
 
   bool ends_line(char letter) const {
     if (letter == '\0') {
-      throw InputError(SourceLocation{input_->location().file},
-                       "is not text; if it is an oracleGeneral trace, give its format as "
-                       "oracle_general or end its name in .oracleGeneral");
+      throw InputError(
+          SourceLocation{input_->location().file},
+          "is not text; if it is a binary key trace, name its layout with "
+          "--log-format: oracle_general, or keys_int32 or keys_int64 for big-endian keys");
     }
     return letter == '\n' || letter == '\r';
   }
 
   Input* input_;
+  KeyTraceFacts* facts_;
   KeyCodes codes_;
 };
 
 }  // namespace
 
 std::unique_ptr<KeyReader> open_text_keys(OpenLog& log, KeyTraceFacts& facts) {
-  if (!log.settings.format && std::ranges::all_of(opening_lines(log.input), has_delimiter)) {
-    facts.caveats.push_back(
-        "The lines of " + facts.account.file +
-        " seem to have several fields, and each whole line was taken as one key. To "
-        "use one column, add a header that names it `key`.");
-  }
-  return std::make_unique<TextKeyReader>(log.input);
+  return std::make_unique<TextKeyReader>(log.input, facts);
 }
 
 }  // namespace lakesim
