@@ -20,24 +20,20 @@ void QuerySettings::declare(Options& options) {
   for (const Tier tier : all_of<Tier>()) {
     options.add(name_of(tier), tiers[tier], "The settings for this tier.");
   }
-  declare_bytehouse_names(options, false);
-}
-
-void QuerySettings::declare_bytehouse_names(Options& options, bool written) {
-  for (const Tier tier : all_of<Tier>()) {
-    options
-        .add(kByteHouseNames[tier].enable, tiers[tier].enabled,
-             "ByteHouse's name for the tier's `enabled`.")
-        .written_if(written);
-    options
-        .add(kByteHouseNames[tier].ttl, tiers[tier].ttl, "ByteHouse's name for the tier's `ttl`.")
-        .written_if(written);
+  for (const LoggedTierNames& names : kLoggedTierNames) {
+    ForTier& tier = tiers[names.tier];
+    options.add(names.enable, tier.enabled, "ByteHouse's name for the tier's `enabled`.")
+        .written_if(false);
+    options.add(names.ttl, tier.ttl, "ByteHouse's name for the tier's `ttl`.").written_if(false);
   }
 }
 
 const QuerySettings& QuerySettings::bypass() {
-  static constexpr ForTier kOff{.enabled = false};
-  static constexpr QuerySettings kBypass{.tiers = {{kOff, kOff, kOff, kOff}}};
+  static constexpr QuerySettings kBypass = [] {
+    QuerySettings settings;
+    settings.tiers.fill({.enabled = false});
+    return settings;
+  }();
   return kBypass;
 }
 

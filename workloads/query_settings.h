@@ -1,6 +1,7 @@
 // Cache settings that a query carries, as in ByteHouse.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -9,20 +10,24 @@
 
 namespace lakesim {
 
-// ByteHouse's names for one tier.
-struct ByteHouseNames {
+// The names under which a query's settings and cache counters for one tier appear in a query log.
+// They are ByteHouse's, and a query stream's `settings` takes them too.
+struct LoggedTierNames {
+  Tier tier;
   std::string_view enable;
   std::string_view ttl;
   std::string_view counter;  // In ProfileEvents, followed by Hits, Misses or Expired.
 };
 
-inline constexpr PerTier<ByteHouseNames> kByteHouseNames{{{
-    {"enable_hive_schema_cache", "hive_schema_cache_ttl", "DataLakeSchemaCache"},
-    {"enable_hive_partition_name_cache", "hive_partition_name_cache_ttl",
+inline constexpr std::array<LoggedTierNames, 4> kLoggedTierNames{{
+    {Tier::schema, "enable_hive_schema_cache", "hive_schema_cache_ttl", "DataLakeSchemaCache"},
+    {Tier::partition_names, "enable_hive_partition_name_cache", "hive_partition_name_cache_ttl",
      "DataLakePartitionNameCache"},
-    {"enable_hive_partition_cache", "hive_partition_cache_ttl", "DataLakePartitionCache"},
-    {"enable_hive_remote_file_cache", "hive_remote_file_cache_ttl", "DataLakeRemoteFilesCache"},
-}}};
+    {Tier::partitions, "enable_hive_partition_cache", "hive_partition_cache_ttl",
+     "DataLakePartitionCache"},
+    {Tier::files, "enable_hive_remote_file_cache", "hive_remote_file_cache_ttl",
+     "DataLakeRemoteFilesCache"},
+}};
 
 // A TTL as ByteHouse takes it, where a bare number is seconds.
 struct SecondsOrDuration {
@@ -46,13 +51,11 @@ struct QuerySettings {
   };
 
   PerTier<ForTier> tiers{};
-  bool logged = false;  // From a log. Then it applies only under a policy that follows those.
+  bool logged = false;  // If so, they apply only under `follow_logged_settings`.
 
   void declare(Options& options);
-  // ByteHouse's eight names alone.
-  void declare_bytehouse_names(Options& options, bool written);
 
-  // Every tier off: what a query without settings gets.
+  // Settings that turn every tier off. A query that lacks its settings gets these.
   static const QuerySettings& bypass();
 
   bool operator==(const QuerySettings&) const = default;

@@ -31,7 +31,7 @@ Judge::Judge(const Goal& goal, const std::vector<Bound>& guards, double caution)
   failures_.resize(bounds_.size());
 }
 
-Score Judge::score(const Cell& cell, const Cell& start, Effort effort) const {
+Score Judge::score(const Cell& cell, const Cell& start, Fidelity fidelity) const {
   const std::optional<double> objective = goal_->objective.value_in(cell);
   Score score{!objective ? kUnmeasured : goal_->maximizes ? -*objective : *objective};
   // Near 100%, a gain is large or small beside what is missing.
@@ -46,7 +46,7 @@ Score Judge::score(const Cell& cell, const Cell& start, Effort effort) const {
     const std::optional<double> value =
         bound.is_guard
             ? guarded_rate(bound, cell)
-            : bound.worst_in(cell, effort == Effort::full ? caution_ * (1 + failures) : 0);
+            : bound.worst_in(cell, fidelity == Fidelity::full ? caution_ * (1 + failures) : 0);
     const bool is_share = bound.target.declared().unit == Metric::Unit::fraction;
     const double spare =
         bound.is_guard || bound.limit == 0 ? 0 : (is_share ? 0.2 : 0.05) * failures;

@@ -15,7 +15,7 @@ class Judge {
   Judge(const Goal& goal, const std::vector<Bound>& guards, double caution);
 
   // `start` is the starting policy on the same runs as `cell`.
-  Score score(const Cell& cell, const Cell& start, Effort effort) const;
+  Score score(const Cell& cell, const Cell& start, Fidelity fidelity) const;
   std::vector<BoundVerdict> verdicts(const Cell& cell, const Cell& start) const;
 
   // The search then keeps further from each bound that did not hold.

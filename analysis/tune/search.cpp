@@ -11,7 +11,7 @@ constexpr double kWorthwhileGain = 0.001;
 constexpr double kPriceOfTidiness = 0.01;
 constexpr double kSmallestRadius = 0.1;
 
-// The share of the cost that moving a dial by a factor of e must save. Without it a dial that
+// The share of the cost that moving a parameter by a factor of e must save. Without it a parameter that
 // hardly matters would drift to an extreme, at the expense of whatever the goal leaves free.
 constexpr double kPriceOfDistance = 0.003;
 
@@ -49,12 +49,12 @@ bool Score::beats(const Score& other, double margin) const {
   return own <= others && cost + margin * std::abs(cost) < other.cost;
 }
 
-Search::Search(const std::vector<Dial>& dials, Scorer scorer, const std::vector<Choice>& seeds)
-    : dials_(&dials),
+Search::Search(const std::vector<Parameter>& parameters, Scorer scorer, const std::vector<Choice>& seeds)
+    : parameters_(&parameters),
       scorer_(std::move(scorer)),
       best_(seeds.front()),
-      best_score_(score(best_, Effort::full)) {
-  const std::vector<Score> glances = scores(seeds, Effort::glance);
+      best_score_(score(best_, Fidelity::full)) {
+  const std::vector<Score> glances = scores(seeds, Fidelity::screening);
   std::size_t most_promising = 0;
   for (std::size_t i = 1; i < seeds.size(); ++i) {
     most_promising =
@@ -63,18 +63,18 @@ Search::Search(const std::vector<Dial>& dials, Scorer scorer, const std::vector<
   try_in_full(seeds[most_promising]);
 }
 
-Score Search::score(const Choice& choice, Effort effort) const {
-  return scores({&choice, 1}, effort).front();
+Score Search::score(const Choice& choice, Fidelity fidelity) const {
+  return scores({&choice, 1}, fidelity).front();
 }
 
-std::vector<Score> Search::scores(std::span<const Choice> choices, Effort effort) const {
-  std::vector<Score> scores = scorer_(choices, effort);
+std::vector<Score> Search::scores(std::span<const Choice> choices, Fidelity fidelity) const {
+  std::vector<Score> scores = scorer_(choices, fidelity);
   for (std::size_t i = 0; i < choices.size(); ++i) {
     double distance = 0;
-    for (std::size_t dial = 0; dial < dials_->size(); ++dial) {
-      const Dial& turned = (*dials_)[dial];
+    for (std::size_t parameter = 0; parameter < parameters_->size(); ++parameter) {
+      const Parameter& turned = (*parameters_)[parameter];
       distance +=
-          std::abs(turned.levels[choices[i][dial]].position - turned.levels[turned.start].position);
+          std::abs(turned.levels[choices[i][parameter]].position - turned.levels[turned.start].position);
     }
     scores[i].cost *= 1 + std::copysign(kPriceOfDistance * distance, scores[i].cost);
   }
@@ -82,7 +82,7 @@ std::vector<Score> Search::scores(std::span<const Choice> choices, Effort effort
 }
 
 bool Search::try_in_full(const Choice& choice) {
-  Score full = score(choice, Effort::full);
+  Score full = score(choice, Fidelity::full);
   if (!full.beats(best_score_, kWorthwhileGain)) {
     return false;
   }
@@ -108,9 +108,9 @@ void Search::descend(double factor, const std::function<void(double)>& on_progre
   }
 }
 
-std::vector<std::size_t> Search::probes_of(std::size_t dial, double radius) const {
-  const Dial& turned = (*dials_)[dial];
-  const std::size_t here = best_[dial];
+std::vector<std::size_t> Search::probes_of(std::size_t parameter, double radius) const {
+  const Parameter& turned = (*parameters_)[parameter];
+  const std::size_t here = best_[parameter];
   std::vector<std::size_t> levels;
   if (!turned.is_ordered()) {
     for (std::size_t level = 0; level < turned.levels.size(); ++level) {
@@ -130,10 +130,10 @@ std::vector<std::size_t> Search::probes_of(std::size_t dial, double radius) cons
 }
 
 // Adds levels between the best choice and each probe, on the straight line between them.
-void Search::fill_in(std::size_t dial, std::vector<Option>& options) const {
+void Search::fill_in(std::size_t parameter, std::vector<Option>& options) const {
   constexpr int kParts = 10;
-  const Dial& turned = (*dials_)[dial];
-  const double here = turned.levels[best_[dial]].position;
+  const Parameter& turned = (*parameters_)[parameter];
+  const double here = turned.levels[best_[parameter]].position;
   const std::size_t probed = options.size();
   for (std::size_t probe = 1; probe < probed && turned.is_ordered(); ++probe) {
     const double reach = turned.levels[options[probe].level].position - here;
@@ -148,7 +148,7 @@ void Search::fill_in(std::size_t dial, std::vector<Option>& options) const {
   }
 }
 
-// Changes two dials at a time, since on a bound one must give way for another to gain. `sum`
+// Changes two parameters at a time, since on a bound one must give way for another to gain. `sum`
 // starts as the score of staying, and ends as that expected of the answer.
 Choice Search::best_sum(const Options& options, Score& sum) const {
   constexpr int kMostMoves = 100;
@@ -164,11 +164,11 @@ Choice Search::best_sum(const Options& options, Score& sum) const {
           const std::size_t of_a = pair / seconds;
           const std::size_t of_b = a == b ? taken[b] : pair % seconds;
           tried = sum;
-          for (const auto& [dial, option] : {std::pair(a, of_a), std::pair(b, of_b)}) {
-            add_scaled(tried, options[dial][option].effect, 1);
-            add_scaled(tried, options[dial][taken[dial]].effect, -1);
+          for (const auto& [parameter, option] : {std::pair(a, of_a), std::pair(b, of_b)}) {
+            add_scaled(tried, options[parameter][option].effect, 1);
+            add_scaled(tried, options[parameter][taken[parameter]].effect, -1);
           }
-          // A second dial moves only if that adds something.
+          // A second parameter moves only if that adds something.
           if (tried.beats(best, a == b ? 1e-6 : kWorthwhileGain / 10) &&
               tried.beats(sum, kWorthwhileGain / 10)) {
             best = tried;
@@ -186,8 +186,8 @@ Choice Search::best_sum(const Options& options, Score& sum) const {
     sum = best;
   }
   Choice choice;
-  for (std::size_t dial = 0; dial < options.size(); ++dial) {
-    choice.push_back(options[dial][taken[dial]].level);
+  for (std::size_t parameter = 0; parameter < options.size(); ++parameter) {
+    choice.push_back(options[parameter][taken[parameter]].level);
   }
   return choice;
 }
@@ -195,15 +195,15 @@ Choice Search::best_sum(const Options& options, Score& sum) const {
 bool Search::step(double radius) {
   constexpr int kProposals = 3;
   std::vector<Choice> probes{best_};
-  std::vector<std::size_t> probed_dials{0};
-  for (std::size_t dial = 0; dial < dials_->size(); ++dial) {
-    for (const std::size_t level : probes_of(dial, radius)) {
+  std::vector<std::size_t> probed_parameters{0};
+  for (std::size_t parameter = 0; parameter < parameters_->size(); ++parameter) {
+    for (const std::size_t level : probes_of(parameter, radius)) {
       probes.push_back(best_);
-      probes.back()[dial] = level;
-      probed_dials.push_back(dial);
+      probes.back()[parameter] = level;
+      probed_parameters.push_back(parameter);
     }
   }
-  const std::vector<Score> glances = scores(probes, Effort::glance);
+  const std::vector<Score> glances = scores(probes, Fidelity::screening);
   const Score centre = best_score_;
   if (!is_known(glances.front()) ||
       !is_known(centre)) {  // Anything that can be measured is better.
@@ -216,12 +216,12 @@ bool Search::step(double radius) {
   }
   for (std::size_t i = 1; i < probes.size(); ++i) {
     if (is_known(glances[i])) {
-      options[probed_dials[i]].push_back(
-          {probes[i][probed_dials[i]], score_difference(glances[i], glances.front())});
+      options[probed_parameters[i]].push_back(
+          {probes[i][probed_parameters[i]], score_difference(glances[i], glances.front())});
     }
   }
-  for (std::size_t dial = 0; dial < options.size(); ++dial) {
-    fill_in(dial, options[dial]);
+  for (std::size_t parameter = 0; parameter < options.size(); ++parameter) {
+    fill_in(parameter, options[parameter]);
   }
   // Each proposal shows how far off the picture is there, which corrects the next.
   Score base = centre;
@@ -233,10 +233,10 @@ bool Search::step(double radius) {
       break;
     }
     Score found = centre;
-    add_scaled(found, score_difference(score(proposal, Effort::glance), glances.front()), 1);
+    add_scaled(found, score_difference(score(proposal, Fidelity::screening), glances.front()), 1);
     if (found.beats(best_score_)) {  // Otherwise the glance is all that it gets.
       gained = try_in_full(proposal) || gained;
-      found = score(proposal, Effort::full);
+      found = score(proposal, Fidelity::full);
     }
     if (!is_known(found)) {
       break;
@@ -248,9 +248,9 @@ bool Search::step(double radius) {
 
 void Search::tidy() {
   const Score untidy = best_score_;
-  for (std::size_t dial = 0; dial < dials_->size() && untidy.violation() == 0; ++dial) {
-    const Dial& turned = (*dials_)[dial];
-    const Level& here = turned.levels[best_[dial]];
+  for (std::size_t parameter = 0; parameter < parameters_->size() && untidy.violation() == 0; ++parameter) {
+    const Parameter& turned = (*parameters_)[parameter];
+    const Level& here = turned.levels[best_[parameter]];
     std::vector<std::size_t> tidier{turned.start};
     for (std::size_t level = 0; level < turned.levels.size() && !here.is_round; ++level) {
       if (turned.levels[level].is_round &&
@@ -259,18 +259,18 @@ void Search::tidy() {
       }
     }
     for (const std::size_t level : tidier) {
-      if (level == best_[dial]) {
+      if (level == best_[parameter]) {
         break;
       }
       Choice choice = best_;
-      choice[dial] = level;
+      choice[parameter] = level;
       Score found = best_score_;
       add_scaled(found,
-                 score_difference(score(choice, Effort::glance), score(best_, Effort::glance)), 1);
+                 score_difference(score(choice, Fidelity::screening), score(best_, Fidelity::screening)), 1);
       if (!is_known(found) || untidy.beats(found, kPriceOfTidiness)) {
         continue;
       }
-      found = score(choice, Effort::full);
+      found = score(choice, Fidelity::full);
       if (!untidy.beats(found, kPriceOfTidiness)) {
         best_ = choice;
         best_score_ = found;

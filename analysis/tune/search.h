@@ -1,5 +1,5 @@
-// A search over dials that knows nothing of caches. Around the best choice so far it probes each
-// dial up and down with short trials, takes their effects to add up, and tries in full what that
+// A search over parameters that knows nothing of caches. Around the best choice so far it probes each
+// parameter up and down with short trials, takes their effects to add up, and tries in full what that
 // picture says is best. When that stops helping it looks closer. It draws no random numbers.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/tune/dial.h"
+#include "analysis/tune/parameter.h"
 
 namespace lakesim {
 
@@ -24,20 +24,20 @@ struct Score {
 
 // A glance uses the first few of the replications that a full trial does, and gives plain values.
 // A full trial gives each bound's unfavourable end.
-enum class Effort : std::uint8_t { glance, full };
+enum class Fidelity : std::uint8_t { glance, full };
 
 // Scores several choices, which may be done at once. It is asked for the same one many times.
-using Scorer = std::function<std::vector<Score>(std::span<const Choice>, Effort)>;
+using Scorer = std::function<std::vector<Score>(std::span<const Choice>, Fidelity)>;
 
 class Search {
  public:
-  // Starts from the best of `seeds`, of which there must be one. `dials` must outlive it.
-  Search(const std::vector<Dial>& dials, Scorer scorer, const std::vector<Choice>& seeds);
+  // Starts from the best of `seeds`, of which there must be one. `parameters` must outlive it.
+  Search(const std::vector<Parameter>& parameters, Scorer scorer, const std::vector<Choice>& seeds);
 
-  // The first probes multiply and divide each dial by `factor`.
+  // The first probes multiply and divide each parameter by `factor`.
   void descend(double factor, const std::function<void(double)>& on_progress = {});
 
-  // Puts dials back to their start, or on a rounder value, where that costs next to nothing.
+  // Puts parameters back to their start, or on a rounder value, where that costs next to nothing.
   void tidy();
 
   const Choice& best() const { return best_; }
@@ -47,17 +47,17 @@ class Search {
     std::size_t level;
     Score effect;  // Less that of the best choice.
   };
-  using Options = std::vector<std::vector<Option>>;  // By dial. The first is to stay.
+  using Options = std::vector<std::vector<Option>>;  // By parameter. The first is to stay.
 
-  Score score(const Choice& choice, Effort effort) const;
-  std::vector<Score> scores(std::span<const Choice> choices, Effort effort) const;
+  Score score(const Choice& choice, Fidelity fidelity) const;
+  std::vector<Score> scores(std::span<const Choice> choices, Fidelity fidelity) const;
   bool try_in_full(const Choice& choice);
   bool step(double radius);
-  std::vector<std::size_t> probes_of(std::size_t dial, double radius) const;
-  void fill_in(std::size_t dial, std::vector<Option>& options) const;
+  std::vector<std::size_t> probes_of(std::size_t parameter, double radius) const;
+  void fill_in(std::size_t parameter, std::vector<Option>& options) const;
   Choice best_sum(const Options& options, Score& sum) const;
 
-  const std::vector<Dial>* dials_;
+  const std::vector<Parameter>* parameters_;
   Scorer scorer_;
   Choice best_;
   Score best_score_;

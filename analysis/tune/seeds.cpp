@@ -23,19 +23,19 @@ std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& go
   std::erase_if(guards, [&](const Bound& guard) { return !guard.target.value_in(start_cell); });
   const Judge judge(goal, guards, 0);
   std::map<Choice, Score> known;
-  const auto scorer = [&](std::span<const Choice> choices, Effort effort) {
+  const auto scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
     std::vector<Score> scores;
     for (const Choice& choice : choices) {
       const auto [score, is_new] = known.try_emplace(choice);
       if (is_new) {
         score->second = judge.score(predicted_cell(Variant(space.scenario(choice), inputs).model),
-                                    start_cell, effort);
+                                    start_cell, fidelity);
       }
       scores.push_back(score->second);
     }
     return scores;
   };
-  Search search(space.dials(), scorer, seeds);
+  Search search(space.parameters(), scorer, seeds);
   if (const Score& first = known[search.best()]; !std::isfinite(first.cost + first.violation())) {
     return std::nullopt;
   }
@@ -49,13 +49,13 @@ std::vector<Choice> seeds_for(const SearchSpace& space, const Goal& goal, const 
                               Inputs& inputs) {
   Choice fitted = space.origin();
   for (const Bound& bound : goal.bounds) {
-    for (std::size_t dial = 0; dial < fitted.size() && bound.is_upper; ++dial) {
-      const Dial& turned = space.dials()[dial];
+    for (std::size_t parameter = 0; parameter < fitted.size() && bound.is_upper; ++parameter) {
+      const Parameter& turned = space.parameters()[parameter];
       const bool in_bytes = turned.levels.front().label.ends_with('B');
-      if (turned.kind == Dial::Kind::capacity &&
+      if (turned.kind == Parameter::Kind::capacity &&
           bound.target.declared().unit ==
               (in_bytes ? Metric::Unit::bytes : Metric::Unit::entries)) {
-        fitted[dial] = space.with_all(fitted, turned.kind, bound.limit)[dial];
+        fitted[parameter] = space.with_all(fitted, turned.kind, bound.limit)[parameter];
       }
     }
   }
@@ -70,7 +70,7 @@ std::vector<Choice> seeds_for(const SearchSpace& space, const Goal& goal, const 
 
   std::vector<Choice> seeds{space.origin(), fitted};
   for (const double ttl : ttls) {
-    seeds.push_back(space.with_all(fitted, Dial::Kind::freshness, ttl));
+    seeds.push_back(space.with_all(fitted, Parameter::Kind::freshness, ttl));
   }
   if (std::optional<Choice> optimum = predicted_optimum(space, goal, seeds, start, inputs)) {
     seeds.push_back(std::move(*optimum));

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/tune/engines.h"
+#include "analysis/tune/tunable.h"
 #include "analysis/tune/tune.h"
 
 namespace lakesim {
@@ -22,15 +21,15 @@ class SearchSpace {
               const Variant& start, const Period& period,
               const std::function<const Cell&(const Setting&)>& measure, Inputs& inputs);
 
-  // A dial that is not searched, but that the engine's settings must state, has one level.
-  const std::vector<Dial>& dials() const { return dials_; }
+  // A parameter that is not searched, but that the engine's settings must state, has one level.
+  const std::vector<Parameter>& parameters() const { return parameters_; }
   const std::vector<std::string>& start_labels() const { return start_labels_; }
   const std::vector<std::string>& notes() const { return notes_; }
 
   Choice origin() const;
 
-  // `choice`, with each dial of one kind at its highest level up to `amount`, or else its lowest.
-  Choice with_all(Choice choice, Dial::Kind kind, double amount) const;
+  // `choice`, with each parameter of one kind at its highest level up to `amount`, or else its lowest.
+  Choice with_all(Choice choice, Parameter::Kind kind, double amount) const;
 
   // With every policy of the source.
   Setting whole_scenario(const Choice& choice) const;
@@ -41,17 +40,18 @@ class SearchSpace {
   std::string engine_settings(const Choice& choice) const;
 
  private:
+  Setting engine_properties(const Setting& scenario) const;
   void adopt_engine(const Variant& start);
-  bool is_wanted(const Knob& knob, const Variant& start, const Cell& cell);
-  void add_dial(const Knob& knob, const Variant& start, const Variant& base, double least,
+  bool is_wanted(const Tunable& tunable, const Variant& start, const Cell& cell);
+  void add_parameter(const Tunable& tunable, const Variant& start, const Variant& base, double least,
                 double most);
-  Level level_for(const Knob& knob, double amount) const;
+  Level level_for(const Tunable& tunable, double amount) const;
 
   const TuneRequest* request_;
   std::string policy_;
   Setting base_;  // What choices are laid over.
-  std::optional<Engine> engine_;
-  std::vector<Dial> dials_;
+  const Engine* engine_ = nullptr;
+  std::vector<Parameter> parameters_;
   std::vector<std::string> start_labels_;
   std::vector<std::string> notes_;
 };

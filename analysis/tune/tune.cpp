@@ -9,7 +9,7 @@
 
 #include "analysis/tune/advice.h"
 #include "analysis/tune/judge.h"
-#include "analysis/tune/knobs.h"
+#include "analysis/tune/tunable.h"
 #include "analysis/tune/neighbours.h"
 #include "analysis/tune/seeds.h"
 #include "base/text.h"
@@ -93,14 +93,14 @@ class Tuner {
   }
 
   Tuning run() {
-    const auto scorer = [&](std::span<const Choice> choices, Effort effort) {
-      return score(choices, effort);
+    const auto scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
+      return score(choices, fidelity);
     };
     const std::vector<Choice> plain = seeds_for(*space_, request_->goal, start_, *inputs_);
     std::vector<Choice> seeds = plain;
     const Judge at_first = judge_;
     for (int attempt = 1; attempt <= kMostSearches && !tuning_.succeeded; ++attempt) {
-      Search search(space_->dials(), scorer, seeds);
+      Search search(space_->parameters(), scorer, seeds);
       search.descend(attempt == 1 ? 8 : 2, [&](double share) {
         inputs_->progress().report(attempt == 1 ? "Searching" : "Searching with a wider margin",
                                    share);
@@ -110,7 +110,7 @@ class Tuner {
         break;
       }
       const bool looked_feasible =
-          score({&search.best(), 1}, Effort::full).front().violation() == 0;
+          score({&search.best(), 1}, Fidelity::full).front().violation() == 0;
       confirm(search.best());
       if (!looked_feasible) {
         break;
@@ -178,13 +178,13 @@ class Tuner {
     tuning_.search_replications = full_;
   }
 
-  std::vector<const Cell*> measure(std::span<const Choice> choices, Effort effort) {
+  std::vector<const Cell*> measure(std::span<const Choice> choices, Fidelity fidelity) {
     std::vector<Setting> scenarios;
     for (const Choice& choice : choices) {
       scenarios.push_back(space_->scenario(choice));
     }
     std::vector<const Cell*> cells = trials_.measure(scenarios, glance_);
-    if (effort == Effort::full) {
+    if (fidelity == Fidelity::full) {
       cells = trials_.measure(scenarios, full_);
       for (std::size_t i = 0; i < choices.size(); ++i) {
         tried_.emplace(choices[i], cells[i]);
@@ -193,11 +193,11 @@ class Tuner {
     return cells;
   }
 
-  std::vector<Score> score(std::span<const Choice> choices, Effort effort) {
-    const Cell& start = trials_.measure(start_setting_, effort == Effort::full ? full_ : glance_);
+  std::vector<Score> score(std::span<const Choice> choices, Fidelity fidelity) {
+    const Cell& start = trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : glance_);
     std::vector<Score> scores;
-    for (const Cell* cell : measure(choices, effort)) {
-      scores.push_back(judge_.score(*cell, start, effort));
+    for (const Cell* cell : measure(choices, fidelity)) {
+      scores.push_back(judge_.score(*cell, start, fidelity));
     }
     return scores;
   }
@@ -220,12 +220,12 @@ class Tuner {
   // A search can fit the luck of its runs. Choices that were not searched for cannot.
   void fall_back_on(std::vector<Choice> plain) {
     std::ranges::stable_sort(plain, {}, [&](const Choice& choice) {
-      return score({&choice, 1}, Effort::glance).front().cost;
+      return score({&choice, 1}, Fidelity::screening).front().cost;
     });
     const auto meets_bounds = [&](const Choice& choice) {
       return choice != tuning_.winner &&
-             score({&choice, 1}, Effort::glance).front().violation() == 0 &&
-             score({&choice, 1}, Effort::full).front().violation() == 0;
+             score({&choice, 1}, Fidelity::screening).front().violation() == 0 &&
+             score({&choice, 1}, Fidelity::full).front().violation() == 0;
     };
     if (const auto choice = std::ranges::find_if(plain, meets_bounds); choice != plain.end()) {
       confirm(*choice);
@@ -233,13 +233,13 @@ class Tuner {
   }
 
   void explain() {
-    tuning_.dials = space_->dials();
+    tuning_.parameters = space_->parameters();
     tuning_.nudges = nudges_of(
-        tuning_, [&](std::span<const Choice> choices) { return measure(choices, Effort::glance); });
-    measure(scaled_winners(tuning_), Effort::full);
-    const Choice shortest = space_->with_all(tuning_.winner, Dial::Kind::freshness, 0);
+        tuning_, [&](std::span<const Choice> choices) { return measure(choices, Fidelity::screening); });
+    measure(scaled_winners(tuning_), Fidelity::full);
+    const Choice shortest = space_->with_all(tuning_.winner, Parameter::Kind::freshness, 0);
     const Cell* uncached =
-        tuning_.succeeded ? nullptr : measure({&shortest, 1}, Effort::full).front();
+        tuning_.succeeded ? nullptr : measure({&shortest, 1}, Fidelity::full).front();
     const Cell& start = trials_.measure(start_setting_, full_);
     for (const auto& [choice, cell] : tried_) {
       tuning_.tried.push_back(

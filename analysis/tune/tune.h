@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune/dial.h"
+#include "analysis/tune/parameter.h"
 #include "analysis/tune/goal.h"
 #include "analysis/tune/trials.h"
 #include "experiment/scenario/inputs.h"
@@ -21,7 +21,7 @@ struct TuneRequest {
   // Which TTLs and capacities are searched: `ttl`, `capacity`, a tier, `TIER.ttl`, `TIER.capacity`
   // or `none`. By default every TTL, and the capacities if the goal concerns memory.
   std::vector<std::string> only;
-  std::vector<std::string> vary;  // Further paths, as dial_from_text takes them.
+  std::vector<std::string> vary;  // Further paths, as parameter_from_text takes them.
   bool per_group = false;
   int threads = 1;
 };
@@ -34,9 +34,9 @@ struct TriedChoice {
   bool is_on_frontier = false;
 };
 
-// The winner with one dial moved, on the search's first replications.
+// The winner with one parameter moved, on the search's first replications.
 struct Nudge {
-  std::size_t dial = 0;
+  std::size_t parameter = 0;
   std::size_t level = 0;
   double objective_change = 0;
   double trade_off_change = 0;
@@ -52,8 +52,8 @@ struct Tuning {
   std::string name;  // Of the scenario.
   std::string policy;
   Goal goal;
-  std::vector<Dial> dials;
-  std::vector<std::string> start_labels;  // Each dial's value under the starting policy.
+  std::vector<Parameter> parameters;
+  std::vector<std::string> start_labels;  // Each parameter's value under the starting policy.
 
   // If nothing meets the bounds, the choice that came closest.
   bool succeeded = false;
@@ -73,7 +73,7 @@ struct Tuning {
   bool is_replay = false;
   Bound trade_off;  // What the frontier sets against the objective.
   std::vector<TriedChoice> tried;
-  std::vector<Nudge> nudges;  // The dial that matters most comes first.
+  std::vector<Nudge> nudges;  // The parameter that matters most comes first.
   Expense expense;
 
   std::vector<std::string> advice;  // Why a bound was missed, and what would help.

@@ -2,10 +2,12 @@
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "experiment/engines/engine.h"
 #include "io/result_folder.h"
 #include "report/text/progress_bar.h"
 #include "report/tune/tuning_report.h"
@@ -80,7 +82,7 @@ Command tune_command() {
                {"require", "BOUND", "such as 'acceptable_rate>=0.99' or 'facts:data_age_p99_s<=1h'",
                 true},
                {"engine", "NAME",
-                "bytehouse, trino, starrocks, doris or spark: search only its settings"},
+                fmt::format("{}: search only its settings", fmt::join(engine_names(), ", "))},
                {"only", "A,B",
                 "search only these: ttl, capacity, TIER, TIER.ttl, TIER.capacity or none", true},
                {"vary", "PATH=VALUES", "also search a path, over A,B,C or LEAST..MOST", true},

@@ -1,13 +1,58 @@
 # Apache Doris 3.0.7 to 4.0.3.
-eviction: wtinylfu
-ttl: 86400s
-expire: after_access
-refresh_after: 600s
-refresh_threads: 64
-invalidate_on: own_writes
-tiers:
-  schema: {capacity: 10000}
-  partition_names: {capacity: 1000}
-  partitions: {capacity: 10000, coalesce: false, refresh_after: never}
-  files: {capacity: 100000, coalesce: false}
-reader: {preset: listed_length}
+title: Doris
+
+preset:
+  eviction: wtinylfu
+  ttl: 86400s
+  expire: after_access
+  refresh_after: 600s
+  refresh_threads: 64
+  invalidate_on: own_writes
+  tiers:
+    schema: {capacity: 10000}
+    partition_names: {capacity: 1000}
+    partitions: {capacity: 10000, coalesce: false, refresh_after: never}
+    files: {capacity: 100000, coalesce: false}
+  reader: {preset: listed_length}
+
+syntax: sql
+catalog_type: {property: type, values: [hms]}
+blocks:
+  hive_catalog:
+    printed_as:
+      opening: "-- With your catalog's name:\nALTER CATALOG hive SET PROPERTIES (\n"
+      line: '    "{name}" = "{value}"'
+      separator: ",\n"
+      closing: "\n);\n"
+    properties:
+      schema.cache.ttl-second:
+        {option: ttl, tiers: schema, unit: seconds, zero: off, negative: unset, tuned: true,
+         falls_back_to: external_cache_expire_time_seconds_after_access}
+      partition.cache.ttl-second:
+        {option: ttl, tiers: partition_names, unit: seconds, zero: off, negative: unset,
+         tuned: true, falls_back_to: external_cache_expire_time_seconds_after_access}
+      file.meta.cache.ttl-second:
+        {option: ttl, tiers: files, unit: seconds, zero: off, negative: unset, tuned: true,
+         falls_back_to: external_cache_expire_time_seconds_after_access}
+      metadata_refresh_interval_sec: {option: refresh_table.every, unit: seconds, zero: unset}
+  frontend:
+    printed_as: {opening: "# In fe.conf:\n", line: "{name} = {value}"}
+    properties:
+      external_cache_expire_time_seconds_after_access:
+        {option: ttl, tiers: partitions, unit: seconds, default: 86400, tuned: true}
+      external_cache_refresh_time_minutes:
+        {option: refresh_after, tiers: [schema, partition_names, files], unit: minutes, default: 10,
+         tuned: true}
+      max_external_schema_cache_num:
+        {option: capacity, tiers: schema, unit: count, default: 10000, zero: off, tuned: true}
+      max_hive_partition_table_cache_num:
+        {option: capacity, tiers: partition_names, unit: count, default: 1000, zero: off,
+         tuned: true}
+      max_hive_partition_cache_num:
+        {option: capacity, tiers: partitions, unit: count, default: 10000, zero: off, tuned: true}
+      max_external_file_cache_num:
+        {option: capacity, tiers: files, unit: count, default: 100000, zero: off, tuned: true}
+      max_external_cache_loader_thread_pool_size: {option: refresh_threads, unit: count, default: 64}
+      enable_hms_events_incremental_sync:
+        {option: invalidate_on, unit: words, default: false,
+         words: {true: [events, own_writes], false: [own_writes]}}

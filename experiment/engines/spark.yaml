@@ -1,10 +1,28 @@
 # Apache Spark 4.1 on file-source tables, in one long-lived session.
-eviction: guava
-purge: lazy
-invalidate_on: own_writes
-tiers:
-  schema: {capacity: 1000}
-  partition_names: {enabled: false}
-  partitions: {enabled: false}
-  files: {capacity: 250MiB, coalesce: false}
-reader: {preset: spark}
+title: Spark
+
+preset:
+  eviction: guava
+  purge: lazy
+  invalidate_on: own_writes
+  tiers:
+    schema: {capacity: 1000}
+    partition_names: {enabled: false}
+    partitions: {enabled: false}
+    files: {capacity: 250MiB, coalesce: false}
+  reader: {preset: spark}
+
+syntax: java_properties
+prefix: spark.
+blocks:
+  defaults:
+    printed_as: {opening: "# In spark-defaults.conf:\n", line: "{name} {value}"}
+    properties:
+      spark.sql.metadataCacheTTLSeconds:
+        {option: ttl, tiers: [schema, files], unit: seconds, default: -1, zero: never,
+         negative: never, tuned: true}
+      spark.sql.filesourceTableRelationCacheSize:
+        {option: capacity, tiers: schema, unit: count, default: 1000, zero: off, tuned: true}
+      spark.sql.hive.filesourcePartitionFileCacheSize:
+        {option: capacity, tiers: files, unit: bytes, default: 262144000, zero: off, tuned: true}
+not_modelled: [spark.sql.hive.manageFilesourcePartitions, spark.sql.hive.metastorePartitionPruning]

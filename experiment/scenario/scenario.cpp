@@ -61,7 +61,9 @@ void Scenario::declare(Options& options) {
   options.add("replay", replay,
               "Logs that replace or join the streams, merged by time; or a key trace.");
   platform.declare(options);
-  options.add("policies", policies, "Named cache policies, compared in this order.").required();
+  options.add("policies", policies, "Named cache policies, compared in this order.")
+      .required()
+      .shape = [] { return Shape{.kind = Shape::Kind::named, .parts = {typed_policy_shape()}}; };
   options.add("baseline", baseline,
               "The policy that the others are compared with; by default the first.");
   options.add(

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "experiment/engines/presets.h"
 #include "io/yaml.h"
 
 namespace lakesim {
@@ -13,9 +14,8 @@ namespace {
 
 constexpr std::size_t kMostCells = 20'000;
 
-template <class T>
-bool declares_key(std::string_view name) {
-  static const Shape kShape = Codec<T>::shape();
+bool is_scenario_option(std::string_view name) {
+  static const Shape kShape = Codec<Scenario>::shape();
   return std::ranges::find(kShape.parts, name, &Shape::name) != kShape.parts.end();
 }
 
@@ -128,7 +128,7 @@ bool sweeps_alike(const Setting& first, const Setting& second) {
 
 bool changes_every_policy(std::string_view path) {
   const std::string_view head = path.substr(0, path.find('.'));
-  return !declares_key<Scenario>(head) && declares_key<Policy>(head);
+  return !is_scenario_option(head) && is_policy_option(head);
 }
 
 void set_path(Setting& scenario, std::string_view path, const Setting& value) {
@@ -215,7 +215,7 @@ Setting resolved_scenario(const Setting& source) {
       return resolved;
     }
     const std::string head = axis.name.substr(0, axis.name.find('.'));
-    const std::string section = declares_key<Scenario>(head) ? head : "policies";
+    const std::string section = is_scenario_option(head) ? head : "policies";
     if (const Setting* typed = source.find(section)) {
       resolved.put(section, *typed);
     } else {

@@ -18,12 +18,12 @@ constexpr int kUnknownException = 1002;
 // ClickHouse leaves out the counters that are zero.
 Json profile_events(const QueryReport& query) {
   Json counters = Json::object({{"Query", 1}, {"SelectQuery", 1}});
-  for (const Tier tier : all_of<Tier>()) {
-    const auto& [hits, misses, expired] = query.lookups[tier];
+  for (const LoggedTierNames& names : kLoggedTierNames) {
+    const auto& [hits, misses, expired] = query.lookups[names.tier];
     for (const auto& [suffix, count] :
          {std::pair("Hits", hits), std::pair("Misses", misses), std::pair("Expired", expired)}) {
       if (count > 0) {
-        counters.emplace(std::string(kByteHouseNames[tier].counter) + suffix, count);
+        counters.emplace(std::string(names.counter) + suffix, count);
       }
     }
   }
@@ -32,13 +32,13 @@ Json profile_events(const QueryReport& query) {
 
 Json logged_settings(const QuerySettings& settings) {
   Json changed = Json::object();
-  for (const Tier tier : all_of<Tier>()) {
-    const auto& [enabled, ttl] = settings.tiers[tier];
+  for (const LoggedTierNames& names : kLoggedTierNames) {
+    const auto& [enabled, ttl] = settings.tiers[names.tier];
     if (enabled) {
-      changed.emplace(kByteHouseNames[tier].enable, *enabled ? "1" : "0");
+      changed.emplace(names.enable, *enabled ? "1" : "0");
     }
     if (ttl) {
-      changed.emplace(kByteHouseNames[tier].ttl,
+      changed.emplace(names.ttl,
                       fmt::format("{}", to_seconds(std::min(ttl->value, kLongest))));
     }
   }

@@ -12,7 +12,7 @@
 #include <map>
 
 #include "base/text.h"
-#include "experiment/engines/presets.h"
+#include "experiment/engines/engine.h"
 #include "experiment/scenario/scenario.h"
 #include "io/yaml.h"
 
@@ -226,7 +226,7 @@ std::vector<std::string> words_for_key(const Shape& key, const Registries& regis
   if (key.name == "tier") {
     return Codec<Tier>::shape().words;
   }
-  return key.name == "preset" ? preset_names() : words;
+  return key.name == "preset" ? engine_names() : words;
 }
 
 std::string key_reference(const Registries& registries) {

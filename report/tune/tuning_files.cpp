@@ -39,8 +39,8 @@ std::vector<const TriedChoice*> trials_in_order(const Tuning& tuning) {
 std::string trials_csv(const Tuning& tuning, bool frontier_only) {
   const std::vector<Target> targets = tuned_targets(tuning);
   std::vector<std::string> fields;
-  for (const Dial& dial : tuning.dials) {
-    fields.push_back(spreadsheet_text(dial.name));
+  for (const Parameter& parameter : tuning.parameters) {
+    fields.push_back(spreadsheet_text(parameter.name));
   }
   for (const Target& target : targets) {
     fields.push_back(spreadsheet_text(target.name()));
@@ -56,8 +56,8 @@ std::string trials_csv(const Tuning& tuning, bool frontier_only) {
       continue;
     }
     fields.clear();
-    for (std::size_t dial = 0; dial < tuning.dials.size(); ++dial) {
-      fields.push_back(spreadsheet_text(tuning.dials[dial].levels[tried->choice[dial]].label));
+    for (std::size_t parameter = 0; parameter < tuning.parameters.size(); ++parameter) {
+      fields.push_back(spreadsheet_text(tuning.parameters[parameter].levels[tried->choice[parameter]].label));
     }
     for (const Target& target : targets) {
       const std::optional<double> value = target.value_in(tried->cell);
@@ -80,10 +80,10 @@ std::string sensitivity_csv(const Tuning& tuning) {
       "setting", "from", "to", spreadsheet_text(tuning.goal.objective.name() + "_change"),
       spreadsheet_text(tuning.trade_off.target.name() + "_change")});
   for (const Nudge& nudge : tuning.nudges) {
-    const Dial& dial = tuning.dials[nudge.dial];
+    const Parameter& parameter = tuning.parameters[nudge.parameter];
     csv += csv_record(std::vector{
-        spreadsheet_text(dial.name), spreadsheet_text(dial.levels[tuning.winner[nudge.dial]].label),
-        spreadsheet_text(dial.levels[nudge.level].label), csv_number(nudge.objective_change),
+        spreadsheet_text(parameter.name), spreadsheet_text(parameter.levels[tuning.winner[nudge.parameter]].label),
+        spreadsheet_text(parameter.levels[nudge.level].label), csv_number(nudge.objective_change),
         csv_number(nudge.trade_off_change)});
   }
   return csv;

@@ -64,9 +64,9 @@ std::string tuning_headline(const Tuning& tuning) {
 
 TextTable tuned_settings_table(const Tuning& tuning, const std::string& heading) {
   TextTable table{{"Setting", "Start", heading}};
-  for (std::size_t i = 0; i < tuning.dials.size(); ++i) {
-    table.rows.push_back({tuning.dials[i].name, tuning.start_labels[i],
-                          tuning.dials[i].levels[tuning.winner[i]].label});
+  for (std::size_t i = 0; i < tuning.parameters.size(); ++i) {
+    table.rows.push_back({tuning.parameters[i].name, tuning.start_labels[i],
+                          tuning.parameters[i].levels[tuning.winner[i]].label});
   }
   return table;
 }
@@ -102,21 +102,21 @@ std::string what_matters_most(const Tuning& tuning) {
   if (tuning.nudges.empty()) {
     return {};
   }
-  const std::size_t most = tuning.nudges.front().dial;
+  const std::size_t most = tuning.nudges.front().parameter;
   const Target& objective = tuning.goal.objective;
   const Target& other = tuning.trade_off.target;
   std::string text;
   bool matters = false;
   for (const Nudge& nudge : tuning.nudges) {
-    if (nudge.dial == most) {
+    if (nudge.parameter == most) {
       matters = matters || nudge.objective_change != 0;
       text += fmt::format(" At {}, {} changes by {} and {} by {}.",
-                          tuning.dials[most].levels[nudge.level].label, objective.name(),
+                          tuning.parameters[most].levels[nudge.level].label, objective.name(),
                           change(nudge.objective_change, objective.declared().unit), other.name(),
                           change(nudge.trade_off_change, other.declared().unit));
     }
   }
-  return paragraph(matters ? tuning.dials[most].name + " matters most." + text
+  return paragraph(matters ? tuning.parameters[most].name + " matters most." + text
                            : "Halving or doubling any one setting leaves the objective as it is.",
                    "Effect  ");
 }

@@ -97,18 +97,9 @@ void Policy::declare(Options& options) {
   options.add("follow_logged_settings", follow_logged_settings,
               "Whether each replayed query's logged ByteHouse `Settings` apply to it.");
   options.add("reader", reader, "Keys that replace those of the scenario's `reader`.");
-  bytehouse.declare_bytehouse_names(options, true);
 }
 
-TierSettings Policy::settings_of(Tier tier) const {
-  TierSettings settings = tiers[tier].over(shared);
-  const QuerySettings::ForTier& named = bytehouse.tiers[tier];
-  settings.rule.enabled = named.enabled.value_or(settings.rule.enabled);
-  if (named.ttl) {
-    settings.rule.freshness.ttl = named.ttl->value;
-  }
-  return settings;
-}
+TierSettings Policy::settings_of(Tier tier) const { return tiers[tier].over(shared); }
 
 const EvictionPolicy& eviction_named(const Reference& name,
                                      std::span<const EvictionPolicy> evictions) {

@@ -13,7 +13,6 @@
 #include "policies/cache.h"
 #include "sim/reading/reader_settings.h"
 #include "workloads/catalog.h"
-#include "workloads/query_settings.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -115,7 +114,6 @@ struct Policy {
   Quota refresh_threads;
   bool follow_logged_settings = false;
   Overlay<ReaderSettings> reader;
-  QuerySettings bytehouse;
 
   void declare(Options& options);
 

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "analysis/tune/engines.h"
 #include "experiment/scenario/sweep.h"
 #include "io/yaml.h"
 #include "tests/support/testing.h"
@@ -45,8 +44,8 @@ Tuning tuned(const TuneRequest& request, const std::vector<std::string>& assignm
   return tune(source, request, inputs);
 }
 
-const Level& winning_level(const Tuning& tuning, std::size_t dial = 0) {
-  return tuning.dials[dial].levels[tuning.winner[dial]];
+const Level& winning_level(const Tuning& tuning, std::size_t parameter = 0) {
+  return tuning.parameters[parameter].levels[tuning.winner[parameter]];
 }
 
 const std::vector<std::string> kOverwrites{"writes.w.action=overwrite_in_place",
@@ -129,7 +128,7 @@ TEST_CASE("a bound on memory brings the capacity into the search") {
   const Tuning tuning = tuned(minimizing("metastore_calls_per_s", {"memory_peak_bytes<=20KiB"}),
                               {"writes={}", "ttl=never", "duration=1h"});
   REQUIRE(tuning.succeeded);
-  REQUIRE(tuning.dials.size() == 1);
+  REQUIRE(tuning.parameters.size() == 1);
   CHECK(winning_level(tuning).label == "20KiB");
 }
 
@@ -176,29 +175,6 @@ TEST_CASE("an engine's one setting gives all its tiers one value") {
     CHECK(policy.settings_of(tier).rule.freshness.ttl ==
           from_seconds(winning_level(tuning).amount));
   }
-}
-
-TEST_CASE("each engine's settings are in its own syntax and units") {
-  const auto spelt = [](const char* name, const std::vector<double>& amounts) {
-    const Engine engine = engine_named(name);
-    REQUIRE(engine.knobs.size() == amounts.size());
-    return engine.spell(engine, amounts);
-  };
-  CHECK_THAT(spelt("bytehouse", {900, 60, 3600, 0}),
-             has("hive_partition_cache_ttl = 3600,\n    enable_hive_remote_file_cache = 0\n"));
-  CHECK_THAT(spelt("trino", {7200, 20000, 90, 1 << 29}),
-             has("hive.metastore-cache-ttl=2h\nhive.metastore-cache-maximum-size=20000\n"
-                 "hive.file-status-cache-tables=*\nhive.file-status-cache-expire-time=90s\n"
-                 "hive.file-status-cache.max-retained-size=512MB\n"));
-  CHECK_THAT(
-      spelt("starrocks", {0, 60, 1000, 600, 30, 1 << 30}),
-      has("\"enable_metastore_cache\" = \"false\",\n\"enable_remote_file_cache\" = \"true\"") &&
-          has("\"remote_file_cache_memory_ratio\" = \"0.125"));
-  CHECK_THAT(spelt("doris", {1, 2, 0, 4, 600, 5, 6, 7, 8}),
-             has("\"file.meta.cache.ttl-second\" = \"0\"") &&
-                 has("external_cache_refresh_time_minutes = 10\n"));
-  CHECK_THAT(spelt("spark", {INFINITY, 1000, 1 << 20}),
-             has("spark.sql.metadataCacheTTLSeconds -1\n") && has("FileCacheSize 1048576\n"));
 }
 
 }  // namespace

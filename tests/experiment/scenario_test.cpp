@@ -1,3 +1,4 @@
+#include "experiment/engines/engine.h"
 #include "experiment/engines/presets.h"
 #include "experiment/scenario/sweep.h"
 #include "tests/support/scenarios.h"
@@ -113,7 +114,7 @@ TEST_CASE("a preset yields key by key") {
   CHECK_FALSE(policy_from("{preset: trino}").settings_of(Tier::schema).rule.enabled);
   CHECK(policy_from("{preset: trino, ttl: 5m}").settings_of(Tier::schema).rule.enabled);
   CHECK_FALSE(policy_from("{preset: spark, ttl: 5m}").settings_of(Tier::partitions).rule.enabled);
-  for (const std::string& name : preset_names()) {
+  for (const std::string& name : engine_names()) {
     CHECK(error_in("policies: {p: {preset: " + name + ", capacity: 1MiB}}") == "no error");
   }
 }

@@ -224,11 +224,11 @@ class ClickHouseReader {
   std::optional<QuerySettings> read_settings() {
     QuerySettings settings;
     each_entry(kSettings, kSettingValues, "hive_", [&](auto name, auto value) {
-      for (const Tier tier : all_of<Tier>()) {
-        if (name == kByteHouseNames[tier].enable) {
-          settings.tiers[tier].enabled = parse<bool>(value);
-        } else if (name == kByteHouseNames[tier].ttl) {
-          settings.tiers[tier].ttl = parse<SecondsOrDuration>(value);
+      for (const LoggedTierNames& names : kLoggedTierNames) {
+        if (name == names.enable) {
+          settings.tiers[names.tier].enabled = parse<bool>(value);
+        } else if (name == names.ttl) {
+          settings.tiers[names.tier].ttl = parse<SecondsOrDuration>(value);
         }
       }
     });
@@ -239,10 +239,10 @@ class ClickHouseReader {
     PerTier<LoggedLookups> lookups{};
     bool any = false;
     each_entry(kCounters, kCounterValues, "DataLake", [&](std::string_view name, auto value) {
-      for (const Tier tier : all_of<Tier>()) {
-        const std::string_view prefix = kByteHouseNames[tier].counter;
+      for (const LoggedTierNames& names : kLoggedTierNames) {
+        const std::string_view prefix = names.counter;
         const std::string_view what = name.starts_with(prefix) ? name.substr(prefix.size()) : "";
-        auto& [hits, misses, expired] = lookups[tier];
+        auto& [hits, misses, expired] = lookups[names.tier];
         if (what == "Hits" || what == "Misses" || what == "Expired") {
           (what == "Hits" ? hits : what == "Misses" ? misses : expired) = count_in_cell(value);
           any = true;

@@ -1,4 +1,4 @@
-#include "analysis/tune/knobs.h"
+#include "analysis/tune/tunable.h"
 
 #include <fmt/format.h>
 
@@ -28,11 +28,39 @@ ParameterUnit scale_of(const Capacity& capacity) {
   return capacity.unit == Capacity::Unit::entries ? ParameterUnit::entries : ParameterUnit::bytes;
 }
 
+ParameterUnit scale_of(const EngineProperty& property) {
+  if (property.option == "capacity") {
+    return property.is_size() ? ParameterUnit::bytes : ParameterUnit::entries;
+  }
+  return property.unit == PropertyUnit::minutes ? ParameterUnit::minutes : ParameterUnit::seconds;
+}
+
 }  // namespace
 
-std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& request) {
+std::vector<Tunable> tunables_of_engine(const Engine& engine) {
+  const std::vector<const EngineProperty*> properties = engine.properties();
+  std::vector<Tunable> tunables;
+  for (const EngineProperty* property : properties) {
+    if (!property->tuned || property->is_switch()) {
+      continue;
+    }
+    const bool has_switch = std::ranges::any_of(properties, [&](const EngineProperty* other) {
+      return other->tuned && other->is_switch() && other->tiers == property->tiers;
+    });
+    tunables.push_back(
+        {.name = property->name,
+         .option = property->option,
+         .tiers = property->tiers,
+         .scale = scale_of(*property),
+         .can_be_off = property->option == "ttl" && (has_switch || property->can_turn_off()),
+         .can_be_endless = property->negative == SpecialValue::never});
+  }
+  return tunables;
+}
+
+std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneRequest& request) {
   const Policy& policy = variant.scenario.policies.front();
-  std::vector<Knob> knobs;
+  std::vector<Tunable> tunables;
   std::vector<std::string> groups{""};
   if (request.per_group) {
     groups.clear();
@@ -42,7 +70,7 @@ std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& req
   }
   for (const std::string& group : groups) {
     for (const Tier tier : all_of<Tier>()) {
-      knobs.push_back(
+      tunables.push_back(
           {fmt::format("{}{}tiers.{}.ttl", group, group.empty() ? "" : ":", name_of(tier)),
            "ttl",
            {tier},
@@ -56,7 +84,7 @@ std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& req
   for (const Tier tier : all_of<Tier>()) {
     const std::string word = fmt::format("{}.capacity", name_of(tier));
     if (policy.tiers[tier].sets("capacity") || std::ranges::count(request.only, word) > 0) {
-      knobs.push_back({"tiers." + word,
+      tunables.push_back({"tiers." + word,
                        "capacity",
                        {tier},
                        scale_of(policy.settings_of(tier).capacity),
@@ -67,72 +95,72 @@ std::vector<Knob> knobs_of_policy(const Variant& variant, const TuneRequest& req
     }
   }
   if (shares) {
-    knobs.push_back({"capacity", "capacity", {}, scale_of(policy.shared.capacity), false, true});
+    tunables.push_back({"capacity", "capacity", {}, scale_of(policy.shared.capacity), false, true});
   }
-  return knobs;
+  return tunables;
 }
 
-bool word_covers(const std::string& word, const Knob& knob) {
-  const std::string kind = knob.key == "capacity" ? knob.key : "ttl";
+bool word_covers(const std::string& word, const Tunable& tunable) {
+  const std::string kind = tunable.option == "capacity" ? tunable.option : "ttl";
   std::vector<std::string> words{"none", "ttl", "capacity"};
   bool covers = word == kind;
   for (const Tier tier : all_of<Tier>()) {
     const std::string name(name_of(tier));
     words.insert(words.end(), {name, name + ".ttl", name + ".capacity"});
-    covers = covers || (std::ranges::count(knob.tiers, tier) > 0 &&
+    covers = covers || (std::ranges::count(tunable.tiers, tier) > 0 &&
                         (word == name || word == fmt::format("{}.{}", name, kind)));
   }
   Reference{word, {"--only"}}.index_in(words, "setting");
   return covers;
 }
 
-std::optional<double> amount_under(const Knob& knob, const Variant& variant) {
+std::optional<double> amount_under(const Tunable& tunable, const Variant& variant) {
   const Policy& policy = variant.scenario.policies.front();
-  if (knob.key == "capacity") {
-    const Capacity capacity = knob.tiers.empty() ? policy.shared.capacity
-                                                 : policy.settings_of(knob.tiers.front()).capacity;
+  if (tunable.option == "capacity") {
+    const Capacity capacity = tunable.tiers.empty() ? policy.shared.capacity
+                                                 : policy.settings_of(tunable.tiers.front()).capacity;
     if (capacity.unit == Capacity::Unit::unlimited) {
       return kNoLimit;
     }
-    return scale_of(capacity) == knob.scale ? std::optional<double>(capacity.amount) : std::nullopt;
+    return scale_of(capacity) == tunable.scale ? std::optional<double>(capacity.amount) : std::nullopt;
   }
   double least = kNoLimit;
-  for (const Tier tier : knob.tiers) {
+  for (const Tier tier : tunable.tiers) {
     const CachingRule rule =
-        knob.group.empty()
+        tunable.group.empty()
             ? policy.settings_of(tier).rule
             : variant.model.caches.front()
-                  .rules[variant.model.workload.catalog().group_named({knob.group})][tier];
-    const Duration time = knob.key == "ttl" ? rule.freshness.ttl : rule.freshness.refresh_after;
-    least = std::min(least, knob.key == "ttl" && !rule.enabled ? 0
+                  .rules[variant.model.workload.catalog().group_named({tunable.group})][tier];
+    const Duration time = tunable.option == "ttl" ? rule.freshness.ttl : rule.freshness.refresh_after;
+    least = std::min(least, tunable.option == "ttl" && !rule.enabled ? 0
                             : time == kNever                   ? kNoLimit
                                                                : to_seconds(time));
   }
   return least;
 }
 
-bool is_exercised(const Knob& knob, const Variant& variant, const Cell& cell) {
+bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& cell) {
   if (cell.overloaded) {
     return true;
   }
-  if (!knob.group.empty()) {
+  if (!tunable.group.empty()) {
     const Catalog& catalog = variant.model.workload.catalog();
-    const std::uint32_t group = catalog.group_named({knob.group});
+    const std::uint32_t group = catalog.group_named({tunable.group});
     const bool needs_partitions =
-        knob.tiers.front() == Tier::partition_names || knob.tiers.front() == Tier::partitions;
+        tunable.tiers.front() == Tier::partition_names || tunable.tiers.front() == Tier::partitions;
     if (cell.tables[group]["lookups"].value == 0 ||
         (needs_partitions && !has_partitions(catalog, catalog.groups()[group]))) {
       return false;
     }
   }
-  return knob.tiers.empty() || std::ranges::any_of(knob.tiers, [&](Tier tier) {
+  return tunable.tiers.empty() || std::ranges::any_of(tunable.tiers, [&](Tier tier) {
            return cell.tiers[static_cast<std::size_t>(tier)]["lookups"].value > 0;
          });
 }
 
-bool is_superseded(const Knob& knob, const Variant& variant) {
+bool is_superseded(const Tunable& tunable, const Variant& variant) {
   const auto reaches = [&](Action action) {
-    return std::ranges::any_of(knob.tiers, [&](Tier tier) {
+    return std::ranges::any_of(tunable.tiers, [&](Tier tier) {
       return supersedes(action, tier, true) || supersedes(action, tier, false);
     });
   };
@@ -142,8 +170,8 @@ bool is_superseded(const Knob& knob, const Variant& variant) {
   };
   const auto is_streamed = [&](const WriteStream& stream) {
     return (reaches(stream.style.action) || stream.style.retention != kNever) &&
-           (knob.group.empty() ||
-            std::ranges::count(stream.tables, knob.group, &Reference::name) > 0);
+           (tunable.group.empty() ||
+            std::ranges::count(stream.tables, tunable.group, &Reference::name) > 0);
   };
   return std::ranges::any_of(all_of<Action>(), is_logged) ||
          std::ranges::any_of(variant.scenario.writes, is_streamed);

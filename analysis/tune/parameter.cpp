@@ -1,4 +1,4 @@
-#include "analysis/tune/dial.h"
+#include "analysis/tune/parameter.h"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "experiment/engines/presets.h"
 #include "experiment/scenario/sweep.h"
 #include "io/yaml.h"
 
@@ -108,13 +109,13 @@ std::vector<Level> ladder(ParameterUnit scale, double least, double most) {
   return levels;
 }
 
-std::size_t Dial::level_at(double position) const {
+std::size_t Parameter::level_at(double position) const {
   const auto nearest = std::ranges::min_element(
       levels, {}, [&](const Level& level) { return std::abs(level.position - position); });
   return static_cast<std::size_t>(nearest - levels.begin());
 }
 
-void Dial::arrange(Level first) {
+void Parameter::arrange(Level first) {
   const double amount = first.amount;
   if (std::ranges::find(levels, amount, &Level::amount) == levels.end()) {
     levels.push_back(std::move(first));
@@ -129,35 +130,32 @@ void Dial::arrange(Level first) {
       static_cast<std::size_t>(std::ranges::find(levels, amount, &Level::amount) - levels.begin());
 }
 
-void apply_choice(Setting& scenario, const std::vector<Dial>& dials, const Choice& choice) {
-  for (std::size_t dial = 0; dial < dials.size(); ++dial) {
-    for (const auto& [path, value] : dials[dial].levels[choice[dial]].assignments) {
+void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters, const Choice& choice) {
+  for (std::size_t parameter = 0; parameter < parameters.size(); ++parameter) {
+    for (const auto& [path, value] : parameters[parameter].levels[choice[parameter]].assignments) {
       set_path(scenario, path, value);
     }
   }
 }
 
-Dial dial_from_text(const std::string& text, const std::string& policy, const Setting& resolved) {
+Parameter parameter_from_text(const std::string& text, const std::string& policy, const Setting& resolved) {
   const SourceLocation location{"--vary " + quote(text)};
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals + 1 == text.size()) {
     throw InputError(location,
                      "expected PATH=A,B,C or PATH=LEAST..MOST, as in refresh_after=1m..1h");
   }
-  Dial dial{text.substr(0, equals)};
-  const std::string head = dial.name.substr(0, dial.name.find('.'));
+  Parameter parameter{text.substr(0, equals)};
+  const std::string head = parameter.name.substr(0, parameter.name.find('.'));
   if (std::set<std::string>{"seed", "warmup", "duration", "replications", "precision", "replay",
                             "catalog", "sweep", "expect", "baseline"}
           .contains(head) &&
-      !dial.name.ends_with(".read_delay")) {
+      !parameter.name.ends_with(".read_delay")) {
     throw InputError(location, head + " says how settings are measured, so it cannot be tuned");
   }
-  static const Shape kPolicyKeys = Codec<Policy>::shape();
-  const bool is_policy_key =
-      head != "tables" &&
-      std::ranges::find(kPolicyKeys.parts, head, &Shape::name) != kPolicyKeys.parts.end();
+  const bool is_policy_key = head != "tables" && is_policy_option(head);
   const std::string path =
-      is_policy_key ? fmt::format("policies.{}.{}", policy, dial.name) : dial.name;
+      is_policy_key ? fmt::format("policies.{}.{}", policy, parameter.name) : parameter.name;
   const std::string values = text.substr(equals + 1);
   const auto assign = [&](Level& level, Setting value) {
     value.location = location;
@@ -167,28 +165,28 @@ Dial dial_from_text(const std::string& text, const std::string& policy, const Se
   const std::string label = present != nullptr ? yaml_line(*present) : "unset";
 
   if (const std::size_t dots = values.find(".."); dots != std::string::npos) {
-    dial.kind = Dial::Kind::range;
-    dial.levels = at_location(location, "", [&] {
+    parameter.kind = Parameter::Kind::range;
+    parameter.levels = at_location(location, "", [&] {
       return levels_in_range(values.substr(0, dots), values.substr(dots + 2));
     });
-    for (Level& level : dial.levels) {
+    for (Level& level : parameter.levels) {
       assign(level, Setting::of(level.label));
     }
     // The user's range holds, wherever the policy starts.
-    auto first = std::ranges::find(dial.levels, label, &Level::label);
-    dial.arrange(first != dial.levels.end() ? *first : dial.levels[dial.levels.size() / 2]);
-    return dial;
+    auto first = std::ranges::find(parameter.levels, label, &Level::label);
+    parameter.arrange(first != parameter.levels.end() ? *first : parameter.levels[parameter.levels.size() / 2]);
+    return parameter;
   }
   const Setting list =
       parse_yaml(values.starts_with('[') ? values : "[" + values + "]", location.file, false);
   for (const Setting& value : list.children) {
-    dial.start = yaml_line(value) == label ? dial.levels.size() : dial.start;
-    assign(dial.levels.emplace_back(Level{yaml_line(value)}), value);
+    parameter.start = yaml_line(value) == label ? parameter.levels.size() : parameter.start;
+    assign(parameter.levels.emplace_back(Level{yaml_line(value)}), value);
   }
-  if (dial.levels.empty()) {
+  if (parameter.levels.empty()) {
     throw InputError(location, "the list of values is empty");
   }
-  return dial;
+  return parameter;
 }
 
 }  // namespace lakesim

@@ -1,0 +1,57 @@
+// The TTLs, refresh intervals and capacities that `tune` can search: which ones a policy or an engine
+// has, what they are set to, and whether the workload can tell one value from another.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/tune/tune.h"
+#include "experiment/engines/engine.h"
+
+namespace lakesim {
+
+// One setting, which gives `option` the same value in each of `tiers`.
+struct Tunable {
+  std::string name;
+  std::string option;       // `ttl`, `refresh_after` or `capacity`.
+  std::vector<Tier> tiers;  // Empty for the capacity that a policy's tiers share.
+  ParameterUnit scale = ParameterUnit::seconds;
+  bool can_be_off = false;
+  bool can_be_endless = false;
+  std::string group;  // Set if it applies to one table group alone.
+};
+
+// The engine's tuned properties. A switch is not among them, but lets its TTL be off.
+std::vector<Tunable> tunables_of_engine(const Engine& engine);
+
+// A TTL for each tier, or each tier of each group, and each capacity that the policy has or that
+// `only` names.
+std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneRequest& request);
+
+// Whether a word of --only covers the tunable. Throws InputError if it is no such word.
+bool word_covers(const std::string& word, const Tunable& tunable);
+
+// The tunable's amount under the variant's policy; the least, if its tiers differ. Nothing if the
+// policy has it in another unit.
+std::optional<double> amount_under(const Tunable& tunable, const Variant& variant);
+
+// Whether queries look up, and writes supersede, a key of the tunable's tiers.
+bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& cell);
+bool is_superseded(const Tunable& tunable, const Variant& variant);
+
+bool has_writes(const Model& model);
+
+inline constexpr const char* kNoWrites =
+    "the workload has no writes, so nothing can go stale and any TTL would look safe; add `writes` "
+    "to the scenario, or replay a log of writes";
+
+// Throws InputError if `path` is of a tier that no query looks up, or sets freshness with no
+// writes.
+void require_judgeable(const std::string& path, const Variant& variant, const Cell& cell);
+
+// In seconds. A run shows the staleness of a TTL only if entries reach that age several times in
+// it.
+double longest_testable_ttl(const Period& period, bool can_go_stale);
+
+}  // namespace lakesim
