@@ -10,6 +10,7 @@
 #include "sim/reading/reader_settings.h"
 #include "sim/services/service_settings.h"
 #include "workloads/synthetic/schedule.h"
+#include "workloads/tier.h"
 
 namespace lakesim {
 
@@ -26,13 +27,9 @@ struct ClusterSettings {
   void declare(Options& options);
 };
 
-// The memory that each cached item takes.
-struct Weights {
-  Bytes schema{4096};
-  Bytes name{64};
-  Bytes partition{2048};
-  Bytes file{500};
-
+// The memory that one item of a cached value takes, in each tier.
+struct Weights : PerTier<Bytes> {
+  Weights();
   void declare(Options& options);
 };
 
@@ -44,6 +41,9 @@ struct Platform {
   Weights weights;
 
   void declare(Options& options);
+
+  // The work in one call that returns this many items.
+  CallSize size_of(Call call, std::int64_t items) const;
 };
 
 }  // namespace lakesim

@@ -5,14 +5,14 @@
 #include "sim/caching/invalidator.h"
 #include "sim/caching/upkeep.h"
 #include "sim/lake/writer.h"
-#include "sim/planning/planner.h"
+#include "sim/queries.h"
 
 namespace lakesim {
 namespace {
 
 // The backlog at which a run is stopped. It bounds memory, and no burst that clears comes near it.
-constexpr std::int64_t kMostParkedQueries = 100'000;
-constexpr std::int64_t kMostParkedKeys = 4'000'000;
+constexpr std::int64_t kMostWaitingQueries = 100'000;
+constexpr std::int64_t kMostWaitingPartitions = 4'000'000;
 constexpr std::size_t kMostQueuedCalls = 4'000'000;
 
 // A queue this long that has grown without a break for half of the period is not going to clear.
@@ -27,12 +27,14 @@ class Simulation {
       : run_(&run),
         world_(run),
         loader_(world_, run.key.with("jitter"),
-                [this](Requester& query) { planner_.resume(static_cast<Query&>(query)); }),
+                [this](Requester& query) { queries_.resume(static_cast<Query&>(query)); }),
         invalidator_(world_, run.key.with("polls")),
-        editor_(world_.lake, world_.kernel,
-                [this](const Change& change) { invalidator_.on_change(change); }),
+        editor_(world_.lake, world_.kernel, invalidator_),
         writer_(world_.lake, editor_, world_.kernel),
-        planner_(world_, loader_, editor_, run),
+        lookups_(world_, loader_),
+        planner_(world_, lookups_),
+        scans_(world_, editor_),
+        queries_(world_, planner_, scans_, run),
         upkeep_(world_, loader_, run.key.with("upkeep")) {
     world_.kernel.schedule<&Simulation::pass_edge>(run.period.start, Phase::expiry, this, 0);
   }
@@ -49,8 +51,8 @@ class Simulation {
       const Time next = from_kernel ? kernel.next_time() : event->at;
       // From then on only writes can change a result.
       const bool all_planned =
-          period_ended_ && planner_.all_open_are_reading() && run_->period.is_over(next);
-      if (all_planned && planner_.open_queries() == 0) {
+          period_ended_ && queries_.all_open_are_reading() && run_->period.is_over(next);
+      if (all_planned && queries_.open() == 0) {
         break;
       }
       if (all_planned) {
@@ -76,13 +78,18 @@ class Simulation {
  private:
   void take(const Event& event) {
     if (event.is_query()) {
-      planner_.arrive(event);
-      overloaded_ = planner_.parked_queries() > kMostParkedQueries ||
-                    planner_.parked_keys() > kMostParkedKeys || longest_queue() > kMostQueuedCalls;
+      queries_.arrive(event);
+      overloaded_ = planner_.waiting_queries() > kMostWaitingQueries ||
+                    planner_.waiting_partitions() > kMostWaitingPartitions || longest_queue() > kMostQueuedCalls;
       return;
     }
-    if (run_->period.contains(event.at)) {
+    if (run_->period.contains(event.at) && event.style->action != Action::refresh_table) {
       world_.recorder.table_written(world_.lake.table(event.table), event);
+    }
+    if (event.style->own && world_.planning().writes_look_up_schema) {
+      Table& table = world_.lake.table(event.table);
+      loader_.look_up_for_writer(world_.node_writing(table, event.key), table, Tier::schema,
+                                 table.key);
     }
     writer_.start(event);
   }
@@ -124,17 +131,14 @@ class Simulation {
   }
 
   void reuse_retired_keys() {
-    std::vector<Lake::Retired>& retired = world_.lake.retired();
-    while (!retired.empty()) {  // Forgetting one may retire more.
-      const Lake::Retired directory = retired.back();
-      retired.pop_back();
+    ResourceKeys& keys = world_.lake.resource_keys();
+    while (keys.has_retired()) {  // Forgetting one may retire more.
+      const ResourceKeys::Retired retired = keys.take_retired();
       for (Node& node : world_.nodes) {
-        if (const auto id = node.known_id(Tier::files, directory.key)) {
-          node.forget(Tier::files, *id);
-        }
+        node.forget(retired);
       }
-      planner_.lookups().forget_directory(directory.key);
-      world_.lake.reuse(directory);
+      lookups_.forget(retired.tier, retired.key);
+      keys.reuse(retired);
     }
   }
 
@@ -152,7 +156,7 @@ class Simulation {
       Hazards& hazard = hazards.emplace_back();
       for (const Tier tier : all_of<Tier>()) {
         const CachingRule& rule = world_.caches.rules[group][tier];
-        hazard.cached[tier] = rule.enabled && !rule.invalidates_on(Invalidation::perfect);
+        hazard.cached[tier] = rule.enabled && definition_of(tier).can_change && !rule.invalidates_on(Invalidation::perfect);
       }
       hazard.streams = world_.workload.reach_of_streams(group);
       hazard.logs = world_.workload.reach_of_logs();
@@ -160,9 +164,13 @@ class Simulation {
           platform.metastore.service.can_refuse() || platform.object_store.service.can_refuse();
     }
     RunResult result = world_.recorder.finish(hazards);
+    std::erase_if(result.tiers, [&](const Scope& scope) {
+      const auto* tier = std::ranges::find(kTiers, scope.name, &TierDefinition::name);
+      return !world_.caches.in_use.at(tier - kTiers.begin());
+    });
     result.overloaded = overloaded_;
     result.knows.writes = world_.workload.knows_writes();
-    result.knows.backwards = planner_.lookups().watches_order();
+    result.knows.backwards = lookups_.watches_order();
     result.knows.workers = platform.metastore.service.workers != Quota();
     return result;
   }
@@ -173,7 +181,10 @@ class Simulation {
   Invalidator invalidator_;
   LakeEditor editor_;
   Writer writer_;
+  Lookups lookups_;
   Planner planner_;
+  Scans scans_;
+  Queries queries_;
   Upkeep upkeep_;
   bool period_ended_ = false;
   bool overloaded_ = false;

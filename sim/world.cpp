@@ -19,23 +19,24 @@ World::World(const RunSettings& run)
   }
   for (std::uint32_t group = 0; group < caches.rules.size(); ++group) {
     Duration longest{};
-    for (const CachingRule& rule : caches.rules[group]) {
-      const bool unbounded = has_query_settings || rule.freshness.expire == Expire::after_access;
-      longest = std::max(longest, !rule.enabled ? Duration()
-                                  : unbounded   ? kNever
-                                                : rule.freshness.ttl);
+    for (const Tier tier : all_of<Tier>()) {
+      const CachingRule& rule = caches.rules[group][tier];
+      if (rule.enabled && definition_of(tier).can_change) {
+        const bool unbounded = has_query_settings || rule.freshness.expire == Expire::after_access;
+        longest = std::max(longest, unbounded ? kNever : rule.freshness.ttl);
+      }
     }
     staleness_horizon.push_back(longest + workload.reach_of_streams(group).longest_under_way);
   }
 }
 
-Node& World::route(TableId table, RandomKey key, std::uint64_t& turn) {
+Node& World::route(TableId table, RandomKey seed, std::uint64_t& turn) {
   if (nodes.size() == 1) {
     return nodes.front();
   }
   switch (platform.cluster.routing) {
     case Routing::random:
-      return nodes[Random(key.with("routing")).below(nodes.size())];
+      return nodes[Random(seed.with("routing")).below(nodes.size())];
     case Routing::by_table:
       return nodes[table % nodes.size()];
     case Routing::round_robin:

@@ -1,4 +1,4 @@
-// The parts of a run that the engine's components share.
+// The state of one run that its components share: the clock, the lake, the services and the nodes.
 #pragma once
 
 #include <cstdint>
@@ -20,10 +20,19 @@ struct World {
   const CachingRule& rule(const Table& table, Tier tier) const {
     return caches.rules[table.group][tier];
   }
-  Service& service_for(Tier tier) { return tier == Tier::files ? object_store : metastore; }
+  Service& service_for(Tier tier) {
+    return goes_to_metastore(definition_of(tier).call) ? metastore : object_store;
+  }
+  const PlanningRules& planning() const { return caches.policy->planning; }
 
-  // The node that a query or write on `table` goes to. Round robin advances `turn`.
-  Node& route(TableId table, RandomKey key, std::uint64_t& turn);
+  // The node that plans a query on `table`. Round robin advances `turn`.
+  Node& route(TableId table, RandomKey seed, std::uint64_t& turn);
+
+  // The node that makes one of the engine's own writes.
+  Node& node_writing(const Table& table, RandomKey seed) {
+    std::uint64_t turn = seed.bits;
+    return route(table.id, seed, turn);
+  }
 
   // Submits a call, and counts it in `tally`, if there is one. False if it is refused.
   bool call(Service& service, Service::Caller& caller, std::uint64_t ticket, CallSize size,
@@ -32,7 +41,7 @@ struct World {
   const Workload& workload;
   const Platform& platform;
   const CachePlan& caches;
-  const ReaderSettings reader;  // With the policy's own keys.
+  const ReaderSettings reader;  // With the policy's own options applied.
   const bool has_query_settings;
 
   Kernel kernel;
@@ -42,7 +51,8 @@ struct World {
   Service object_store;
   std::deque<Node> nodes;
 
-  // By group: for how long after it starts a write can leave planning with a wrong value.
+  // For each table group, the longest time after a write starts during which a query can still be
+  // planned with a value that the write has made wrong.
   std::vector<Duration> staleness_horizon;
 };
 

@@ -51,6 +51,9 @@ bool TableSet::any_partitioned(const Catalog& catalog) const {
 }
 
 void WriteReach::include(const WriteStyle& style) {
+  if (style.action == Action::refresh_table) {  // It changes nothing in the lake.
+    return;
+  }
   any = true;
   disturbs_readers = disturbs_readers || style.disturbs_readers();
   constexpr double kNearlyAll = 0.999;
@@ -69,12 +72,13 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
       writes_(writes),
       trace_(trace),
       logs_(logs),
-      stream_reach_(catalog.groups().size()) {
+      stream_reach_(catalog.groups().size()), streams_by_group_(catalog.groups().size()) {
   for (const WriteStream& stream : writes) {
     at_location(stream.location, stream.name, [&] { check(stream); });
     const TableSet tables(catalog, stream.tables);
     for (const std::uint32_t group : tables.groups()) {
       stream_reach_[group].include(stream.style);
+      streams_by_group_[group].push_back(&stream);
     }
   }
   for (const QueryStream& stream : queries) {

@@ -58,6 +58,10 @@ class Workload {
   const WriteReach& reach_of_streams(std::uint32_t group) const { return stream_reach_[group]; }
   const WriteReach& reach_of_logs() const { return log_reach_; }
 
+  std::span<const WriteStream* const> streams_writing(std::uint32_t group) const {
+    return streams_by_group_[group];
+  }
+
   // False when logs are replayed and nothing says how the tables are written.
   bool knows_writes() const;
   bool has_query_settings() const;
@@ -77,6 +81,7 @@ class Workload {
   const Trace* trace_;
   std::span<const LogFile> logs_;
   std::vector<WriteReach> stream_reach_;
+  std::vector<std::vector<const WriteStream*>> streams_by_group_;
   WriteReach log_reach_;
 };
 

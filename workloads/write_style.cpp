@@ -1,5 +1,6 @@
 #include "workloads/write_style.h"
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,8 +26,38 @@ bool is_among(Action action, std::initializer_list<Action> actions) {
 
 }  // namespace
 
+bool supersedes(Action action, Tier tier, bool is_partitioned) {
+  if (!definition_of(tier).can_change) {
+    return false;
+  }
+  switch (action) {
+    case Action::alter_schema:
+    case Action::commit_snapshot:
+      return tier == Tier::schema;
+    case Action::add_partition:
+      return tier == Tier::partition_names;
+    case Action::drop_partition:
+      return tier != Tier::schema;
+    case Action::move_partition:
+      return tier == (is_partitioned ? Tier::partitions : Tier::schema);
+    case Action::create_table:
+    case Action::drop_table:
+      return true;
+    case Action::refresh_table:
+      return false;
+    case Action::append_file:
+    case Action::overwrite_in_place:
+    case Action::replace_files:
+      break;
+  }
+  return tier == Tier::files;
+}
+
 void Codec<WrittenSize>::read(const Setting& from, WrittenSize& value, const Limits& limits) {
   value = {};
+  if (from.kind == Setting::Kind::text && absl::EqualsIgnoreCase(from.text, "same")) {
+    return;
+  }
   if (from.kind == Setting::Kind::map) {
     WrittenSizeKeys keys;
     Codec<WrittenSizeKeys>::read(from, keys, limits);
@@ -42,13 +73,16 @@ void Codec<WrittenSize>::read(const Setting& from, WrittenSize& value, const Lim
 }
 
 Setting Codec<WrittenSize>::write(const WrittenSize& value) {
+  if (!value.drawn && value.grow == Share()) {
+    return Setting::of("same");
+  }
   return value.drawn ? write_setting(*value.drawn)
                      : write_setting(WrittenSizeKeys{.grow = value.grow});
 }
 
 Shape Codec<WrittenSize>::shape() {
   Shape shape = Codec<WrittenSizeKeys>::shape();
-  shape.type = "drawn size, or {grow: share}";
+  shape.type = "drawn size, same, or {grow: share}";
   shape.takes_text = true;
   return shape;
 }
@@ -64,7 +98,8 @@ void WriteStyle::declare(Options& options) {
   options.add("select", select,
               "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
   options.add("file_size", file_size,
-              "The size of each file written. The default is a new draw from the group's.");
+              "The size of each file written. The default is a new draw from the group's. If that is "
+              "one constant, an overwrite in place draws within 10% of it; `same` keeps the length.");
   options.add("row_size", row_size, "The row width of the files written; by default the group's.",
               Limits::between(1, 1 << 30));
   options.add(
@@ -90,11 +125,11 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
+  const bool whole_table = is_among(action, {alter_schema, create_table, drop_table, refresh_table});
   const bool writes_files =
-      !is_among(action, {alter_schema, drop_partition, create_table, drop_table});
+      !is_among(action, {alter_schema, drop_partition, drop_table, refresh_table});
   const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
-  require(select.has_value(), "select",
-          !is_among(action, {alter_schema, add_partition, create_table, drop_table}));
+  require(select.has_value(), "select", !whole_table && action != add_partition);
   require(file_size.has_value(), "file_size", writes_files);
   require(row_size.has_value(), "row_size", writes_files);
   require(retention != kNever, "retention",
@@ -113,6 +148,19 @@ const Selection& WriteStyle::selection() const {
     return *select;
   }
   return action == Action::drop_partition ? kOldest : kNewest;
+}
+
+Drawn<Bytes> WriteStyle::drawn_size(const Drawn<Bytes>& usual) const {
+  if (file_size && file_size->drawn) {
+    return *file_size->drawn;
+  }
+  if (file_size || action != Action::overwrite_in_place || !usual.is_constant() || true) {
+    return usual;
+  }
+  // New content is hardly ever as long as the old to the byte, and short reads follow from that.
+  const std::int64_t typical = usual.values().front().count;
+  return {Drawn<Bytes>::Kind::uniform,
+          {Bytes{typical - typical / 10}, std::min(kLargest, Bytes{typical + typical / 10})}};
 }
 
 bool WriteStyle::disturbs_readers() const {

@@ -9,6 +9,7 @@
 #include "base/config/options.h"
 #include "base/drawn.h"
 #include "workloads/selection.h"
+#include "workloads/tier.h"
 
 namespace lakesim {
 
@@ -23,19 +24,24 @@ enum class Action : std::uint8_t {
   commit_snapshot,
   create_table,
   drop_table,
+  refresh_table,  // Changes nothing in the lake. The engine forgets what it has cached of the table.
 };
-constexpr std::array<std::string_view, 10> names_of(Action /*any*/) {
+constexpr std::array<std::string_view, 11> names_of(Action /*any*/) {
   return {"alter_schema",       "add_partition", "drop_partition", "append_file",
           "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot",
-          "create_table",       "drop_table"};
+          "create_table",       "drop_table", "refresh_table"};
 }
+
+// Whether a write can change the value of a key in a tier.
+bool supersedes(Action action, Tier tier, bool is_partitioned);
 
 enum class Commit : std::uint8_t { atomic, file_by_file };
 constexpr std::array<std::string_view, 2> names_of(Commit /*any*/) {
   return {"atomic", "file_by_file"};
 }
 
-// The size of each file written: a draw, or the size of the file that it follows, grown.
+// The size of each file written: a draw, or the size of the file that it follows, grown by a share.
+// `same` grows it by nothing.
 struct WrittenSize {
   std::optional<Drawn<Bytes>> drawn;
   Share grow;  // When nothing is drawn.
@@ -72,6 +78,10 @@ struct WriteStyle {
 
   // `select`, or the action's default.
   const Selection& selection() const;
+
+  // The distribution that a file's size is drawn from, unless it grows from the file before it.
+  // `usual` is that of the table's files.
+  Drawn<Bytes> drawn_size(const Drawn<Bytes>& usual) const;
 
   // Whether it can delete or change an object that a query has listed, or be caught half done.
   bool disturbs_readers() const;

@@ -12,22 +12,25 @@ namespace lakesim {
 namespace {
 
 const ServiceSettings& service_behind(Tier tier, const Platform& platform) {
-  return tier == Tier::files ? platform.object_store.service : platform.metastore.service;
+  return goes_to_metastore(definition_of(tier).call) ? platform.metastore.service
+                                                     : platform.object_store.service;
 }
 
 CallSize usual_call(const GroupDemand& group, Tier tier, const Platform& platform) {
-  switch (tier) {
-    case Tier::schema:
-      return {};
-    case Tier::partition_names:
-      return platform.metastore.call_for_names(std::llround(group.partitions));
-    case Tier::partitions:
-      return platform.metastore.call_for_partitions(std::llround(
-          group.reads.front().partitions / std::max(group.reads.front().batches, 1e-9)));
-    case Tier::files:
-      break;
-  }
-  return platform.object_store.call_for_files(group.settings->shape.files_per_partition);
+  const ReadDemand& read = group.reads.front();
+  const PerTier<double> items{{1, group.partitions, read.partitions / std::max(read.batches, 1e-9),
+                               static_cast<double>(group.settings->shape.files_per_partition)}};
+  return platform.size_of(definition_of(tier).call, std::llround(items[tier]));
+}
+
+// Whether the policy makes other look-ups or calls than the plain plan that the formulas describe.
+bool plans_like_an_engine(const CachePlan& plan) {
+  return plan.policy->planning != PlanningRules() ||
+         std::ranges::any_of(plan.rules, [](const PerTier<CachingRule>& rules) {
+           return std::ranges::any_of(rules, [](const CachingRule& rule) {
+             return rule.min_calls > 0 || rule.dropped_with_schema;
+           });
+         });
 }
 
 KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
@@ -36,9 +39,8 @@ KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRu
   if (!group.uses(tier)) {
     return population;
   }
-  const Weights& weights = platform.weights;
   const auto files = static_cast<double>(group.settings->shape.files_per_partition);
-  const PerTier<Bytes> each{{weights.schema, weights.name, weights.partition, weights.file}};
+  const Weights& each = platform.weights;
   const PerTier<double> at_first{
       {1, static_cast<double>(group.settings->shape.partitions), 1, files}};
   population.initial_bytes = at_first[tier] * static_cast<double>(each[tier].count);
@@ -244,6 +246,10 @@ TierFlow& TierFlow::operator+=(const TierFlow& other) {
 
 PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan)
     : tiers(demand.groups.size()) {
+  if (plans_like_an_engine(plan)) {
+    unmet_assumption = "the policy has an engine's own way of planning, which has no closed form";
+    return;
+  }
   const Platform& platform = model.scenario->platform;
   std::vector<PerTier<KeyPopulation>> populations(demand.groups.size());
   std::vector<std::vector<KeyPopulation*>> by_budget(plan.budgets.size());

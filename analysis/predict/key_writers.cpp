@@ -29,28 +29,6 @@ double chance_untouched(const Schedule& schedule, double chance_per_write, doubl
 
 }  // namespace
 
-bool supersedes(Action action, Tier tier, bool is_partitioned) {
-  switch (action) {
-    case Action::alter_schema:
-    case Action::commit_snapshot:
-      return tier == Tier::schema;
-    case Action::add_partition:
-      return tier == Tier::partition_names;
-    case Action::drop_partition:
-      return tier != Tier::schema;
-    case Action::move_partition:
-      return tier == (is_partitioned ? Tier::partitions : Tier::schema);
-    case Action::create_table:
-    case Action::drop_table:
-      return true;
-    case Action::append_file:
-    case Action::overwrite_in_place:
-    case Action::replace_files:
-      break;
-  }
-  return tier == Tier::files;
-}
-
 KeyWriters::KeyWriters(const KeyPopulation& population, const std::function<bool(Action)>& counts)
     : population_(&population) {
   for (std::size_t write = 0; write < population.group->writes.size(); ++write) {

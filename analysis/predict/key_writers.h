@@ -17,9 +17,6 @@ inline constexpr const char* kSensitiveAges =
 inline constexpr const char* kShiftingPartitions =
     "new partitions arrive too often for the keys to be taken as fixed";
 
-// Whether a write of this kind makes a key of the tier out of date.
-bool supersedes(Action action, Tier tier, bool is_partitioned);
-
 // The write streams that change a population's keys, limited to the actions that `counts` accepts.
 class KeyWriters {
  public:

@@ -94,7 +94,7 @@ class PredictedRow {
 
 void fill_predicted_rows(Prediction& prediction, const PolicyFlows& flows) {
   TierFlow total;
-  for (const Tier tier : all_of<Tier>()) {
+  for (const Tier tier : kHiveTiers) {
     TierFlow of_tier;
     for (const PerTier<TierFlow>& of_group : flows.tiers) {
       of_tier += of_group[tier];
@@ -135,7 +135,7 @@ std::vector<Prediction> predict_all(std::span<const Model> models, int threads) 
 
 Prediction predict(const Model& model, const Demand& demand, std::size_t policy) {
   Prediction prediction{empty_predicted_row("")};
-  for (const Tier tier : all_of<Tier>()) {
+  for (const Tier tier : kHiveTiers) {
     prediction.tiers.push_back(empty_predicted_row(name_of(tier)));
   }
   for (const Catalog::Group& group : model.workload.catalog().groups()) {

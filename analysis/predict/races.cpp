@@ -21,7 +21,7 @@ OverwriteOutcome outcome_of_overwrite(const TableShape& shape, const WriteStyle&
                                       double partitions, const ReaderSettings& reader,
                                       Throughput throughput) {
   const bool grows = style.file_size && !style.file_size->drawn;
-  const Drawn<Bytes>& drawn = style.file_size && !grows ? *style.file_size->drawn : shape.file_size;
+  const Drawn<Bytes> drawn = style.drawn_size(shape.file_size);
   const double files = partitions * static_cast<double>(shape.files_per_partition);
   const ScanPlan plan(reader, shape.layout.format,
                       {std::llround(std::ceil(files)),
@@ -134,8 +134,8 @@ RaceChances race_chances(const KeyPopulation& files, std::size_t read, const Rea
                                                 aged * group.partitions_added),
                     kShiftingPartitions);
   changed.inherit_error(files.hits, files.hits.value > 0 ? changed.value / files.hits.value : 0);
-  if (style.file_size && style.file_size->drawn &&
-      *style.file_size->drawn != group.settings->shape.file_size) {
+  const Drawn<Bytes>& first_sizes = group.settings->shape.file_size;
+  if (style.drawn_size(first_sizes) != first_sizes) {
     const auto unwritten = [&](double seconds) { return 1 - writers.chance_written(0, seconds); };
     const bool keeps_meeting_old_sizes =
         group.partitions_added > 0 || bands.widths.size() > 2 || at_risk > 1;

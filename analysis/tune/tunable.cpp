@@ -61,6 +61,9 @@ std::vector<Tunable> tunables_of_engine(const Engine& engine) {
 std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneRequest& request) {
   const Policy& policy = variant.scenario.policies.front();
   std::vector<Tunable> tunables;
+  std::vector<Tier> tiers;
+  std::ranges::copy_if(all_of<Tier>(), std::back_inserter(tiers),
+                       [&](Tier tier) { return variant.model.caches.front().in_use[tier]; });
   std::vector<std::string> groups{""};
   if (request.per_group) {
     groups.clear();
@@ -69,7 +72,7 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
     }
   }
   for (const std::string& group : groups) {
-    for (const Tier tier : all_of<Tier>()) {
+    for (const Tier tier : tiers) {
       tunables.push_back(
           {fmt::format("{}{}tiers.{}.ttl", group, group.empty() ? "" : ":", name_of(tier)),
            "ttl",
@@ -81,7 +84,7 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
     }
   }
   bool shares = false;
-  for (const Tier tier : all_of<Tier>()) {
+  for (const Tier tier : tiers) {
     const std::string word = fmt::format("{}.capacity", name_of(tier));
     if (policy.tiers[tier].sets("capacity") || std::ranges::count(request.only, word) > 0) {
       tunables.push_back({"tiers." + word,
@@ -154,7 +157,8 @@ bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& ce
     }
   }
   return tunable.tiers.empty() || std::ranges::any_of(tunable.tiers, [&](Tier tier) {
-           return cell.tiers[static_cast<std::size_t>(tier)]["lookups"].value > 0;
+           const auto row = std::ranges::find(cell.tiers, name_of(tier), &Row::name);
+           return row != cell.tiers.end() && (*row)["lookups"].value > 0;
          });
 }
 

@@ -240,7 +240,7 @@ TextTable logged_table(const SweepGrid& grid, const CellList& cells) {
   Fields logged(rows.table.labels, "");
   logged.front() = "(logged)";
   logged.front().strong = true;
-  for (const Tier tier : all_of<Tier>()) {
+  for (const Tier tier : kHiveTiers) {
     const LoggedLookups& counts = (*grid.results().logged_lookups)[tier];
     const auto all = static_cast<double>(counts.hits + counts.misses + counts.expired);
     logged.emplace_back(all > 0 ? percent(static_cast<double>(counts.hits) / all) : "-");
@@ -249,7 +249,7 @@ TextTable logged_table(const SweepGrid& grid, const CellList& cells) {
   rows.table.rows.push_back(logged);
   for (const Cell* cell : cells) {
     Fields& fields = rows.add(*cell);
-    for (const Row& tier : cell->tiers) {
+    for (const Row& tier : std::span(cell->tiers).first(std::min(cell->tiers.size(), kHiveTiers.size()))) {
       fields.push_back(estimate_field(*cell, tier, "hit_rate"));
     }
   }

@@ -14,7 +14,13 @@ void invalidate_entry(Node& node, Tier tier, KeyId id, const CachingRule& rule) 
   }
 }
 
-Invalidator::Invalidator(World& world, RandomKey key)
+void invalidate_table(Node& node, const Table& table, Tier tier, const CachingRule& rule) {
+  for (const KeyId id : node.take_ids_of(table, tier)) {
+    invalidate_entry(node, tier, id, rule);
+  }
+}
+
+Invalidator::Invalidator(World& world, RandomKey seed)
     : world_(&world), polling_(&world.caches.policy->events), followers_(world.nodes.size()) {
   bool polls = false;
   for (const PerTier<CachingRule>& rules : world.caches.rules) {
@@ -23,7 +29,7 @@ Invalidator::Invalidator(World& world, RandomKey key)
       polls = polls || rule.invalidates_on(Invalidation::events);
     }
   }
-  Random phases(key);
+  Random phases(seed);
   for (std::size_t node = 0; polls && node < followers_.size(); ++node) {
     world.kernel.schedule<&Invalidator::poll>(
         from_seconds(to_seconds(polling_->poll) * phases.uniform()), Phase::completion, this, node);
@@ -31,9 +37,32 @@ Invalidator::Invalidator(World& world, RandomKey key)
 }
 
 void Invalidator::invalidate(Node& node, const Change& change) {
-  if (const auto id = node.known_id(change.tier, change.key)) {
-    invalidate_entry(node, change.tier, *id,
-                     world_->rule(world_->lake.table_of(change.tier, change.key), change.tier));
+  const Table& table = world_->lake.table_of(change.tier, change.key);
+  const CachingRule& rule = world_->rule(table, change.tier);
+  if (change.tier == Tier::partition_names &&
+      world_->planning().names_by == PlanningRules::NamesBy::predicate) {
+    invalidate_table(node, table, change.tier, rule);
+  } else if (const auto id = node.known_id(change.tier, change.key)) {
+    invalidate_entry(node, change.tier, *id, rule);
+  }
+}
+
+void Invalidator::on_own_write(Table& table, std::optional<LakeKey> partition,
+                               const Author& author) {
+  Node& node = world_->node_writing(table, author.seed);
+  for (const Tier tier : all_of<Tier>()) {
+    const CachingRule& rule = world_->rule(table, tier);
+    const OwnWriteScope scope = author.action == Action::refresh_table ? OwnWriteScope::table
+                                : rule.invalidates_on(Invalidation::own_writes)
+                                    ? rule.own_writes.of(author.action)
+                                    : OwnWriteScope::nothing;
+    if (scope == OwnWriteScope::table) {
+      invalidate_table(node, table, tier, rule);
+    } else if (scope == OwnWriteScope::partition) {
+      if (const auto key = world_->lake.key_about(tier, table, partition)) {
+        invalidate(node, {tier, *key, author});
+      }
+    }
   }
 }
 
@@ -49,14 +78,14 @@ void Invalidator::on_change(const Change& change) {
     }
     return;
   }
-  if (change.author.is_engine && rule.invalidates_on(Invalidation::own_writes)) {
-    std::uint64_t turn = change.author.key.bits;  // All of a write's changes go to one node.
-    invalidate(world_->route(table.id, change.author.key, turn), change);
+  if (change.author.is_engine && rule.invalidates_on(Invalidation::own_writes) &&
+      rule.own_writes.of(change.author.action) != OwnWriteScope::nothing) {
+    invalidate(world_->node_writing(table, change.author.seed), change);
   }
   if (change.author.tells_metastore && rule.invalidates_on(Invalidation::events)) {
     notices_.push_back(
         {world_->kernel.now() + polling_->lag, change,
-         change.tier == Tier::files ? &world_->lake.directory(change.key) : nullptr});
+         world_->lake.resource(change.tier, change.key)});
   }
 }
 
@@ -84,7 +113,7 @@ void Invalidator::on_end(std::uint64_t node) {
   }
   for (; follower.applied < follower.fetched; ++follower.applied) {
     const Change& change = notices_[follower.applied - first_notice_].change;
-    if (!Random(change.author.key.with("loss").with(node)).chance(polling_->loss.fraction)) {
+    if (!Random(change.author.seed.with("loss").with(node)).chance(polling_->loss.fraction)) {
       invalidate(world_->nodes[node], change);
     }
   }

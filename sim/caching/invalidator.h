@@ -1,4 +1,5 @@
-// How nodes hear of writes: from the metastore's events, from making them, or by magic.
+// How nodes learn of writes, and drop what those have changed: from the metastore's events, from
+// making the writes themselves, or at once and without fail, which is a bound that no engine reaches.
 #pragma once
 
 #include <cstdint>
@@ -14,20 +15,24 @@ namespace lakesim {
 // kept nor waited for by later look-ups.
 void invalidate_entry(Node& node, Tier tier, KeyId id, const CachingRule& rule);
 
-class Invalidator final : Service::Caller {
- public:
-  Invalidator(World& world, RandomKey key);
+// Does that for all of a table's entries in one tier.
+void invalidate_table(Node& node, const Table& table, Tier tier, const CachingRule& rule);
 
-  void on_change(const Change& change);
+class Invalidator final : public LakeListener, Service::Caller {
+ public:
+  Invalidator(World& world, RandomKey seed);
+
+  void on_change(const Change& change) override;
+  void on_own_write(Table& table, std::optional<LakeKey> partition, const Author& author) override;
 
  private:
   struct Notice {
     Time visible_at;
     Change change;
-    Ref<Directory> directory;  // Keeps a listing's key from being reused.
+    Ref<Resource> resource;  // Keeps the key from being reused.
   };
 
-  // A node's place in the events. Notices are numbered from the start of the run.
+  // How far a node has come through the events. Notices are numbered from the start of the run.
   struct Follower {
     std::uint64_t applied = 0;
     std::uint64_t fetched = 0;

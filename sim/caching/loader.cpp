@@ -2,51 +2,78 @@
 
 #include <utility>
 
+#include "sim/caching/invalidator.h"
+#include "sim/lake/initial_age.h"
+#include "sim/measuring/remedy_costs.h"
+
 namespace lakesim {
 namespace {
 
 // A location that is written without a break would otherwise hold its readers for ever.
 constexpr Duration kLongestWaitForMarker = std::chrono::hours(24);
 
-Bytes weight_of(Tier tier, const Version& value, const Weights& weights) {
-  switch (tier) {
-    case Tier::schema:
-      return weights.schema;
-    case Tier::partition_names:
-      return {weights.name.count * static_cast<const Names&>(value).count};
-    case Tier::partitions:
-      return weights.partition;
-    case Tier::files:
-      break;
-  }
-  return {weights.file.count * static_cast<const Listing&>(value).size.files};
+std::int64_t items_in(const Load::Item& item, const Version& value) {
+  return item.resource ? item.resource->items_in(value) : 1;
 }
 
 }  // namespace
 
 Load& Loader::Batcher::add(LakeKey key, KeyId id) {
   World& world = *loader_->world_;
-  if (open_ != nullptr && (terms_.tier != Tier::partitions ||
+  if (open_ != nullptr && (!definition_of(terms_.tier).batched ||
                            std::ssize(open_->items) == world.platform.metastore.batch_size.count)) {
     flush();
   }
   if (open_ == nullptr) {
-    open_ = &loader_->loads_.take();
-    open_->terms = terms_;
-    open_->attempts = 0;
-    open_->started = false;
+    open_ = &loader_->new_load(terms_);
+    ++loads_;
   }
   if (terms_.cached) {
     terms_.node->begin_load(terms_.tier, id, *open_, open_->items.size());
   }
-  open_->items.push_back(
-      {key, id, terms_.tier == Tier::files ? &world.lake.directory(key) : nullptr});
+  open_->items.push_back({key, id, world.lake.resource(terms_.tier, key)});
   return *open_;
 }
 
 void Loader::Batcher::flush() {
   if (open_ != nullptr) {
     loader_->launch(*std::exchange(open_, nullptr));
+  }
+}
+
+Load& Loader::new_load(const LoadTerms& terms) {
+  Load& load = loads_.take();
+  load.terms = terms;
+  load.attempts = 0;
+  load.started = false;
+  return load;
+}
+
+void Loader::make_calls(const LoadTerms& terms, std::int64_t calls, Requester& requester) {
+  Load& load = new_load(terms);
+  load.bare_calls = calls;
+  ++requester.awaited;
+  load.waiters.push_back({.requester = &requester});
+  launch(load);
+}
+
+void Loader::look_up_for_writer(Node& node, Table& table, Tier tier, LakeKey key) {
+  if (!world_->rule(table, tier).enabled) {
+    return;
+  }
+  std::vector<KeyId> ids;
+  node.ids_of(tier, table, {&key, 1}, ids);
+  Found found = Found::cold;
+  node.probe(tier, ids, kNever, {&found, 1});
+  if (found != Found::hit) {
+    Lake& lake = world_->lake;
+    node.settle();
+    keep({.node = &node, .table = &table, .tier = tier},
+         {.key = key,
+          .id = ids.front(),
+          .resource = lake.resource(tier, key),
+          .epoch = node.store_of(tier).slots[ids.front()].epoch,
+          .served = {&lake.current(tier, key), world_->kernel.now()}});
   }
 }
 
@@ -75,27 +102,26 @@ void Loader::launch(Load& load) {
 }
 
 CallSize Loader::size_of(const Load& load) {
-  const Platform& platform = world_->platform;
-  switch (load.terms.tier) {
-    case Tier::schema:
-      return {};
-    case Tier::partition_names:
-      return platform.metastore.call_for_names(load.terms.table->names->count);
-    case Tier::partitions:
-      return platform.metastore.call_for_partitions(std::ssize(load.items));
-    case Tier::files:
-      break;
+  if (load.items.empty()) {
+    return {.requests = load.bare_calls};
   }
-  return platform.object_store.call_for_files(
-      world_->lake.listing_of(*load.items.front().directory).size.files);
+  const TierDefinition& tier = definition_of(load.terms.tier);
+  Resource* resource = load.items.front().resource.get();
+  const bool counts_keys = tier.batched || resource == nullptr;
+  return world_->platform.size_of(
+      tier.call, counts_keys ? std::ssize(load.items) : resource->items_in(resource->fetch()));
 }
 
 bool Loader::waits_for_marker(Load& load) {
-  if (Tally* tally = tally_of(load)) {
-    ++(*tally)[Count::remedy_requests];
-    (*tally)[Count::dollars] += world_->platform.object_store.head_price_per_million / 1e6;
+  const auto* directory =
+      load.items.empty() ? nullptr : dynamic_cast<Directory*>(load.items.front().resource.get());
+  if (directory == nullptr) {
+    return false;
   }
-  const auto& writing = load.items.front().directory->writing;
+  if (Tally* tally = tally_of(load)) {
+    count_marker_check(world_->platform.object_store, *tally);
+  }
+  const auto& writing = directory->writing;
   Kernel& kernel = world_->kernel;
   if (!writing || writing->busy_until <= kernel.now()) {
     return false;
@@ -112,7 +138,7 @@ bool Loader::waits_for_marker(Load& load) {
 }
 
 void Loader::attempt(Load& load) {
-  if (load.terms.tier == Tier::files && world_->reader.wait_for_marker && waits_for_marker(load)) {
+  if (world_->reader.wait_for_marker && waits_for_marker(load)) {
     return;
   }
   ++load.attempts;
@@ -160,7 +186,7 @@ void Loader::on_start(std::uint64_t ticket) {
   const LoadTerms& terms = load->terms;
   load->started = true;
   for (Load::Item& item : load->items) {
-    item.served = {world_->lake.current(terms.tier, item.key), world_->kernel.now()};
+    item.served = {&world_->lake.current(terms.tier, item.key), world_->kernel.now()};
     item.epoch = terms.cached ? terms.node->store_of(terms.tier).slots[item.id].epoch : 0;
   }
 }
@@ -171,20 +197,22 @@ void Loader::on_end(std::uint64_t ticket) {
   }
 }
 
-void Loader::keep(const Load& load, const Load::Item& item) {
-  const LoadTerms& terms = load.terms;
+void Loader::keep(const LoadTerms& terms, const Load::Item& item) {
   const CachingRule& rule = world_->rule(*terms.table, terms.tier);
   Slot& slot = terms.node->store_of(terms.tier).slots[item.id];
   if (item.epoch != slot.epoch && rule.discards_overlapping_loads()) {
     return;
   }
-  if (!item.served.value) {
+  const Version& value = *item.served.value;
+  if (terms.tier == Tier::schema) {
+    drop_dependent_entries(*terms.node, *terms.table);
+  }
+  if (value.is_absent && !rule.cache_missing) {
     if (terms.in_background) {  // A refresh that finds nothing there drops what it was to renew.
       terms.node->invalidate(terms.tier, item.id);
     }
     return;
   }
-  const Version& value = *item.served.value;
   const Time now = world_->kernel.now();
   if (!std::exchange(slot.loaded_before, true)) {
     slot.first_loaded = now;
@@ -195,9 +223,21 @@ void Loader::keep(const Load& load, const Load::Item& item) {
 
   Freshness freshness = rule.freshness;
   freshness.ttl = terms.ttl.value_or(freshness.ttl);
-  terms.node->keep(
-      terms.tier, item.id, item.served, weight_of(terms.tier, value, world_->platform.weights),
-      freshness.lifetime({now - value.born, now - slot.first_loaded, slot.changes_seen}, random_));
+  ChangeHistory history{now - value.born, now - slot.first_loaded, slot.changes_seen};
+  if (freshness.adaptive_ttl && value.born == Time()) {
+    history.unchanged_for += age_at_start(world_->workload, world_->lake, terms.tier, item.key);
+  }
+  const Bytes weight{world_->platform.weights[terms.tier].count * items_in(item, value)};
+  terms.node->keep(terms.tier, item.id, item.served, weight, freshness.lifetime(history, random_));
+}
+
+void Loader::drop_dependent_entries(Node& node, const Table& table) {
+  for (const Tier tier : all_of<Tier>()) {
+    const CachingRule& rule = world_->rule(table, tier);
+    if (rule.dropped_with_schema && tier != Tier::schema) {
+      invalidate_table(node, table, tier, rule);
+    }
+  }
 }
 
 void Loader::finish(Load& load, bool succeeded) {
@@ -210,7 +250,7 @@ void Loader::finish(Load& load, bool succeeded) {
         slot.load = nullptr;
       }
       if (succeeded) {
-        keep(load, item);
+        keep(load.terms, item);
       }
     }
   }
@@ -222,7 +262,9 @@ void Loader::finish(Load& load, bool succeeded) {
     }
   }
   for (const auto& [requester, into, item] : load.waiters) {
-    *into = succeeded ? load.items[item].served : Served();
+    if (into != nullptr) {
+      *into = succeeded ? load.items[item].served : Served();
+    }
     requester->call_failed = requester->call_failed || !succeeded;
     if (--requester->awaited == 0) {
       resume_(*requester);

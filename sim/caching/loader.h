@@ -16,7 +16,7 @@ namespace lakesim {
 
 // Something that waits for loads.
 struct Requester {
-  std::int64_t awaited = 0;  // Values.
+  std::int64_t awaited = 0;  // How many answers it still lacks.
   bool call_failed = false;
 };
 
@@ -35,13 +35,13 @@ struct Load {
   struct Item {
     LakeKey key;
     KeyId id;                  // If it is cached.
-    Ref<Directory> directory;  // Keeps a listing's key from being reused.
+    Ref<Resource> resource;  // Keeps the key from being reused.
     std::uint32_t epoch = 0;   // The slot's, when the value was taken.
     Served served;
   };
   struct Waiter {
     Requester* requester;
-    Served* into;
+    Served* into;  // Null if it wants no value.
     std::uint32_t item;
   };
 
@@ -50,6 +50,7 @@ struct Load {
   LoadTerms terms;
   absl::InlinedVector<Item, 1> items;
   absl::InlinedVector<Waiter, 1> waiters;
+  std::int64_t bare_calls = 0;  // Of a load with no items: how many calls it makes, one by one.
   std::int64_t attempts = 0;
   bool started = false;
   Time launched_at{};
@@ -58,8 +59,8 @@ struct Load {
 class Loader final : Service::Caller {
  public:
   // `resume` is called when a requester awaits nothing more, never from within another call here.
-  Loader(World& world, RandomKey key, std::function<void(Requester&)> resume)
-      : world_(&world), random_(key), resume_(std::move(resume)) {}
+  Loader(World& world, RandomKey seed, std::function<void(Requester&)> resume)
+      : world_(&world), random_(seed), resume_(std::move(resume)) {}
 
   // Gathers keys into loads, as many to each as one call takes.
   class Batcher {
@@ -77,16 +78,25 @@ class Loader final : Service::Caller {
     Load& add(LakeKey key, KeyId id);
     void flush();
 
+    std::int64_t loads() const { return loads_; }
+
    private:
     Loader* loader_;
     LoadTerms terms_;
     Load* open_ = nullptr;
+    std::int64_t loads_ = 0;
   };
 
   static void wait_for(Load& load, std::uint32_t item, Requester& requester, Served& into) {
     ++requester.awaited;
     load.waiters.push_back({&requester, &into, item});
   }
+
+  // Makes calls that load nothing, and has the requester wait for them.
+  void make_calls(const LoadTerms& terms, std::int64_t calls, Requester& requester);
+
+  // Looks up a key for a writer. A miss is loaded at once, and nothing is counted.
+  void look_up_for_writer(Node& node, Table& table, Tier tier, LakeKey key);
 
  private:
   static std::uint64_t ticket_of(const Load& load) {
@@ -95,12 +105,14 @@ class Loader final : Service::Caller {
   Load* load_of(std::uint64_t ticket);
   Tally* tally_of(const Load& load);
 
+  Load& new_load(const LoadTerms& terms);
   void launch(Load& load);
   void attempt(Load& load);
   bool waits_for_marker(Load& load);
   CallSize size_of(const Load& load);
   void retry(Load& load);
-  void keep(const Load& load, const Load::Item& item);
+  void keep(const LoadTerms& terms, const Load::Item& item);
+  void drop_dependent_entries(Node& node, const Table& table);
   void finish(Load& load, bool succeeded);
 
   void on_start(std::uint64_t ticket) override;

@@ -1,5 +1,6 @@
 #include "sim/caching/node.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace lakesim {
@@ -45,6 +46,33 @@ void Node::enlist(Slot& slot, KeyId id) {
   if (!std::exchange(slot.listed, true)) {
     accounts_[slot.group][slot.tier].ids.push_back(id);
   }
+  if (std::optional<IdsByTable>& by_table = ids_by_table_[slot.tier]) [[unlikely]] {
+    (*by_table)[lake_->table_of(slot.tier, slot.key).key].insert(id);
+  }
+}
+
+std::vector<KeyId> Node::take_ids_of(const Table& table, Tier tier) {
+  Store& store = store_of(tier);
+  if (!ids_by_table_[tier]) {
+    ids_by_table_[tier].emplace();
+    for (std::uint32_t group = 0; group < accounts_.size(); ++group) {
+      for (const KeyId id : ids_in_use(group, tier)) {
+        enlist(store.slots[id], id);
+      }
+    }
+  }
+  const auto known = ids_by_table_[tier]->extract(table.key);
+  if (!known) {
+    return {};
+  }
+  std::vector<KeyId> ids(known.mapped().begin(), known.mapped().end());
+  std::ranges::sort(ids);
+  for (const KeyId id : ids) {
+    if (store.slots[id].load != nullptr) {  // A load under way may need invalidating again.
+      enlist(store.slots[id], id);
+    }
+  }
+  return ids;
 }
 
 const std::vector<KeyId>& Node::ids_in_use(std::uint32_t group, Tier tier) {
@@ -83,9 +111,7 @@ void Node::keep(Tier tier, KeyId id, const Served& served, Bytes weight, const L
   Slot& slot = store.slots[id];
   store.values[id] = served;
   enlist(slot, id);
-  if (tier == Tier::files) {
-    slot.directory = &lake_->directory(slot.key);
-  }
+  slot.resource = lake_->resource(tier, slot.key);
   change_level(slot, 1, weight.count, kernel_->now());
   store.cache->store(id, weight, lifetime, kernel_->now());
   collect_departures(store);
@@ -110,6 +136,15 @@ void Node::forget(Tier tier, KeyId id) {
   collect_departures(store);
 }
 
+void Node::forget(const ResourceKeys::Retired& retired) {
+  if (const auto id = known_id(retired.tier, retired.key)) {
+    forget(retired.tier, *id);
+    if (std::optional<IdsByTable>& by_table = ids_by_table_[retired.tier]) {
+      (*by_table)[retired.table->key].erase(*id);
+    }
+  }
+}
+
 void Node::restart() {
   for (const Store& store : stores_) {
     for (KeyId id = 0; id < store.slots.size(); ++id) {
@@ -129,7 +164,7 @@ void Node::collect_departures(Store& store) {
     change_level(slot, -1, -departure.weight.count, departure.at);
     if (!store.cache->holds(departure.key)) {
       store.values[departure.key].value.reset();
-      slot.directory.reset();
+      slot.resource.reset();
     }
   }
   departures.clear();

@@ -29,11 +29,27 @@ void CachingRule::Timetable::declare(Options& options) {
   options.add("at", at, "The first time, from the start of the warm-up.");
 }
 
+void OwnWriteScopes::declare(Options& options) {
+  for (const Action action : all_of<Action>()) {
+    if (action != Action::refresh_table) {
+      options.add(name_of(action), (*this)[action], "For this kind of write.");
+    }
+  }
+}
+
 void CachingRule::declare(Options& options) {
   options.add("enabled", enabled, "`false` sends every look-up to its source.");
   freshness.declare(options);
   options.add("coalesce", coalesce,
               "Whether a look-up of a key that is being loaded waits for that load.");
+  options.add("cache_missing", cache_missing,
+              "Whether the answer that a table, partition or folder does not exist is cached too.");
+  options.add("dropped_with_schema", dropped_with_schema,
+              "Whether a table's entries in this tier are dropped whenever its schema is loaded.");
+  options.add("min_calls", min_calls,
+              "The engine makes at least this many calls for each look-up of a table in this "
+              "tier, even if the cache has the answer.",
+              Limits::between(0, 1000));
   options.add("refresh_every", refresh_every,
               "A background pass reloads every entry this often, partitions in batches. A reload "
               "restarts the TTL.",
@@ -47,6 +63,10 @@ void CachingRule::declare(Options& options) {
       "What removes an entry early. `events`: the metastore's, which `overwrite_in_place` does "
       "not raise. `own_writes`: writes marked `own`, on the one node that made them. `perfect`: "
       "every write, at once, everywhere; a bound that no engine reaches.");
+  options.add("own_writes", own_writes,
+              "For `invalidate_on: own_writes`, what each kind of write removes: `nothing`; the "
+              "entries that it `changed`, which is the default; those and the entry of the "
+              "`partition` written; or all entries of the `table`.");
   options.add("overlapping_load", overlapping_load,
               "What becomes of a load that was under way when its key was invalidated.");
   options.add("refresh_table", refresh_table,
@@ -92,6 +112,7 @@ void Policy::declare(Options& options) {
   shared.declare(options);
   options.add("tiers", tiers, "A tier inherits each key above that it does not set.");
   options.add("tables", tables, "By table group: keys that replace the policy's and its tiers'.");
+  options.add("planning", planning, "Which look-ups the engine makes to plan a query.");
   options.add("events", events, "For `invalidate_on: events`.");
   options.add("refresh_threads", refresh_threads, "How many refreshes a node runs at once.");
   options.add("follow_logged_settings", follow_logged_settings,
@@ -117,6 +138,7 @@ CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
       budgets{budget_for(policy.shared, policy.location, evictions)},
       rules(catalog.groups().size()) {
   for (const Tier tier : all_of<Tier>()) {
+    in_use[tier] = definition_of(tier).always_reported;
     const TierSettings settings = policy.settings_of(tier);
     const Budget own = budget_for(settings, policy.tiers[tier].given.location, evictions);
     if (policy.tiers[tier].sets("capacity")) {
@@ -132,12 +154,18 @@ CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
       of_group[tier] = settings.rule;
     }
   }
+  in_use[Tier::statistics] = policy.planning.statistics_for != PlanningRules::StatisticsFor::none;
   for (const GroupRules& group : policy.tables) {
     PerTier<CachingRule>& of_group =
         rules[catalog.group_named({group.name, group.given.given.location})];
     for (const Tier tier : all_of<Tier>()) {
       const GroupRules::Given given = group.given.over({of_group[tier]});
       of_group[tier] = given.tiers[tier].over(given.rule);
+    }
+  }
+  for (PerTier<CachingRule>& of_group : rules) {
+    for (const Tier tier : all_of<Tier>()) {
+      of_group[tier].enabled = of_group[tier].enabled && in_use[tier];
     }
   }
 }

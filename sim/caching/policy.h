@@ -11,9 +11,11 @@
 
 #include "base/config/options.h"
 #include "policies/cache.h"
+#include "sim/planning/planning_rules.h"
 #include "sim/reading/reader_settings.h"
 #include "workloads/catalog.h"
 #include "workloads/tier.h"
+#include "workloads/write_style.h"
 
 namespace lakesim {
 
@@ -32,7 +34,18 @@ constexpr std::array<std::string_view, 3> names_of(TtlFrom /*any*/) {
   return {"both", "loader", "reader"};
 }
 
-// How one tier treats one group's keys.
+// Which of a tier's entries the engine drops when it makes a write itself.
+enum class OwnWriteScope : std::uint8_t { nothing, changed, partition, table };
+constexpr std::array<std::string_view, 4> names_of(OwnWriteScope /*any*/) {
+  return {"nothing", "changed", "partition", "table"};
+}
+
+struct OwnWriteScopes : EnumArray<Action, std::optional<OwnWriteScope>> {
+  void declare(Options& options);
+  OwnWriteScope of(Action action) const { return (*this)[action].value_or(OwnWriteScope::changed); }
+};
+
+// How one tier treats the keys of one table group.
 struct CachingRule {
   struct Timetable {
     Duration every{};
@@ -43,9 +56,13 @@ struct CachingRule {
   bool enabled = true;
   Freshness freshness;
   bool coalesce = true;
+  bool cache_missing = false;
+  bool dropped_with_schema = false;
+  std::int64_t min_calls = 0;
   Duration refresh_every = kNever;
   Duration refresh_idle = kNever;
   std::vector<Invalidation> invalidate_on;
+  OwnWriteScopes own_writes{};
   OverlappingLoad overlapping_load = OverlappingLoad::keep;
   std::optional<Timetable> refresh_table;
   TtlFrom ttl_from = TtlFrom::both;
@@ -68,7 +85,7 @@ template <class T>
 struct TierOverlays : PerTier<Overlay<T>> {
   void declare(Options& options) {
     for (const Tier tier : all_of<Tier>()) {
-      options.add(name_of(tier), (*this)[tier], "Keys for this tier alone.");
+      options.add(name_of(tier), (*this)[tier], "Options for this tier alone.");
     }
   }
 };
@@ -110,6 +127,7 @@ struct Policy {
   TierSettings shared;
   TierOverlays<TierSettings> tiers;
   Named<GroupRules> tables;
+  PlanningRules planning;
   EventPolling events;
   Quota refresh_threads;
   bool follow_logged_settings = false;
@@ -136,6 +154,7 @@ struct CachePlan {
   std::vector<Budget> budgets;  // Each node has one cache for each.
   PerTier<std::size_t> budget_of{};
   std::vector<PerTier<CachingRule>> rules;  // By group.
+  PerTier<bool> in_use{};                   // Whether queries can look up each tier at all.
 };
 
 // Throws InputError, with the nearest name, if there is none.

@@ -7,9 +7,9 @@
 
 namespace lakesim {
 
-Upkeep::Upkeep(World& world, Loader& loader, RandomKey key) : world_(&world), loader_(&loader) {
+Upkeep::Upkeep(World& world, Loader& loader, RandomKey seed) : world_(&world), loader_(&loader) {
   // At a random phase, or the passes would keep step with writes that have a schedule.
-  const double phase = Random(key.with("refresh")).uniform();
+  const double phase = Random(seed.with("refresh")).uniform();
   for (std::uint32_t group = 0; group < world.caches.rules.size(); ++group) {
     for (const Tier tier : all_of<Tier>()) {
       const CachingRule& rule = world.caches.rules[group][tier];
@@ -26,7 +26,7 @@ Upkeep::Upkeep(World& world, Loader& loader, RandomKey key) : world_(&world), lo
     }
   }
   if (const auto& schedule = world.platform.cluster.restarts) {
-    restarts_.emplace(*schedule, world.nodes.size(), key.with("restarts"));
+    restarts_.emplace(*schedule, world.nodes.size(), seed.with("restarts"));
     plan_restart();
   }
 }
@@ -58,7 +58,7 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
   std::ranges::sort(due);
   for (auto entry = due.begin(); entry != due.end();) {
     Table& table = world_->lake.table_at(entry->first);
-    Loader::Batcher batcher(*loader_, {&node, &table, duty.tier, true, true});
+    Loader::Batcher batcher(*loader_, {.node = &node, .table = &table, .tier = duty.tier, .in_background = true});
     for (; entry != due.end() && entry->first == table.key; ++entry) {
       batcher.add(store.slots[entry->second].key, entry->second);
     }

@@ -12,7 +12,7 @@ namespace lakesim {
 
 class Upkeep {
  public:
-  Upkeep(World& world, Loader& loader, RandomKey key);
+  Upkeep(World& world, Loader& loader, RandomKey seed);
 
  private:
   // One tier of one group. Events carry its position in `duties_`.

@@ -5,12 +5,19 @@
 
 namespace lakesim {
 
+void LakeEditor::finish_write(Table& table, std::optional<LakeKey> partition,
+                              const Author& author) {
+  if (author.is_engine) {
+    listener_->on_own_write(table, partition, author);
+  }
+}
+
 Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
   const Ref<Schema> old = std::exchange(table.schema, new Schema(kernel_->now()));
   old->superseded_at = kernel_->now();
   table.schema->location = old->location;
   table.schema->snapshot = old->snapshot;
-  on_change_({Tier::schema, table.key, author});
+  listener_->on_change({Tier::schema, table.key, author});
   return *table.schema;
 }
 
@@ -20,8 +27,50 @@ Names& LakeEditor::alter_names(Table& table, const Author& author) {
   table.names->ordinals = old->ordinals;
   table.names->count = old->count;
   table.names->next_ordinal = old->next_ordinal;
-  on_change_({Tier::partition_names, table.key, author});
+  listener_->on_change({Tier::partition_names, table.all_names->key, author});
   return *table.names;
+}
+
+void LakeEditor::drop_table(Table& table, const Author& author) {
+  Schema& schema = alter_schema(table, author);
+  schema.is_absent = true;
+  if (!table.names) {
+    delete_location(*schema.location, author);
+    return;
+  }
+  table.names_when_dropped = table.names;
+  Names& names = alter_names(table, author);
+  names.ordinals.clear();
+  names.count = 0;
+  for (const LakeKey partition : lake_->partitions_in_use(table)) {
+    remove_partition(partition, true, author);
+  }
+}
+
+std::vector<Ref<Directory>> LakeEditor::create_table(Table& table, bool with_partitions,
+                                                     const Author& author) {
+  const Schema& schema = alter_schema(table, author);
+  if (!table.names) {
+    return {schema.location};
+  }
+  std::vector<Ref<Directory>> emptied;
+  if (with_partitions && table.names_when_dropped) {
+    Names& names = alter_names(table, author);
+    names.ordinals = table.names_when_dropped->ordinals;
+    names.count = table.names_when_dropped->count;
+    std::vector<LakeKey> partitions;
+    for (const Stretch ordinals : names.ordinals) {
+      lake_->partition_keys(table, ordinals, partitions);
+    }
+    for (const LakeKey partition : partitions) {
+      lake_->mark_returned(partition, kernel_->now());
+      listener_->on_change({Tier::partitions, partition, author});
+      if (const Ref<Directory>& location = lake_->partition(partition).location) {
+        emptied.push_back(location);
+      }
+    }
+  }
+  return emptied;
 }
 
 LakeKey LakeEditor::add_partition(Table& table, std::optional<PartitionLabel> label,
@@ -34,13 +83,17 @@ LakeKey LakeEditor::add_partition(Table& table, std::optional<PartitionLabel> la
   ++names.ordinals.back().end;
   ++names.count;
   table.added_at.push_back(kernel_->now());
-  return lake_->enrol(table, ordinal, label);
+  const LakeKey key = lake_->enrol(table, ordinal, label);
+  if (lake_->partition(key).dropped) {
+    lake_->mark_returned(key, kernel_->now());
+    listener_->on_change({Tier::partitions, key, author});
+  }
+  return key;
 }
 
 void LakeEditor::drop_partition(LakeKey key, const Author& author) {
-  const Ref<Directory> location = lake_->location_of(key);
-  Partition& partition = lake_->partition(key);
-  Names& names = alter_names(*location->table, author);
+  const Partition& partition = lake_->partition(key);
+  Names& names = alter_names(lake_->table_at(partition.table), author);
   auto* stretch = std::ranges::partition_point(
       names.ordinals, [&](Stretch each) { return each.end <= partition.ordinal; });
   const Stretch after{partition.ordinal + 1, std::exchange(stretch->end, partition.ordinal)};
@@ -49,11 +102,13 @@ void LakeEditor::drop_partition(LakeKey key, const Author& author) {
     names.ordinals.insert(stretch, after);
   }
   --names.count;
+  remove_partition(key, partition.label != Partition::kUnnamed, author);
+}
 
-  partition.dropped = true;
-  partition.location.reset();
-  location->superseded_at = kernel_->now();
-  on_change_({Tier::partitions, key, author});
+void LakeEditor::remove_partition(LakeKey key, bool may_return, const Author& author) {
+  const Ref<Directory> location = lake_->location_of(key);
+  lake_->mark_dropped(key, may_return, kernel_->now());
+  listener_->on_change({Tier::partitions, key, author});
   delete_location(*location, author);
 }
 
@@ -65,7 +120,7 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
   }
   lake_->location_of(*partition)->superseded_at = kernel_->now();
   lake_->partition(*partition).location = std::move(location);
-  on_change_({Tier::partitions, *partition, author});
+  listener_->on_change({Tier::partitions, *partition, author});
 }
 
 void LakeEditor::commit_snapshot(Table& table, const Author& author) {
@@ -75,12 +130,12 @@ void LakeEditor::commit_snapshot(Table& table, const Author& author) {
     table.snapshots_in_use = table.snapshots.size();
   }
   const Ref<Snapshot>& next = table.snapshots.emplace_back(new Snapshot(kernel_->now()));
-  next->content = author.key;
+  next->content = author.seed;
   alter_schema(table, author).snapshot = next;
 }
 
 void LakeEditor::upload(Directory& directory, const Upload& upload, const Author& author) {
-  const Listing& old = lake_->listing_of(directory);
+  const Listing& old = directory.listing();
   const std::size_t kept = upload.anew ? 0 : old.size.files;
   const Ref<Listing> next = new Listing(kernel_->now());
   next->state = upload.state;
@@ -98,7 +153,7 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
   }
   for (std::size_t i = files.size(); i < std::max(kept, upload.first + upload.files.size()); ++i) {
     const bool is_new = i - upload.first < upload.files.size();
-    files.push_back(is_new ? upload.files[i - upload.first] : lake_->file_of(directory, old, i));
+    files.push_back(is_new ? upload.files[i - upload.first] : directory.file(old, i));
     ++next->size.files;
     next->size.bytes += static_cast<double>(files.back().version.size.count);
     next->size.largest_file = std::max(next->size.largest_file, files.back().version.size);
@@ -107,17 +162,17 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
 }
 
 void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
-  const Listing& old = lake_->listing_of(directory);
+  const Listing& old = directory.listing();
   upload(directory,
          {{&file, 1}, static_cast<std::size_t>(old.size.files), false, old.state, old.rows_missing},
          author);
 }
 
 void LakeEditor::delete_files(Directory& directory, const Author& author) {
-  const Listing& old = lake_->listing_of(directory);
-  if (old.state != Listing::State::deleted) {
+  const Listing& old = directory.listing();
+  if (!old.is_absent) {
     const Ref<Listing> next = new Listing(kernel_->now());
-    next->state = Listing::State::deleted;
+    next->is_absent = true;
     next->generation = old.generation + 1;
     replace_listing(directory, next, false, author);
   }
@@ -163,7 +218,7 @@ void LakeEditor::replace_listing(Directory& directory, Ref<Listing> next, bool s
                }));
     past.push_back(std::move(old));
   }
-  on_change_({Tier::files, directory.key, author});
+  listener_->on_change({Tier::files, directory.key, author});
 }
 
 }  // namespace lakesim

@@ -1,39 +1,67 @@
-// The atomic changes that can be made to the lake. Each supersedes some values, and says which.
+// The atomic changes that can be made to the lake. Each supersedes some values, and tells a listener
+// which, so that caches can be invalidated.
 #pragma once
 
-#include <functional>
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "sim/kernel.h"
 #include "sim/lake/lake.h"
+#include "workloads/events.h"
 
 namespace lakesim {
 
 // The write on whose behalf a change is made.
 struct Author {
-  RandomKey key;
-  bool tells_metastore = false;
-  bool is_engine = false;
+  RandomKey seed;
+  Action action = Action::alter_schema;
+  bool tells_metastore = false;  // Whether the change raises a metastore event.
+  bool is_engine = false;        // Whether the simulated engine makes the write itself.
 };
 
+// A key whose value has been superseded.
 struct Change {
   Tier tier;
   LakeKey key;
   Author author;
 };
 
+class LakeListener {
+ public:
+  virtual void on_change(const Change& change) = 0;
+
+  // The engine has itself written to a partition or, with none, to the table. This comes once the
+  // write's changes have been reported.
+  virtual void on_own_write(Table& table, std::optional<LakeKey> partition,
+                            const Author& author) = 0;
+
+ protected:
+  ~LakeListener() = default;
+};
+
 class LakeEditor {
  public:
-  LakeEditor(Lake& lake, const Kernel& kernel, std::function<void(const Change&)> on_change)
-      : lake_(&lake), kernel_(&kernel), on_change_(std::move(on_change)) {}
+  LakeEditor(Lake& lake, const Kernel& kernel, LakeListener& listener)
+      : lake_(&lake), kernel_(&kernel), listener_(&listener) {}
+
+  // A write has made its changes to a partition or, with none, to the table.
+  void finish_write(Table& table, std::optional<LakeKey> partition, const Author& author);
 
   // From now on, directories remember their listings for at least this long.
   void keep_history_for(Duration length) { history_ = std::max(history_, length); }
 
   // Supersedes the schema by a copy, and returns that.
   Schema& alter_schema(Table& table, const Author& author);
+
+  // Drops the table with its partitions, and deletes their files. Requires that it exists.
+  void drop_table(Table& table, const Author& author);
+
+  // Requires that the table does not exist. With `with_partitions`, it gets those that it had when
+  // it was dropped. Returns the directories that were deleted then, and now need files.
+  std::vector<Ref<Directory>> create_table(Table& table, bool with_partitions,
+                                           const Author& author);
 
   // Returns the new partition's key. Requires that the table is partitioned and lacks the name.
   LakeKey add_partition(Table& table, std::optional<PartitionLabel> label, const Author& author);
@@ -67,13 +95,14 @@ class LakeEditor {
 
  private:
   Names& alter_names(Table& table, const Author& author);
+  void remove_partition(LakeKey key, bool may_return, const Author& author);
   void delete_files(Directory& directory, const Author& author);
   void replace_listing(Directory& directory, Ref<Listing> next, bool same_names,
                        const Author& author);
 
   Lake* lake_;
   const Kernel* kernel_;
-  std::function<void(const Change&)> on_change_;
+  LakeListener* listener_;
   Duration history_{};
 };
 

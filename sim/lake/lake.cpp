@@ -6,17 +6,34 @@
 
 namespace lakesim {
 
-Lake::Lake(const Workload& workload, RandomKey key)
+namespace {
+
+// Numbered resources that nothing refers to are kept until there are this many, so that a cache
+// still knows a key that it has seen before.
+constexpr std::size_t kSpareResources = 1 << 16;
+
+Ref<Version> absent_since(Time when) {
+  Ref<Version> absence = new Version(when);
+  absence->is_absent = true;
+  return absence;
+}
+
+}  // namespace
+
+Lake::Lake(const Workload& workload, RandomKey seed)
     : workload_(&workload),
-      key_(key),
-      spare_keys_(workload.catalog().groups().size()),
-      table_keys_(workload.catalog().size()) {}
+      seed_(seed),
+      resource_keys_(workload.catalog().groups().size()),
+      table_keys_(workload.catalog().size()),
+      absent_for_good_(absent_since(Time())) {}
 
 Lake::~Lake() {
-  // A directory looks at its table as it goes.
+  // A resource looks at its table as it is destroyed, so the tables must go last.
+  numbered_.clear();
   partitions_.clear();
   for (const auto& table : tables_) {
     table->schema.reset();
+    table->all_names.reset();
     table->snapshots.clear();
   }
 }
@@ -32,14 +49,17 @@ Table& Lake::first_touch(TableId id) {
   table.logged = entry.logged;
   table.lake = this;
   table.schema = new Schema(Time());
-  if (const auto count = static_cast<std::uint32_t>(entry.shape->partitions); count > 0) {
+  table.schema->is_absent = entry.logged != nullptr && !entry.logged->exists_at_start;
+  if (entry.is_partitioned()) {
+    const auto count = static_cast<std::uint32_t>(entry.shape->partitions);
+    table.all_names = new NameList(table);
     table.names = new Names(Time());
-    table.names->ordinals = {{0, count}};
     table.names->count = table.names->next_ordinal = count;
-  } else if (entry.is_partitioned()) {
-    table.names = new Names(Time());
+    if (count > 0) {
+      table.names->ordinals = {{0, count}};
+    }
   } else {
-    table.schema->location = new_directory(table, Time(), key_.with(id));
+    table.schema->location = new Directory(Time(), table, 0, seed_.with(id));
   }
   if (workload_->reach_of_streams(entry.group).commits_snapshots ||
       (entry.logged != nullptr && entry.logged->has_snapshots)) {
@@ -48,18 +68,58 @@ Table& Lake::first_touch(TableId id) {
   return table;
 }
 
+Version& Lake::current(Tier tier, LakeKey key) {
+  if (names_resources(tier)) {
+    return resource_keys_.resource(tier, key).fetch();
+  }
+  if (tier == Tier::schema) {
+    return *tables_[key]->schema;
+  }
+  if (Directory* location = location_of(key)) {
+    return *location;
+  }
+  const auto absence = absences_.find(key);
+  return absence != absences_.end() ? *absence->second : *absent_for_good_;
+}
+
 Table& Lake::table_of(Tier tier, LakeKey key) {
-  if (tier == Tier::files) {
-    return *directories_[key]->table;
+  if (names_resources(tier)) {
+    return *resource_keys_.resource(tier, key).table;
   }
   return *tables_[tier == Tier::partitions ? partitions_[key].table : key];
 }
 
-std::size_t Lake::key_count(Tier tier) const {
-  if (tier == Tier::files) {
-    return directories_.size();
+Ref<Resource>& Lake::numbered_slot(const Table& table, Tier tier, std::uint64_t number) {
+  if (numbered_.size() > 2 * numbered_in_use_ + kSpareResources) {
+    // They are released in a fixed order, since that decides which keys are reused next.
+    std::vector<ResourceName> unused;
+    for (const auto& [name, resource] : numbered_) {
+      if (resource->use_count() == 1) {
+        unused.push_back(name);
+      }
+    }
+    std::ranges::sort(unused);
+    for (const ResourceName& name : unused) {
+      numbered_.erase(name);
+    }
+    numbered_in_use_ = numbered_.size();
   }
-  return tier == Tier::partitions ? partitions_.size() : tables_.size();
+  return numbered_[{table.key, tier, number}];
+}
+
+std::optional<LakeKey> Lake::key_about(Tier tier, Table& table, std::optional<LakeKey> partition) {
+  if (!names_resources(tier)) {
+    return tier == Tier::partitions ? partition
+           : partition              ? std::nullopt
+                                    : std::optional(table.key);
+  }
+  if (tier == Tier::files) {
+    const Ref<Directory>& location =
+        partition ? partitions_[*partition].location : table.schema->location;
+    return location ? std::optional(location->key) : std::nullopt;
+  }
+  const auto known = numbered_.find({table.key, tier, partition ? *partition : kWholeTable});
+  return known != numbered_.end() ? std::optional(known->second->key) : std::nullopt;
 }
 
 std::uint32_t* Lake::page_of(Table& table, std::uint32_t ordinal) {
@@ -82,6 +142,8 @@ LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
   if (ordinal >= unnamed && ordinal < table.shape->partitions) {
     partition.label = static_cast<PartitionLabel>(ordinal - unnamed);
   }
+  // An outdated list of names can lead here after the partition went with its table.
+  partition.dropped = table.names_when_dropped && !table.names->has(ordinal);
   return static_cast<LakeKey>(partitions_.size() - 1);
 }
 
@@ -108,6 +170,21 @@ LakeKey Lake::partition_key(Table& table, std::uint32_t ordinal) {
     known = new_partition(table, ordinal) + 1;
   }
   return known - 1;
+}
+
+std::vector<LakeKey> Lake::partitions_in_use(const Table& table) const {
+  std::vector<LakeKey> keys;
+  for (std::uint32_t page = 0; page < table.pages.size(); ++page) {
+    for (std::uint32_t i = 0; table.pages[page] != 0 && i < kPageSize; ++i) {
+      const std::uint32_t known = partition_keys_[(table.pages[page] - 1) * std::size_t{kPageSize} + i];
+      // A name that was added again is found under its former ordinals too.
+      if (known != 0 && !partitions_[known - 1].dropped &&
+          partitions_[known - 1].ordinal == page * kPageSize + i) {
+        keys.push_back(known - 1);
+      }
+    }
+  }
+  return keys;
 }
 
 std::optional<std::uint32_t> Lake::initial_ordinal(const Table& table, PartitionLabel label) {
@@ -141,8 +218,31 @@ LakeKey Lake::enrol(Table& table, std::uint32_t ordinal, std::optional<Partition
   const LakeKey key = partition_key(table, former.value_or(ordinal));
   page_of(table, ordinal)[ordinal % kPageSize] = key + 1;
   earlier.push_back(ordinal);
-  partitions_[key] = {.table = table.key, .ordinal = ordinal, .label = *label};
+  partitions_[key].ordinal = ordinal;
+  partitions_[key].label = *label;
   return key;
+}
+
+void Lake::mark_dropped(LakeKey key, bool may_return, Time now) {
+  Partition& partition = partitions_[key];
+  location_of(key)->superseded_at = now;
+  partition.dropped = true;
+  if (may_return) {
+    absences_[key] = absent_since(now);
+  } else {
+    partition.location.reset();
+  }
+}
+
+void Lake::mark_returned(LakeKey key, Time now) {
+  Partition& partition = partitions_[key];
+  partition.dropped = false;
+  if (partition.location) {  // Whoever still holds this location is right again.
+    partition.location->superseded_at = kNever;
+  }
+  if (const auto absence = absences_.extract(key)) {
+    absence.mapped()->superseded_at = now;
+  }
 }
 
 std::string Lake::partition_name(LakeKey key) const {
@@ -154,10 +254,13 @@ std::string Lake::partition_name(LakeKey key) const {
 
 Directory* Lake::location_of(LakeKey key) {
   Partition& partition = partitions_[key];
-  if (!partition.location && !partition.dropped) {
+  if (partition.dropped) {
+    return nullptr;
+  }
+  if (!partition.location) {
     Table& table = *tables_[partition.table];
-    partition.location = new_directory(table, table.time_added(partition.ordinal),
-                                       key_.with(table.id).with(partition.ordinal));
+    partition.location = new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
+                                       seed_.with(table.id).with(partition.ordinal));
   }
   return partition.location.get();
 }
@@ -170,74 +273,13 @@ Directory& Lake::directory_under(Directory& location, Snapshot* snapshot) {
   if (!files.directory) {
     const Time born = std::max(location.born, snapshot->born);
     files = {&location,
-             new_directory(*location.table, born, location.content.with(snapshot->content.bits))};
-    if (snapshot->deleted ||
-        (location.current && location.current->state == Listing::State::deleted)) {
+             new Directory(born, *location.table, location.ordinal, location.content.with(snapshot->content.bits))};
+    if (snapshot->deleted || (location.current && location.current->is_absent)) {
       files.directory->current = new Listing(born);
-      files.directory->current->state = Listing::State::deleted;
+      files.directory->current->is_absent = true;
     }
   }
   return *files.directory;
-}
-
-Listing& Lake::listing_of(Directory& directory) {
-  if (!directory.current) {
-    Listing& listing = *(directory.current = new Listing(directory.born));
-    const TableShape& shape = *directory.table->shape;
-    const std::int64_t distinct = shape.file_size.is_constant() ? 1 : shape.files_per_partition;
-    for (std::int64_t i = 0; i < distinct; ++i) {
-      const Bytes size = file_of(directory, listing, i).version.size;
-      listing.size.bytes += static_cast<double>(size.count);
-      listing.size.largest_file = std::max(listing.size.largest_file, size);
-    }
-    listing.size.files = shape.files_per_partition;
-    listing.size.bytes *= static_cast<double>(listing.size.files) / static_cast<double>(distinct);
-  }
-  return *directory.current;
-}
-
-File Lake::file_of(const Directory& directory, const Listing& listing, std::size_t index) const {
-  if (listing.files) {
-    return (*listing.files)[index];
-  }
-  const TableShape& shape = *directory.table->shape;
-  Random random(directory.content.with(index));
-  const FileVersion version =
-      version_of_size(shape.layout, shape.file_size.draw(random), shape.row_size, 0);
-  return {version, version.rows};
-}
-
-Version* Lake::current(Tier tier, LakeKey key) {
-  switch (tier) {
-    case Tier::schema:
-      return tables_[key]->schema.get();
-    case Tier::partition_names:
-      return tables_[key]->names.get();
-    case Tier::partitions:
-      return location_of(key);
-    case Tier::files:
-      break;
-  }
-  Listing& listing = listing_of(*directories_[key]);
-  return listing.state == Listing::State::deleted ? nullptr : &listing;
-}
-
-Ref<Directory> Lake::new_directory(Table& table, Time now, RandomKey content) {
-  std::vector<LakeKey>& spare = spare_keys_[table.group];
-  if (spare.empty()) {
-    spare.push_back(static_cast<LakeKey>(directories_.size()));
-    directories_.push_back(nullptr);
-    retired_.reserve(directories_.capacity());  // A destructor must not need memory.
-  }
-  Ref<Directory> directory = new Directory(now, table, spare.back(), content);
-  directories_[spare.back()] = directory.get();
-  spare.pop_back();
-  return directory;
-}
-
-void Lake::retire(const Directory& directory) {
-  directories_[directory.key] = nullptr;
-  retired_.push_back({directory.key, directory.table->group});
 }
 
 }  // namespace lakesim

@@ -1,5 +1,6 @@
-// The truth: every table, partition and file as it is now. Whatever has not been touched is
-// computed from the seed when it first is, so cost follows use and never the catalog's size.
+// The truth: every table, partition and file as it is now. A table, partition or file is computed
+// from the seed when it is first needed, so a run's cost follows what it uses and not the size of
+// the catalog.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -8,8 +9,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/big_vector.h"
@@ -23,8 +24,9 @@ class Lake;
 
 struct Table {
   Ref<Schema> schema;
-  Ref<Names> names;  // Null if it is unpartitioned.
-  LakeKey key = 0;   // In the tiers `schema` and `partition_names`.
+  Ref<Names> names;         // Null if it is unpartitioned.
+  Ref<NameList> all_names;  // What a look-up of its names with no filter asks for.
+  LakeKey key = 0;          // In the tier `schema`.
   TableId id = 0;
   std::uint32_t group = 0;
   const TableShape* shape = nullptr;
@@ -35,6 +37,7 @@ struct Table {
   std::vector<Time> added_at;            // By ordinal, from the first that was not there at time 0.
   std::vector<Ref<Snapshot>> snapshots;  // Those that something may still refer to.
   std::size_t snapshots_in_use = 0;      // When they were last counted.
+  Ref<Names> names_when_dropped;         // Null unless it is partitioned and has been dropped.
 
   Time time_added(std::uint32_t ordinal) const {
     return ordinal < shape->partitions ? Time() : added_at[ordinal - shape->partitions];
@@ -44,23 +47,20 @@ struct Table {
 struct Partition {
   static constexpr PartitionLabel kUnnamed = ~PartitionLabel{0};
 
-  Ref<Directory> location;  // Null if it is dropped, or has not been needed yet.
+  // Null until it is needed. A dropped partition keeps it only if it may come back at that path.
+  Ref<Directory> location;
   LakeKey table = 0;
   std::uint32_t ordinal = 0;  // A name that is dropped and added again gets a new one.
   PartitionLabel label = kUnnamed;
   bool dropped = false;
 };
 
+// A key in the tier `schema` names a table, and one in `partitions` a partition. Those are kept in
+// flat arrays, as there may be many millions. A key in any other tier names a Resource.
 class Lake {
  public:
-  // A key of the `files` tier that nothing refers to any more.
-  struct Retired {
-    LakeKey key;
-    std::uint32_t group;
-  };
-
   // `workload` must outlive the lake, and the lake every Ref to what it serves.
-  Lake(const Workload& workload, RandomKey key);
+  Lake(const Workload& workload, RandomKey seed);
   Lake(const Lake&) = delete;
   Lake& operator=(const Lake&) = delete;
   ~Lake();
@@ -70,23 +70,54 @@ class Lake {
   }
   Table& table_at(LakeKey key) { return *tables_[key]; }
   Partition& partition(LakeKey key) { return partitions_[key]; }
-  Directory& directory(LakeKey key) { return *directories_[key]; }
-  Table& table_of(Tier tier, LakeKey key);
 
+  // What caches need to know of any key.
+  Version& current(Tier tier, LakeKey key);
+  Table& table_of(Tier tier, LakeKey key);
+  Resource* resource(Tier tier, LakeKey key) {
+    return names_resources(tier) ? &resource_keys_.resource(tier, key) : nullptr;
+  }
   // One more than the tier's highest key so far.
-  std::size_t key_count(Tier tier) const;
+  std::size_t key_count(Tier tier) const {
+    return names_resources(tier)  ? resource_keys_.count(tier)
+           : tier == Tier::schema ? tables_.size()
+                                  : partitions_.size();
+  }
+  ResourceKeys& resource_keys() { return resource_keys_; }
+
+  // The table's resource in `tier` that `number` stands for, which is made if there is none. The
+  // caller must hold a Ref to it before the next call.
+  template <class T>
+  T& numbered(Table& table, Tier tier, std::uint64_t number) {
+    Ref<Resource>& known = numbered_slot(table, tier, number);
+    if (!known) {
+      known = new T(table);
+    }
+    return known->as<T>();
+  }
+
+  // The key under which a tier holds something of one partition, or with none, of the table itself.
+  std::optional<LakeKey> key_about(Tier tier, Table& table, std::optional<LakeKey> partition);
+  static constexpr std::uint64_t kWholeTable = ~std::uint64_t{0};  // As a resource's number.
 
   // Appends the keys of the partitions that have these ordinals.
   void partition_keys(Table& table, Stretch ordinals, std::vector<LakeKey>& keys);
   LakeKey partition_key(Table& table, std::uint32_t ordinal);
+
+  // The table's partitions that have been given keys and are not dropped, oldest first.
+  std::vector<LakeKey> partitions_in_use(const Table& table) const;
 
   // The ordinal under which a list holds a name from a log.
   std::optional<std::uint32_t> ordinal_in(const Names& names, const Table& table,
                                           PartitionLabel label) const;
 
   // Records a partition that is being added with `ordinal`, and returns its key. A name that has
-  // been there before keeps its key.
+  // been there before keeps its key and its location.
   LakeKey enrol(Table& table, std::uint32_t ordinal, std::optional<PartitionLabel> label);
+
+  // Marks a partition as dropped, and later as there again. Only one that `may_return` can.
+  void mark_dropped(LakeKey key, bool may_return, Time now);
+  void mark_returned(LakeKey key, Time now);
 
   std::string partition_name(LakeKey key) const;
 
@@ -96,36 +127,24 @@ class Lake {
   // What is listed for `location` under `snapshot`, which may be null.
   Directory& directory_under(Directory& location, Snapshot* snapshot);
 
-  Listing& listing_of(Directory& directory);
-  File file_of(const Directory& directory, const Listing& listing, std::size_t index) const;
-
-  // The key's value now. Null for a dropped partition or a deleted directory.
-  Version* current(Tier tier, LakeKey key);
-
-  // A directory that holds the table's usual files, until it is written.
-  Ref<Directory> new_directory(Table& table, Time now, RandomKey content);
-
-  // Keys pass from `retire`, through the caller's forgetting them, to `reuse`.
-  void retire(const Directory& directory);
-  std::vector<Retired>& retired() { return retired_; }
-  void reuse(Retired key) { spare_keys_[key.group].push_back(key.key); }
-
  private:
   using Ordinals = absl::InlinedVector<std::uint32_t, 1>;
+  using ResourceName = std::tuple<LakeKey, Tier, std::uint64_t>;
   static constexpr std::uint32_t kPageSize = 32;
+
+  static bool names_resources(Tier tier) {
+    return tier != Tier::schema && tier != Tier::partitions;
+  }
+  static std::optional<std::uint32_t> initial_ordinal(const Table& table, PartitionLabel label);
 
   Table& first_touch(TableId id);
   std::uint32_t* page_of(Table& table, std::uint32_t ordinal);
   LakeKey new_partition(const Table& table, std::uint32_t ordinal);
-  static std::optional<std::uint32_t> initial_ordinal(const Table& table, PartitionLabel label);
+  Ref<Resource>& numbered_slot(const Table& table, Tier tier, std::uint64_t number);
 
   const Workload* workload_;
-  RandomKey key_;
-
-  // These outlive the directories, which report to them as they go.
-  std::vector<Retired> retired_;
-  std::vector<std::vector<LakeKey>> spare_keys_;  // By group, so that a key keeps its group.
-  BigVector<Directory*> directories_;
+  RandomKey seed_;
+  ResourceKeys resource_keys_;
 
   // Here 0 means untouched; otherwise each is one more than a key or a page number.
   std::vector<std::uint32_t> table_keys_;
@@ -134,6 +153,13 @@ class Lake {
   absl::flat_hash_map<std::pair<LakeKey, PartitionLabel>, Ordinals> added_names_;
   std::vector<std::unique_ptr<Table>> tables_;
   BigVector<Partition> partitions_;
+
+  // The values of dropped partitions: one each for those that may return, and one for all others.
+  absl::flat_hash_map<LakeKey, Ref<Version>> absences_;
+  Ref<Version> absent_for_good_;
+
+  absl::flat_hash_map<ResourceName, Ref<Resource>> numbered_;
+  std::size_t numbered_in_use_ = 0;  // When they were last counted.
 };
 
 }  // namespace lakesim

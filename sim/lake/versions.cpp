@@ -35,6 +35,38 @@ void Names::to_ordinals(std::vector<Stretch>& chosen) const {
   chosen.erase(chosen.begin(), chosen.begin() + static_cast<std::ptrdiff_t>(given));
 }
 
-Directory::~Directory() { table->lake->retire(*this); }
+Version& NameList::fetch() { return *table->names; }
+
+std::int64_t NameList::items_in(const Version& value) const {
+  return matches.value_or(value.as<Names>().count);
+}
+
+Listing& Directory::listing() {
+  if (!current) {
+    current = new Listing(born);
+    ScanSize& size = current->size;
+    const TableShape& shape = *table->shape;
+    const std::int64_t distinct = shape.file_size.is_constant() ? 1 : shape.files_per_partition;
+    for (std::int64_t i = 0; i < distinct; ++i) {
+      const Bytes length = file(*current, i).version.size;
+      size.bytes += static_cast<double>(length.count);
+      size.largest_file = std::max(size.largest_file, length);
+    }
+    size.files = shape.files_per_partition;
+    size.bytes *= static_cast<double>(size.files) / static_cast<double>(distinct);
+  }
+  return *current;
+}
+
+File Directory::file(const Listing& listing, std::size_t index) const {
+  if (listing.files) {
+    return (*listing.files)[index];
+  }
+  const TableShape& shape = *table->shape;
+  Random random(content.with(index));
+  const FileVersion version =
+      version_of_size(shape.layout, shape.file_size.draw(random), shape.row_size, 0);
+  return {version, version.rows};
+}
 
 }  // namespace lakesim

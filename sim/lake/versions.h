@@ -1,41 +1,24 @@
-// The values that the lake serves. Each is immutable but for the moment when it was superseded,
-// which is stamped once, and lives only while a cache, a query or the lake refers to it.
+// The values and resources of a Hive table: its schema, partition names, directories and listings.
 #pragma once
 
 #include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
-#include <boost/smart_ptr/intrusive_ptr.hpp>
-#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 
 #include <cstdint>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "base/random.h"
 #include "base/units.h"
+#include "sim/lake/resource.h"
 #include "sim/measuring/outcome.h"
 #include "sim/reading/file_version.h"
 #include "sim/reading/scan_plan.h"
+#include "workloads/events.h"
 #include "workloads/selection.h"
 
 namespace lakesim {
-
-// Numbers the keys of one tier densely, in the order that they are first touched.
-using LakeKey = std::uint32_t;
-
-template <class T>
-using Ref = boost::intrusive_ptr<T>;
-
-struct Version : boost::intrusive_ref_counter<Version, boost::thread_unsafe_counter> {
-  explicit Version(Time written) : born(written) {}
-  Version(const Version&) = delete;
-  Version& operator=(const Version&) = delete;
-  virtual ~Version() = default;
-
-  Time superseded_at = kNever;
-  Time born;
-};
 
 // A table's partition names. A partition's ordinal is its place in the order of creation.
 struct Names : Version {
@@ -51,12 +34,37 @@ struct Names : Version {
   std::uint32_t next_ordinal = 0;  // Of the first partition to be added after this list.
 };
 
+// A table's list of partition names: all of them, or those that pass one filter. Either way its
+// value is the whole table's Names, from which a query then selects.
+struct NameList : Resource {
+  explicit NameList(Table& owner) : Resource(Time(), owner, Tier::partition_names) {}
+
+  Version& fetch() override;
+  std::int64_t items_in(const Version& value) const override;
+
+  std::optional<std::uint32_t> matches;  // How many names pass the filter, if there is one.
+
+  // For a filter that a log gives: every partition that its queries have named, in rising order,
+  // and those of them that were dropped as of the table's names born at `checked_against`.
+  std::vector<PartitionLabel> named;
+  std::vector<PartitionLabel> dropped;
+  Time checked_against = kNever;
+};
+
+// The statistics of a table or a partition. Old statistics can give a slower plan but never a wrong
+// answer, so they have only one version.
+struct Statistics : Resource {
+  explicit Statistics(Table& owner) : Resource(Time(), owner, Tier::statistics) {}
+
+  Version& fetch() override { return *this; }
+};
+
 struct File {
   FileVersion version;
   std::int64_t full_rows = 0;  // More than the version holds, if that is an intermediate output.
 };
 
-// What reading some listed files came to.
+// What went wrong in reading some listed files.
 struct ReadDamage {
   Outcome outcome = Outcome::correct;
   Cause cause = Cause::none;
@@ -74,17 +82,18 @@ struct ReadDamage {
   std::int64_t rows_returned = 0;
 };
 
-// The files in a directory between two writes. A file keeps its index while its name lasts.
+// The files in a directory between two writes. A file keeps its index while its name lasts. The
+// listing of a deleted directory is absent, and has no files.
 struct Listing : Version {
   enum class State : std::uint8_t {
     whole,
     files_missing,  // A write is committing new files one by one.
     half_replaced,  // A write is overwriting the files one by one.
     intermediate,   // The files are a first, partial output.
-    deleted,
   };
 
-  // Reading this listing while the directory holds the one born at `against`.
+  // The result of reading these files while the directory holds the listing born at `against`. It
+  // is the same for every query, so it is computed once.
   struct Memo {
     Time against;
     ReadDamage damage;
@@ -95,8 +104,9 @@ struct Listing : Version {
   // When a file was first added or removed after this listing.
   Time names_changed_at() const { return same_names ? same_names->superseded_at : superseded_at; }
 
-  // When the write began that misleads whoever is served this: all its steps are one incident.
-  Time misled_since() const { return state == State::whole ? superseded_at : unfinished_since; }
+  Time misled_since() const override {
+    return state == State::whole ? superseded_at : unfinished_since;
+  }
 
   State state = State::whole;
   std::uint32_t generation = 0;  // Changes when the files are replaced under new names.
@@ -112,24 +122,29 @@ struct Listing : Version {
   std::unique_ptr<Memo> memo;
 };
 
-struct Table;
-
-// What a listing is taken of: a location, under one snapshot if the table has those. As a Version
-// it is the value of the partition whose location it is.
-struct Directory : Version {
-  // What few directories ever need.
+// A folder in the object store, under one snapshot if the table has those. It is a key in the tier
+// `files`, and the value of the partition whose location it is.
+struct Directory : Resource {
+  // Only directories that are written need this.
   struct Writing {
     std::vector<Ref<Listing>> past;  // Oldest first, as far back as a running query may read.
     Time busy_until{};
   };
 
-  Directory(Time written, Table& owner, LakeKey files_key, RandomKey content_key)
-      : Version(written), key(files_key), table(&owner), content(content_key) {}
-  ~Directory() override;
+  Directory(Time written, Table& owner, std::uint32_t of_partition, RandomKey content_seed)
+      : Resource(written, owner, Tier::files), ordinal(of_partition), content(content_seed) {}
 
-  LakeKey key;
+  // Until a directory is written, it holds its table's usual files, which are drawn from `content`.
+  Listing& listing();
+  File file(const Listing& listing, std::size_t index) const;
+
+  Version& fetch() override { return listing(); }
+  std::int64_t items_in(const Version& value) const override {
+    return value.as<Listing>().size.files;
+  }
+
+  std::uint32_t ordinal;  // Of its partition, or 0 if the table has none.
   Ref<Listing> current;  // Null until it is first needed.
-  Table* table;
   RandomKey content;
   std::unique_ptr<Writing> writing;
 };
@@ -149,6 +164,7 @@ struct Snapshot : Version {
   absl::btree_map<LakeKey, Files> by_location;
 };
 
+// A table's entry in the metastore. It is absent while the table does not exist.
 struct Schema : Version {
   using Version::Version;
 

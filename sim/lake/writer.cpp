@@ -10,11 +10,25 @@ namespace {
 constexpr std::size_t kMostCommits = 100;
 
 Author author_of(const Event& write) {
-  return {write.key, write.style->action != Action::overwrite_in_place, write.style->own};
+  const Action action = write.style->action;
+  return {.seed = write.key,
+          .action = action,
+          .tells_metastore = action != Action::overwrite_in_place,
+          .is_engine = write.style->own || action == Action::refresh_table};
 }
 
 // For what the metastore does not hear of: files that appear or are cleaned up in storage.
-Author unannounced(const Event& write) { return {write.key, false, write.style->own}; }
+Author unannounced(const Event& write) {
+  Author author = author_of(write);
+  author.tells_metastore = false;
+  return author;
+}
+
+// For a change to the metastore, whatever the write does otherwise.
+Author announced_as(Action action, const Event& write) {
+  return {
+      .seed = write.key, .action = action, .tells_metastore = true, .is_engine = write.style->own};
+}
 
 Duration draw_for(const Event& write, std::string_view purpose, const Drawn<Duration>& length) {
   Random random(length.is_constant() ? RandomKey() : write.key.with(purpose));
@@ -101,11 +115,42 @@ void Writer::become_visible(std::uint64_t step) {
 void Writer::apply(const Event& write) {
   Table& table = lake_->table(write.table);
   const Action action = write.style->action;
-  if (action == Action::alter_schema || action == Action::create_table ||
-      action == Action::drop_table) {
+  const bool exists = !table.schema->is_absent;
+  if (action == Action::drop_table || action == Action::create_table) {
+    if (exists) {
+      editor_->drop_table(table, author_of(write));
+    }
+    if (action == Action::create_table) {
+      create_table(write, table);
+    }
+  } else if (action != Action::refresh_table) {
+    if (!exists) {  // A table that is written must have been made again.
+      create_table(write, table);
+    }
+    if (action != Action::alter_schema) {
+      change_data(write, table);
+      return;
+    }
     editor_->alter_schema(table, author_of(write));
-    return;
   }
+  editor_->finish_write(table, std::nullopt, author_of(write));
+}
+
+void Writer::create_table(const Event& write, Table& table) {
+  const bool log_adds_partitions = table.logged != nullptr && table.logged->gains_partitions;
+  const Author author = announced_as(Action::create_table, write);
+  for (const Ref<Directory>& location : editor_->create_table(table, !log_adds_partitions, author)) {
+    Directory& directory = lake_->directory_under(*location, table.schema->snapshot.get());
+    if (directory.listing().is_absent) {
+      const std::vector<File> files =
+          new_files(write, directory, nullptr, 0, table.shape->files_per_partition);
+      editor_->upload(directory, {.files = files, .anew = true}, author);
+    }
+  }
+}
+
+void Writer::change_data(const Event& write, Table& table) {
+  const Action action = write.style->action;
   const Ref<Snapshot> former = table.schema->snapshot;
   if (action == Action::commit_snapshot) {
     editor_->commit_snapshot(table, author_of(write));
@@ -116,6 +161,7 @@ void Writer::apply(const Event& write) {
   if (!table.names) {
     if (action != Action::add_partition && action != Action::drop_partition) {
       change_files(write, table, std::nullopt, former.get());
+      editor_->finish_write(table, std::nullopt, author_of(write));
     }
     return;
   }
@@ -131,6 +177,7 @@ void Writer::apply(const Event& write) {
       } else {
         change_files(write, table, partition, former.get());
       }
+      editor_->finish_write(table, partition, author_of(write));
     }
   }
 }
@@ -163,14 +210,17 @@ void Writer::add_partition(const Event& write, Table& table) {
       later<&Writer::expire_retained>(write, style.retention).ordinal = newest;
     }
   }
-  const LakeKey added =
-      editor_->add_partition(table, write.partition, {write.key, true, style.own});
-  // Its usual files need not exist until they are listed.
-  if (write.file_size || style.file_size || style.row_size || style.disturbs_readers()) {
+  const Author author = announced_as(Action::add_partition, write);
+  const LakeKey added = editor_->add_partition(table, write.partition, author);
+  // A new directory's usual files need not be made until they are listed.
+  const bool was_there_before = lake_->partition(added).location != nullptr;
+  if (was_there_before || write.file_size || style.file_size || style.row_size ||
+      style.disturbs_readers()) {
     Directory& directory = lake_->directory_under(*lake_->location_of(added), snapshot);
     write_files(write, directory,
                 new_files(write, directory, follows, 0, table.shape->files_per_partition), true);
   }
+  editor_->finish_write(table, added, author);
 }
 
 // `former` is the table's snapshot before this write.
@@ -179,7 +229,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   const Ref<Directory> location =
       partition ? lake_->location_of(*partition) : table.schema->location.get();
   Directory& before = lake_->directory_under(*location, former);
-  const auto held = static_cast<std::size_t>(lake_->listing_of(before).size.files);
+  const auto held = static_cast<std::size_t>(before.listing().size.files);
   const Action action = write.style->action;
   if (action == Action::append_file) {
     const std::vector<File> files = new_files(write, before, &before, held, 1);
@@ -196,7 +246,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   }
   Ref<Directory> moved = location;
   if (action == Action::move_partition) {
-    moved = lake_->new_directory(table, kernel_->now(), location->content.with(write.key.bits));
+    moved = new Directory(kernel_->now(), table, location->ordinal, location->content.with(write.key.bits));
     editor_->relocate(table, partition, moved, author_of(write));
     if (write.style->retention != kNever) {
       later<&Writer::expire_retained>(write, write.style->retention).directory = location;
@@ -215,9 +265,8 @@ std::vector<File> Writer::new_files(const Event& write, const Directory& target,
   const TableShape& shape = *target.table->shape;
   const WriteStyle& style = *write.style;
   const bool grows = style.file_size && !style.file_size->drawn && follows != nullptr &&
-                     lake_->listing_of(*follows).size.files > 0;
-  const Drawn<Bytes>& sizes =
-      style.file_size && style.file_size->drawn ? *style.file_size->drawn : shape.file_size;
+                     follows->listing().size.files > 0;
+  const Drawn<Bytes> sizes = style.drawn_size(shape.file_size);
   Random random(write.key.with(target.content.bits));
   const Bytes row_size =
       style.row_size ? std::max(Bytes{1}, style.row_size->draw(random)) : shape.row_size;
@@ -228,7 +277,7 @@ std::vector<File> Writer::new_files(const Event& write, const Directory& target,
       const Listing& listing = *follows->current;
       const std::size_t index = std::min<std::size_t>(first + i, listing.size.files - 1);
       const auto former =
-          static_cast<double>(lake_->file_of(*follows, listing, index).version.size.count);
+          static_cast<double>(follows->file(listing, index).version.size.count);
       size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
     }
     files[i].version = version_of_size(shape.layout, size, row_size, random());
@@ -254,7 +303,7 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
                                 LakeEditor::Upload how) {
     Step& step = later<&Writer::upload>(write, delay);
     step.directory = &directory;
-    step.generation = lake_->listing_of(directory).generation;
+    step.generation = directory.listing().generation;
     step.files.assign(part.begin(), part.end());
     step.upload = how;
   };
@@ -313,7 +362,10 @@ void Writer::expire_retained(std::uint64_t number) {
   } else if (step.directory) {
     editor_->delete_location(*step.directory, unannounced(step.write));
   } else if (table.names->has(step.ordinal)) {
-    editor_->drop_partition(lake_->partition_key(table, step.ordinal), author_of(step.write));
+    const Author author = announced_as(Action::drop_partition, step.write);
+    const LakeKey partition = lake_->partition_key(table, step.ordinal);
+    editor_->drop_partition(partition, author);
+    editor_->finish_write(table, partition, author);
   }
   finish(step);
 }

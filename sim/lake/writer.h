@@ -43,6 +43,8 @@ class Writer {
 
   void withdraw_markers(const Event& write, Duration takes);
   void apply(const Event& write);
+  void create_table(const Event& write, Table& table);
+  void change_data(const Event& write, Table& table);
   void add_partition(const Event& write, Table& table);
   void change_files(const Event& write, Table& table, std::optional<LakeKey> partition,
                     Snapshot* former);

@@ -23,10 +23,11 @@ enum class Cause : std::uint8_t {
   change_detected,   // The reader saw that the file had changed, and gave up or skipped it.
   stale_metadata,    // A schema, a list of names, a location or a listing was out of date.
   call_failed,       // The metastore or the object store did not answer.
+  not_found,         // The metastore, or the cache of it, lacked a table or a listed partition.
 };
-constexpr std::array<std::string_view, 9> names_of(Cause /*any*/) {
+constexpr std::array<std::string_view, 10> names_of(Cause /*any*/) {
   return {"none",         "stale_length",    "mixed_versions", "resumed_get", "unfinished_write",
-          "deleted_file", "change_detected", "stale_metadata", "call_failed"};
+          "deleted_file", "change_detected", "stale_metadata", "call_failed", "not_found"};
 }
 
 }  // namespace lakesim

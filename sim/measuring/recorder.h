@@ -47,7 +47,7 @@ class Recorder {
   // Scopes are numbered: everything, then the tiers, then the groups.
   static constexpr std::size_t kEverything = 0;
   static std::size_t scope_of(Tier tier) { return 1 + static_cast<std::size_t>(tier); }
-  static std::size_t scope_of_group(std::uint32_t group) { return 5 + group; }
+  static std::size_t scope_of_group(std::uint32_t group) { return 1 + kTiers.size() + group; }
 
   Recorder(const Period& period, const Catalog& catalog, const Kernel& kernel);
 

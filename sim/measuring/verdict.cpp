@@ -25,8 +25,12 @@ QueryMeasure measure_of(const World& world, Query& query, std::optional<std::uin
   const QueryPart& worst = worst_part(query, group);
   QueryMeasure measure{.outcome = worst.finding.outcome,
                        .cause = worst.finding.cause,
-                       .went_backwards = query.went_backwards,
                        .planning = query.planned_at - query.arrived_at};
+  for (const QueryPart& part : query.parts()) {
+    if (part.went_backwards && (!group || part.table->group == *group)) {
+      measure.went_backwards = part.went_backwards;
+    }
+  }
   if (measure.outcome == Outcome::correct) {
     return measure;
   }
@@ -39,7 +43,7 @@ QueryMeasure measure_of(const World& world, Query& query, std::optional<std::uin
     if (!counts_for(part, group)) {
       continue;
     }
-    measure.rows_lost += static_cast<double>(part.damage.rows_lost);
+    measure.rows_lost += static_cast<double>(part.damage.rows_lost) + part.rows_unlisted;
     measure.rows_duplicated += static_cast<double>(part.damage.rows_duplicated);
     measure.rows_torn += static_cast<double>(part.damage.rows_torn);
     if (part.finding.outcome == Outcome::stale) {
@@ -121,7 +125,10 @@ QueryReport report_of(World& world, Query& query) {
   for (const QueryPart& part : query.parts()) {
     QueryReport::TableRead& read = report.tables.emplace_back();
     read.name = world.workload.catalog().table_name(part.table->id);
-    for (const LakeKey partition : part.partitions) {
+    std::vector<LakeKey> oldest_first = part.partitions;
+    std::ranges::sort(oldest_first, {},
+                      [&](LakeKey key) { return world.lake.partition(key).ordinal; });
+    for (const LakeKey partition : oldest_first) {
       read.partitions.push_back(world.lake.partition_name(partition));
     }
   }

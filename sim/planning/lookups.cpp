@@ -3,23 +3,17 @@
 #include <utility>
 
 namespace lakesim {
-namespace {
-
-std::uint64_t incident_behind(const Table& table, Tier tier, const Version& stale) {
-  return incident_of(table, tier == Tier::files ? static_cast<const Listing&>(stale).misled_since()
-                                                : stale.superseded_at);
-}
-
-}  // namespace
 
 Lookups::Lookups(World& world, Loader& loader)
     : world_(&world),
       loader_(&loader),
       watches_order_(world.nodes.size() > 1 || world.has_query_settings) {}
 
-LoadTerms Lookups::terms_for(const Query& query, Table& table, Tier tier, Duration& max_age) const {
-  const CachingRule& rule = world_->rule(table, tier);
-  LoadTerms terms{query.node, &table, tier, rule.enabled, false, query.bin};
+LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) const {
+  Table* table = query.storage[query.part].table;
+  const CachingRule& rule = world_->rule(*table, tier);
+  LoadTerms terms{
+      .node = query.node, .table = table, .tier = tier, .cached = rule.enabled, .bin = query.bin};
   if (!world_->has_query_settings) {
     return terms;
   }
@@ -32,21 +26,46 @@ LoadTerms Lookups::terms_for(const Query& query, Table& table, Tier tier, Durati
   return terms;
 }
 
-void Lookups::start(Query& query, Table& table, Tier tier, std::span<const LakeKey> keys,
-                    std::span<Served> into) {
+PendingLoads Lookups::look_up(Query& query, Tier tier, std::span<const LakeKey> keys,
+                              std::span<Served> into) {
+  query.pending_tier = tier;
   Duration max_age = kNever;
-  const LoadTerms terms = terms_for(query, table, tier, max_age);
-  Tally& tally = query.bin ? world_->recorder.tally(table.group, tier, *query.bin) : unmeasured_;
-  if (!terms.cached) {
+  const LoadTerms terms = terms_for(query, tier, max_age);
+  Tally& tally =
+      query.bin ? world_->recorder.tally(terms.table->group, tier, *query.bin) : unmeasured_;
+  std::int64_t calls = 0;
+  if (terms.cached) {
+    calls = look_up_cached(query, terms, max_age, keys, into, tally);
+  } else {
     tally[Count::bypassed] += static_cast<double>(keys.size());
     Loader::Batcher batcher(*loader_, terms);
     for (std::size_t i = 0; i < keys.size(); ++i) {
       Load& load = batcher.add(keys[i], 0);
       Loader::wait_for(load, load.items.size() - 1, query, into[i]);
     }
-    return;
+    calls = batcher.loads();
   }
-  query.node->ids_of(tier, table, keys, ids_);
+  if (const std::int64_t least = world_->rule(*terms.table, tier).min_calls; calls < least) {
+    loader_->make_calls(terms, least - calls, query);
+  }
+  return {&query};
+}
+
+PendingLoads Lookups::make_calls(Query& query, Tier tier, std::int64_t calls) {
+  if (calls > 0) {
+    query.pending_tier = tier;
+    Duration max_age = kNever;
+    loader_->make_calls(terms_for(query, tier, max_age), calls, query);
+  }
+  return {&query};
+}
+
+// Returns how many loads it starts for the query to wait for.
+std::int64_t Lookups::look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,
+                                     std::span<const LakeKey> keys, std::span<Served> into,
+                                     Tally& tally) {
+  const Tier tier = terms.tier;
+  query.node->ids_of(tier, *terms.table, keys, ids_);
   found_.resize(keys.size());
   const Served* values = query.node->store_of(tier).values.data();
   for (const KeyId id : ids_) {
@@ -63,13 +82,12 @@ void Lookups::start(Query& query, Table& table, Tier tier, std::span<const LakeK
   }
   tally[Count::hits] += static_cast<double>(hits);
   query.lookups[tier].hits += hits;
-  if (hits < std::ssize(keys)) {
-    load_misses(query, terms, keys, into, tally);
-  }
+  return hits < std::ssize(keys) ? load_misses(query, terms, keys, into, tally) : 0;
 }
 
-void Lookups::load_misses(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
-                          std::span<Served> into, Tally& tally) {
+std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
+                                  std::span<const LakeKey> keys, std::span<Served> into,
+                                  Tally& tally) {
   static_assert(static_cast<int>(Found::invalidated) ==
                 static_cast<int>(Count::misses_invalidated));
   const Node::Store& store = query.node->store_of(terms.tier);
@@ -102,39 +120,48 @@ void Lookups::load_misses(Query& query, const LoadTerms& terms, std::span<const 
     }
     Loader::wait_for(*slot.load, slot.item, query, into[i]);
   }
+  return batcher.loads();
 }
 
-bool Lookups::judge(Query& query, const Table& table, Tier tier, std::span<const LakeKey> keys,
-                    std::span<const Served> served) {
+bool Lookups::count_stale(Query& query, Tier tier, std::span<const LakeKey> keys,
+                          std::span<const Served> served) {
   bool any_stale = false;
   for (const Served& each : served) {
-    if (each.value && each.value->superseded_at <= query.arrived_at) [[unlikely]] {
+    if (each.value->superseded_at <= query.arrived_at) [[unlikely]] {
       any_stale = true;
       if (query.bin) {
+        const Table& table = *query.storage[query.part].table;
         world_->recorder.stale_lookup(table.group, tier, *query.bin,
                                       query.arrived_at - each.value->superseded_at,
-                                      incident_behind(table, tier, *each.value));
+                                      incident_of(table, each.value->misled_since()));
       }
     }
   }
   if (watches_order_) {
-    std::vector<Time>& last = last_served_[tier];
-    last.resize(world_->lake.key_count(tier));
-    for (std::size_t i = 0; i < served.size(); ++i) {
-      // A value that was current when the query arrived is no step back, whoever overtook it.
-      if (const Version* value = served[i].value.get();
-          value != nullptr && value->born < std::exchange(last[keys[i]], value->born) &&
-          value->superseded_at <= query.arrived_at) {
-        query.went_backwards = incident_behind(table, tier, *value);
-      }
-    }
+    check_order(query, tier, keys, served);
   }
   return any_stale;
 }
 
-void Lookups::forget_directory(LakeKey key) {
-  if (key < last_served_[Tier::files].size()) {
-    last_served_[Tier::files][key] = {};
+void Lookups::check_order(Query& query, Tier tier, std::span<const LakeKey> keys,
+                          std::span<const Served> served) {
+  QueryPart& part = query.storage[query.part];
+  std::vector<Time>& last = last_served_[tier];
+  last.resize(world_->lake.key_count(tier));
+  for (std::size_t i = 0; i < served.size(); ++i) {
+    const Version& value = *served[i].value;
+    // A value that was current when the query arrived is no step back, even if a later query was
+    // served a newer one first.
+    if (!value.is_absent && value.born < std::exchange(last[keys[i]], value.born) &&
+        value.superseded_at <= query.arrived_at) {
+      part.went_backwards = incident_of(*part.table, value.misled_since());
+    }
+  }
+}
+
+void Lookups::forget(Tier tier, LakeKey key) {
+  if (key < last_served_[tier].size()) {
+    last_served_[tier][key] = {};
   }
 }
 

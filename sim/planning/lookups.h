@@ -1,6 +1,8 @@
 // A query's look-ups in one tier: hits are served at once, and misses become loads.
 #pragma once
 
+#include <coroutine>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -9,28 +11,44 @@
 
 namespace lakesim {
 
+// What a plan awaits. It pauses the plan only if some of the query's loads have not ended.
+struct [[nodiscard]] PendingLoads {
+  const Query* query;
+
+  bool await_ready() const noexcept { return query->awaited == 0; }
+  void await_suspend(std::coroutine_handle<> /*plan*/) const noexcept {}
+  void await_resume() const noexcept {}
+};
+
 class Lookups {
  public:
   Lookups(World& world, Loader& loader);
 
-  // Fills `into`, now or, if the query is left awaiting values, as loads end. A key with no value
-  // in the lake, or whose load fails, is served null.
-  void start(Query& query, Table& table, Tier tier, std::span<const LakeKey> keys,
-             std::span<Served> into);
+  // Looks up keys of the table at hand. Once the result has been awaited, `into` has their values.
+  PendingLoads look_up(Query& query, Tier tier, std::span<const LakeKey> keys,
+                       std::span<Served> into);
 
-  // Once all are served: records those that are stale, and returns whether any is.
-  bool judge(Query& query, const Table& table, Tier tier, std::span<const LakeKey> keys,
-             std::span<const Served> served);
+  // Makes calls to a tier's service whose answers are neither cached nor used.
+  PendingLoads make_calls(Query& query, Tier tier, std::int64_t calls);
+
+  // Counts the served values that are stale, and returns whether any is.
+  bool count_stale(Query& query, Tier tier, std::span<const LakeKey> keys,
+                   std::span<const Served> served);
 
   // Whether queries are checked for being served an older value than the query before them.
   bool watches_order() const { return watches_order_; }
 
-  void forget_directory(LakeKey key);
+  // The key is about to be reused for another resource.
+  void forget(Tier tier, LakeKey key);
 
  private:
-  LoadTerms terms_for(const Query& query, Table& table, Tier tier, Duration& max_age) const;
-  void load_misses(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
-                   std::span<Served> into, Tally& tally);
+  LoadTerms terms_for(const Query& query, Tier tier, Duration& max_age) const;
+  std::int64_t look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,
+                              std::span<const LakeKey> keys, std::span<Served> into, Tally& tally);
+  std::int64_t load_misses(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
+                           std::span<Served> into, Tally& tally);
+  void check_order(Query& query, Tier tier, std::span<const LakeKey> keys,
+                   std::span<const Served> served);
 
   World* world_;
   Loader* loader_;

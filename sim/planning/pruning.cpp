@@ -1,6 +1,8 @@
 #include "sim/planning/pruning.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace lakesim {
 namespace {
@@ -16,10 +18,10 @@ bool covers_all(std::span<const Stretch> chosen, std::span<const Stretch> wanted
 
 }  // namespace
 
-void Pruner::select(const QueryPart& part, const Names& names, RandomKey key,
+void Pruner::select(const QueryPart& part, const Names& names, RandomKey seed,
                     std::vector<Stretch>& ordinals) const {
   if (part.named.empty()) {
-    part.select->choose(names.count, key, ordinals);
+    part.select->choose(names.count, seed, ordinals);
     names.to_ordinals(ordinals);
     return;
   }
@@ -32,15 +34,90 @@ void Pruner::select(const QueryPart& part, const Names& names, RandomKey key,
   std::ranges::sort(ordinals, {}, &Stretch::begin);
 }
 
-void Pruner::choose(QueryPart& part, RandomKey key) {
-  select(part, static_cast<const Names&>(*part.names.value), key, chosen_);
+NameList& Pruner::filtered_list(QueryPart& part, RandomKey seed) {
+  static const Selection kAll;
+  if (part.named.empty()) {
+    return list_for_selection(part, seed);
+  }
+  Table& table = *part.table;
+  std::uint32_t matches = 0;
+  std::uint64_t hash_of_set = 0;
+  for (const PartitionLabel label : part.named) {
+    matches += lake_->ordinal_in(*part.names_at_arrival, table, label) ? 1 : 0;
+    hash_of_set += RandomKey().with(label).bits;
+  }
+  if (part.filter == 0 && matches == part.named.size() &&
+      matches == part.names_at_arrival->count) {
+    // A query that names every partition, and has no known filter, is taken to have none.
+    part.named.clear();
+    part.select = &kAll;
+    return *table.all_names;
+  }
+  auto& list = lake_->numbered<NameList>(table, Tier::partition_names,
+                                         part.filter != 0 ? part.filter : hash_of_set);
+  list.matches = matches;
+  if (part.filter != 0) {
+    add_dropped_partitions(list, part);
+  }
+  return list;
+}
+
+// A selection such as `latest: 7` is one filter, whichever partitions are the latest at the time.
+NameList& Pruner::list_for_selection(QueryPart& part, RandomKey seed) {
+  const Selection& selection = *part.select;
+  if (selection.is_all() && part.filter == 0) {
+    return *part.table->all_names;
+  }
+  const std::uint32_t count = part.names_at_arrival->count;
+  const bool counts_from_newest = selection.is_positional() && !selection.oldest;
+  selection.choose(count, seed, wanted_);
+  std::uint32_t matches = 0;
+  RandomKey hash_of_positions;
+  for (const auto [begin, end] : wanted_) {
+    matches += end - begin;
+    hash_of_positions =
+        hash_of_positions.with(counts_from_newest ? ~(count - end) : begin).with(end - begin);
+  }
+  auto& list = lake_->numbered<NameList>(*part.table, Tier::partition_names,
+                                         part.filter != 0 ? part.filter : hash_of_positions.bits);
+  list.matches = matches;
+  return list;
+}
+
+// A log names the partitions that pass a filter now. An outdated list for that filter also has
+// those that passed it and were dropped since, so the query asks for those too.
+void Pruner::add_dropped_partitions(NameList& list, QueryPart& part) const {
+  const Names& truth = *part.names_at_arrival;
+  if (std::exchange(list.checked_against, truth.born) != truth.born) {
+    list.named.insert(list.named.end(), part.named.begin(), part.named.end());
+    std::ranges::sort(list.named);
+    list.named.erase(std::ranges::unique(list.named).begin(), list.named.end());
+    list.dropped.clear();
+    std::ranges::copy_if(list.named, std::back_inserter(list.dropped), [&](PartitionLabel label) {
+      return !lake_->ordinal_in(truth, *part.table, label);
+    });
+  }
+  if (!list.dropped.empty()) {
+    part.named.insert(part.named.end(), list.dropped.begin(), list.dropped.end());
+    std::ranges::sort(part.named);
+    part.named.erase(std::ranges::unique(part.named).begin(), part.named.end());
+  }
+}
+
+bool Pruner::differs_from_truth(const QueryPart& part, RandomKey seed) {
+  select(part, *part.names_at_arrival, seed, wanted_);
+  return wanted_ != chosen_;
+}
+
+void Pruner::choose(QueryPart& part, RandomKey seed) {
+  select(part, part.names.value->as<Names>(), seed, chosen_);
   for (const Stretch ordinals : chosen_) {
     lake_->partition_keys(*part.table, ordinals, part.partitions);
   }
 }
 
-std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey key) {
-  const auto& served = static_cast<const Names&>(*part.names.value);
+std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey seed) {
+  const auto& served = part.names.value->as<Names>();
   const Names& truth = *part.names_at_arrival;
   const Table& table = *part.table;
   std::optional<Time> since;
@@ -53,7 +130,7 @@ std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey key) {
     }
     return since;
   }
-  select(part, truth, key, wanted_);
+  select(part, truth, seed, wanted_);
   if (part.select->is_positional()) {
     // What it picks has been wrong since the list first grew, not only since the partition that
     // it would pick now was added: "the latest" of a week-old list is a week old.

@@ -12,16 +12,25 @@ class Pruner {
  public:
   explicit Pruner(Lake& lake) : lake_(&lake) {}
 
-  // Fills `part.partitions`, oldest first. `key` decides the selection's draws.
-  void choose(QueryPart& part, RandomKey key);
+  // The list that the query asks for, in an engine that caches one for each filter. Here and below,
+  // `seed` decides the random draws of the query's selection.
+  NameList& filtered_list(QueryPart& part, RandomKey seed);
 
-  // After `choose`, if the true list at the query's arrival would have given it a partition that it
-  // lacks: since when its answer has been out of date.
-  std::optional<Time> missed_since(const QueryPart& part, RandomKey key);
+  // Fills `part.partitions`, oldest first.
+  void choose(QueryPart& part, RandomKey seed);
+
+  // After `choose`: whether the true list at the query's arrival would have given other partitions.
+  bool differs_from_truth(const QueryPart& part, RandomKey seed);
+
+  // After `choose`, if the true list would have given the query a partition that it lacks: since
+  // when its answer has been out of date.
+  std::optional<Time> missed_since(const QueryPart& part, RandomKey seed);
 
  private:
-  void select(const QueryPart& part, const Names& names, RandomKey key,
+  void select(const QueryPart& part, const Names& names, RandomKey seed,
               std::vector<Stretch>& ordinals) const;
+  NameList& list_for_selection(QueryPart& part, RandomKey seed);
+  void add_dropped_partitions(NameList& list, QueryPart& part) const;
 
   Lake* lake_;
   std::vector<Stretch> chosen_;

@@ -1,4 +1,4 @@
-// A query in flight. Queries are recycled, so that one whose look-ups hit allocates nothing.
+// A query in flight. Queries are reused, so that one whose look-ups hit allocates nothing.
 #pragma once
 
 #include <cstdint>
@@ -7,18 +7,31 @@
 #include <vector>
 
 #include "sim/caching/loader.h"
+#include "sim/planning/plan.h"
 #include "sim/simulation.h"
 
 namespace lakesim {
 
 // Why an answer is wrong.
 struct Finding {
+  // A query was served a value in `tier` that has been out of date since `since`.
+  static Finding stale(Tier tier, const Served& served, Time since,
+                       std::optional<LakeKey> partition = {}) {
+    return {Outcome::stale, Cause::stale_metadata, tier, served.fetched_at, since, since, partition};
+  }
+
+  // A query failed because that value led it to something that a write at `since` had changed.
+  static Finding failure(Cause cause, Tier tier, const Served& served, Time since,
+                         std::optional<LakeKey> partition = {}) {
+    return {Outcome::failed, cause, tier, served.fetched_at, since, since, partition};
+  }
+
   Outcome outcome = Outcome::correct;
   Cause cause = Cause::none;
   Tier tier = Tier::files;
   Time fetched_at{};
   Time written_at{};   // The write that was missed or caught; for a failed call, when it failed.
-  Time incident_at{};  // With the table, this names the cluster of wrong answers.
+  Time incident_at{};  // Wrong answers with the same table and this time are one incident.
   std::optional<LakeKey> partition;
 };
 
@@ -34,15 +47,20 @@ struct QueryPart {
     return is_worse;
   }
 
+  bool has_failed() const { return finding.outcome == Outcome::failed; }
+
   std::optional<LakeKey> partition_at(std::size_t index) const {
     return partitions.empty() ? std::nullopt : std::optional(partitions[index]);
   }
 
+  // What the query asks for, as in TableRead.
   Table* table = nullptr;
   const Selection* select = nullptr;
   std::vector<PartitionLabel> named;
-  Ref<Names> names_at_arrival;
+  std::uint32_t filter = 0;
+  Ref<Names> names_at_arrival;  // The truth, against which a stale list of names is judged.
 
+  // What it has been served.
   Served schema;
   Served names;
 
@@ -54,38 +72,47 @@ struct QueryPart {
   ScanSize size;
   ScanPlan plan;
   Finding finding;
-  ReadDamage damage;  // Rows of all its files; details of the one that the finding blames.
+  ReadDamage damage;  // The rows of all its files, and details of the file that the finding blames.
+  double rows_unlisted = 0;  // Rows in folders that the query wrongly took to be empty.
+
+  // If it was served an older value than the query before it: the incident to blame.
+  std::optional<std::uint64_t> went_backwards;
 };
 
 struct Query : Requester {
-  // The look-up that has been made last, for the current part.
-  enum class Stage : std::uint8_t { none, schema, names, partitions, files };
-
   std::span<QueryPart> parts() { return std::span(storage).first(part_count); }
 
-  std::uint32_t number = 0;
-  RandomKey key;
+  std::uint32_t number = 0;  // Its place in the pool of queries.
+  RandomKey seed;
   Node* node = nullptr;
   const QuerySettings* settings = nullptr;
   Bin bin;
   Time arrived_at{};
   Time planned_at{};
   Duration read_delay{};
-
-  std::size_t part = 0;
-  Stage stage = Stage::none;
-  std::int64_t keys_held = 0;                   // While it waits; counts towards the backlog.
-  std::optional<std::uint64_t> went_backwards;  // The incident to blame, if it did.
   PerTier<LookupCounts> lookups{};
 
+  // While it is being planned:
+  std::size_t part = 0;  // The index of the part at hand.
+  Plan plan;             // Of that part.
+  Tier pending_tier = Tier::schema;
+  std::int64_t partitions_held = 0;  // While it waits. They count towards the run's backlog.
+
+  // For the plan's own use: the keys of the look-up under way, the resources that they name, and
+  // values that it does not need afterwards.
+  std::vector<LakeKey> keys;
+  std::vector<Ref<Resource>> resources;
+  std::vector<Served> values;
+
+  // While it reads:
   Duration scan_length{};
-  std::int64_t action = 0;
+  std::int64_t action = 0;  // How many times it has read its files so far.
 
   std::vector<QueryPart> storage;  // Never shrinks, so that the parts' vectors keep their capacity.
   std::size_t part_count = 0;
 };
 
-// Names the cluster of wrong answers that follow from one write.
+// Identifies an incident: all the wrong answers that follow from one write to one table.
 inline std::uint64_t incident_of(const Table& table, Time at) {
   return RandomKey{table.id}.with(at.count()).bits;
 }

@@ -57,15 +57,15 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
   action.rows_lost = action.rows_duplicated = action.rows_torn = 0;
   double position = 0;
   for (std::size_t i = 0; i < part.listings.size(); ++i) {
-    auto& listed = static_cast<Listing&>(*part.listings[i].value);
+    auto& listed = part.listings[i].value->as<Listing>();
     const double start = position;
     position += listed.size.bytes + open_cost * static_cast<double>(listed.size.files);
     if (listed.superseded_at > times.end && listed.state == Listing::State::whole) [[likely]] {
       continue;
     }
-    const auto& directory = static_cast<const Directory&>(*part.directories[i].value);
-    const Target target{&part, &directory, &listed,
-                        times, start,      query.key.with(query.action).with(i)};
+    const auto& directory = part.directories[i].value->as<Directory>();
+    const ListingRead target{&part, &directory, &listed,
+                        times, start,      query.seed.with(query.action).with(i)};
     find_states(directory, times.job_start);
     const bool at_rest = states_.size() == 1;
     if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {
@@ -97,7 +97,7 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
   part.damage = action;
 }
 
-ReadDamage Scanner::read_listing(const Target& target) {
+ReadDamage Scanner::read_listing(const ListingRead& target) {
   const Listing& listed = *target.listed;
   ReadDamage damage;
   if (listed.state == Listing::State::files_missing) {
@@ -133,10 +133,9 @@ ReadDamage Scanner::read_listing(const Target& target) {
   return damage;
 }
 
-void Scanner::read_one(const Target& target, std::size_t index, double& position,
+void Scanner::read_one(const ListingRead& target, std::size_t index, double& position,
                        ReadDamage& damage) {
-  const Lake& lake = world_->lake;
-  const File listed = lake.file_of(*target.directory, *target.listed, index);
+  const File listed = target.directory->file(*target.listed, index);
   const double start = position;
   position += static_cast<double>(listed.version.size.count + world_->reader.open_cost.count);
 
@@ -145,7 +144,7 @@ void Scanner::read_one(const Target& target, std::size_t index, double& position
   for (const Listing* state : states_) {
     std::optional<FileVersion> version;
     if (state->generation == target.listed->generation) {
-      version = versions_.emplace_back(lake.file_of(*target.directory, *state, index)).version;
+      version = versions_.emplace_back(target.directory->file(*state, index)).version;
     }
     const auto id_of = [](const std::optional<FileVersion>& each) {
       return each ? std::optional(each->id) : std::nullopt;
@@ -162,7 +161,7 @@ void Scanner::read_one(const Target& target, std::size_t index, double& position
   const FileRead read =
       read_file(world_->reader, target.directory->table->shape->layout, target.part->plan,
                 {listed.version, history_, target.times.job_start, target.times.scan_start, start,
-                 target.key.with(index)});
+                 target.seed.with(index)});
   last_opened_ = std::max(last_opened_, read.opened_at);
   const auto changed = std::ranges::partition_point(
       history_.begin() + 1, history_.end(),

@@ -27,18 +27,18 @@ class Scanner {
   void read(const Query& query, QueryPart& part, const ScanTimes& times);
 
  private:
-  struct Target {
+  struct ListingRead {
     const QueryPart* part;
     const Directory* directory;
     const Listing* listed;
     ScanTimes times;
     double position;
-    RandomKey key;
+    RandomKey seed;
   };
 
   void find_states(const Directory& directory, Time since);
-  ReadDamage read_listing(const Target& target);
-  void read_one(const Target& target, std::size_t index, double& position, ReadDamage& damage);
+  ReadDamage read_listing(const ListingRead& target);
+  void read_one(const ListingRead& target, std::size_t index, double& position, ReadDamage& damage);
 
   World* world_;
   std::vector<const Listing*> states_;  // Of the directory at hand, over the job.

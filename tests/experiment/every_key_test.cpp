@@ -155,6 +155,7 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"weights.name=1kB"},
     {"weights.partition=1kB"},
     {"weights.file=1kB"},
+    {"planning.statistics_for=all", "weights.statistics=2kB"},
 
     {"capacity=30kB"},
     {"eviction=fifo"},
@@ -177,6 +178,10 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"ttl_from=loader"},
     {"tiers.partitions.ttl=5s"},
     {"tiers.partition_names.ttl=5s"},
+    {"planning.statistics_for=all", "tiers.statistics.ttl=5s"},
+    {"cache_missing=true"},
+    {"dropped_with_schema=true"},
+    {"min_calls=2"},
     {"policies.p.tables.t.ttl=5s"},
     {"policies.p.reader.actions=1"},
     {"events.poll=9s"},
@@ -209,7 +214,7 @@ void collect_key_names(const Shape& shape, std::set<std::string>& names) {
   // These do not shape the model, or need a log; each has tests of its own.
   static const std::set<std::string> kElsewhere{
       "version", "baseline", "sweep", "expect",
-      "replay",  "catalog",  "match", "follow_logged_settings"};
+      "replay",  "catalog",  "match", "follow_logged_settings", "planning", "own_writes"};
   if (!kElsewhere.contains(shape.name)) {
     names.insert(shape.name);
     for (const Shape& part : shape.parts) {

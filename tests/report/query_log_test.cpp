@@ -35,7 +35,7 @@ queries:
        parse_yaml(fmt::format("{}replay: {}/q.jsonl", common, scratch.path().string()), "replay")},
       inputs);
   CHECK(replay.cells[0].summary["queries"].value == static_cast<double>(file.queries()));
-  for (const Tier tier : all_of<Tier>()) {
+  for (const Tier tier : kHiveTiers) {
     const Row& original = run.cells[0].tiers[static_cast<std::size_t>(tier)];
     const Row& again = replay.cells[0].tiers[static_cast<std::size_t>(tier)];
     const auto [hits, misses, expired] = replay.logged_lookups.value()[tier];

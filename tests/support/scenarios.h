@@ -1,6 +1,7 @@
 // Runs whole scenarios, for the tests of the layers from experiment/ down.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -27,15 +28,15 @@ inline Results results_of(const std::string& yaml, int threads = 1) {
   return results_of(source, threads);
 }
 
-// Replays `rows`, each "time,op,table[,partition[,size[,query_id]]]" and ended by a semicolon,
+// Replays `rows`, each "time,op,table[,partition[,size[,query_id[,own[,predicate]]]]]" and ended by a semicolon,
 // under one policy. `rest` is the remainder of the scenario.
 inline Cell replay_of(const std::string& rows, const std::string& policy,
                       const std::string& rest = "") {
-  std::string log = "time,op,table,partition,size,query_id\n";
+  std::string log = "time,op,table,partition,size,query_id,own,predicate\n";
   std::size_t commas = 0;
   for (const char letter : rows) {
     commas += letter == ',' ? 1 : 0;
-    log += letter == ';' ? std::string(5 - std::exchange(commas, 0), ',') + "\n"
+    log += letter == ';' ? std::string(7 - std::exchange(commas, 0), ',') + "\n"
                          : std::string(1, letter);
   }
   const Scratch scratch;
@@ -57,7 +58,9 @@ inline double value_in(const Cell& cell, std::string_view column) {
 }
 
 inline double value_in(const Cell& cell, Tier tier, std::string_view column) {
-  return value_in(cell.tiers[static_cast<std::size_t>(tier)], column);
+  const auto row = std::ranges::find(cell.tiers, name_of(tier), &Row::name);
+  REQUIRE(row != cell.tiers.end());
+  return value_in(*row, column);
 }
 
 }  // namespace lakesim

@@ -1,0 +1,71 @@
+// A plan is the sequence of look-ups by which a query finds the files of one table. Each table
+// format writes its plan as a coroutine, which reads from top to bottom. At `co_await` it goes
+// straight on if the look-ups hit, and otherwise pauses until their loads have ended.
+#pragma once
+
+#include <coroutine>
+#include <cstddef>
+#include <utility>
+
+namespace lakesim {
+
+// Memory for coroutine frames. A plan is made for every table that a query reads, so frames are
+// reused: a query whose look-ups hit allocates nothing.
+void* take_plan_frame(std::size_t bytes);
+void give_back_plan_frame(void* frame, std::size_t bytes) noexcept;
+
+class Plan {
+ public:
+  struct promise_type {
+    Plan get_return_object() {
+      return Plan(std::coroutine_handle<promise_type>::from_promise(*this));
+    }
+    std::suspend_always initial_suspend() noexcept { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { throw; }
+
+    static void* operator new(std::size_t bytes) { return take_plan_frame(bytes); }
+    static void operator delete(void* frame, std::size_t bytes) {
+      give_back_plan_frame(frame, bytes);
+    }
+  };
+
+  Plan() = default;
+  Plan(Plan&& other) noexcept : steps_(std::exchange(other.steps_, nullptr)) {}
+  Plan& operator=(Plan&& other) noexcept {
+    std::swap(steps_, other.steps_);
+    return *this;
+  }
+  ~Plan() {
+    if (steps_) {
+      steps_.destroy();
+    }
+  }
+
+  // Runs until the plan must wait or is complete, and returns whether it is complete.
+  bool proceed() {
+    steps_.resume();
+    return steps_.done();
+  }
+
+ private:
+  explicit Plan(std::coroutine_handle<> steps) : steps_(steps) {}
+
+  std::coroutine_handle<> steps_;
+};
+
+struct Query;
+struct QueryPart;
+
+// How one table format is planned.
+class FormatPlanner {
+ public:
+  virtual ~FormatPlanner() = default;
+
+  // The plan leaves in `part` the files to read, and anything that is wrong with them. If one of
+  // its calls fails, it is not resumed.
+  virtual Plan plan(Query& query, QueryPart& part) = 0;
+};
+
+}  // namespace lakesim

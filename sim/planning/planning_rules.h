@@ -1,0 +1,43 @@
+// The ways in which engines differ when they plan a query, apart from what they cache.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "base/config/options.h"
+
+namespace lakesim {
+
+struct PlanningRules {
+  enum class NamesBy : std::uint8_t { table, predicate };
+  friend constexpr std::array<std::string_view, 2> names_of(NamesBy /*any*/) {
+    return {"table", "predicate"};
+  }
+
+  enum class StatisticsFor : std::uint8_t { none, joins, all };
+  friend constexpr std::array<std::string_view, 3> names_of(StatisticsFor /*any*/) {
+    return {"none", "joins", "all"};
+  }
+
+  enum class IfMissing : std::uint8_t { skip, fail };
+  friend constexpr std::array<std::string_view, 2> names_of(IfMissing /*any*/) {
+    return {"skip", "fail"};
+  }
+
+  NamesBy names_by = NamesBy::table;
+  bool partitions_with_names = false;
+  Quota first_batch;
+  Quota largest_batch;
+  StatisticsFor statistics_for = StatisticsFor::none;
+  Quota statistics_sample{100};
+  IfMissing missing_partition = IfMissing::skip;
+  IfMissing missing_folder = IfMissing::fail;
+  bool recheck_empty_folders = false;
+  bool writes_look_up_schema = false;
+
+  void declare(Options& options);
+  bool operator==(const PlanningRules&) const = default;
+};
+
+}  // namespace lakesim
