@@ -24,7 +24,7 @@ struct Score {
 
 // A glance uses the first few of the replications that a full trial does, and gives plain values.
 // A full trial gives each bound's unfavourable end.
-enum class Fidelity : std::uint8_t { glance, full };
+enum class Fidelity : std::uint8_t { screening, full };
 
 // Scores several choices, which may be done at once. It is asked for the same one many times.
 using Scorer = std::function<std::vector<Score>(std::span<const Choice>, Fidelity)>;
