@@ -92,9 +92,6 @@ void HivePlanner::select_partitions(Query& query, QueryPart& part) {
       part.note(Finding::stale(Tier::partition_names, part.names, *since));
     }
   }
-  if (rules_->first_batch != Quota()) {
-    std::ranges::reverse(part.partitions);
-  }
   part.directories.resize(part.partitions.size());
 }
 

@@ -10,8 +10,8 @@ void PlanningRules::declare(Options& options) {
               "The call for partition names returns the partitions too, so the tier `partitions` "
               "is never looked up.");
   options.add("first_batch", first_batch,
-              "If set, a query takes its partitions newest first, in batches that start at this "
-              "size and double. Each batch is looked up and loaded before the next.");
+              "If set, a query takes its partitions in batches that start at this size and double. "
+              "Each batch is looked up and loaded before the next.");
   options.add("largest_batch", largest_batch, "Those batches stop doubling at this size.");
   options.add("statistics_for", statistics_for,
               "Which queries look up the tier `statistics`. For a partitioned table, they first "
