@@ -38,7 +38,8 @@ CallSize Platform::size_of(Call call, std::int64_t items) const {
 }
 
 void Platform::declare(Options& options) {
-  options.add("metastore", metastore, "Serves schemas, partition names, partitions and statistics.");
+  options.add("metastore", metastore,
+              "Serves schemas, partition names, partitions and statistics.");
   options.add("object_store", object_store, "Serves listings and files.");
   options.add("reader", reader, "How queries read the files that they listed.");
   options.add("cluster", cluster, "The engine's nodes.");

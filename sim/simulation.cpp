@@ -80,7 +80,8 @@ class Simulation {
     if (event.is_query()) {
       queries_.arrive(event);
       overloaded_ = planner_.waiting_queries() > kMostWaitingQueries ||
-                    planner_.waiting_partitions() > kMostWaitingPartitions || longest_queue() > kMostQueuedCalls;
+                    planner_.waiting_partitions() > kMostWaitingPartitions ||
+                    longest_queue() > kMostQueuedCalls;
       return;
     }
     if (run_->period.contains(event.at) && event.style->action != Action::refresh_table) {
@@ -156,7 +157,8 @@ class Simulation {
       Hazards& hazard = hazards.emplace_back();
       for (const Tier tier : all_of<Tier>()) {
         const CachingRule& rule = world_.caches.rules[group][tier];
-        hazard.cached[tier] = rule.enabled && definition_of(tier).can_change && !rule.invalidates_on(Invalidation::perfect);
+        hazard.cached[tier] = rule.enabled && definition_of(tier).can_change &&
+                              !rule.invalidates_on(Invalidation::perfect);
       }
       hazard.streams = world_.workload.reach_of_streams(group);
       hazard.logs = world_.workload.reach_of_logs();

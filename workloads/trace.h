@@ -25,8 +25,8 @@ struct LoggedTable {
   bool gains_partitions = false;             // The log has an add_partition for it, named or not.
   bool has_snapshots = false;                // The log has a commit_snapshot for it.
   std::int64_t writes = 0;
-  bool exists_at_start = true;               // False if it first appears in a create_table.
-  std::optional<TableFormat> table_format;   // If a log says it.
+  bool exists_at_start = true;              // False if it first appears in a create_table.
+  std::optional<TableFormat> table_format;  // If a log says it.
 };
 
 // What became of one file's rows. Used and skipped rows sum to all of them.

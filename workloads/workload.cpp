@@ -72,7 +72,8 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
       writes_(writes),
       trace_(trace),
       logs_(logs),
-      stream_reach_(catalog.groups().size()), streams_by_group_(catalog.groups().size()) {
+      stream_reach_(catalog.groups().size()),
+      streams_by_group_(catalog.groups().size()) {
   for (const WriteStream& stream : writes) {
     at_location(stream.location, stream.name, [&] { check(stream); });
     const TableSet tables(catalog, stream.tables);

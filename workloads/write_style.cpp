@@ -97,9 +97,10 @@ void WriteStyle::declare(Options& options) {
   options.add("action", action, "What the write does.").required();
   options.add("select", select,
               "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
-  options.add("file_size", file_size,
-              "The size of each file written. The default is a new draw from the group's. If that is "
-              "one constant, an overwrite in place draws within 10% of it; `same` keeps the length.");
+  options.add(
+      "file_size", file_size,
+      "The size of each file written. The default is a new draw from the group's. If that is "
+      "one constant, an overwrite in place draws within 10% of it; `same` keeps the length.");
   options.add("row_size", row_size, "The row width of the files written; by default the group's.",
               Limits::between(1, 1 << 30));
   options.add(
@@ -125,7 +126,8 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
-  const bool whole_table = is_among(action, {alter_schema, create_table, drop_table, refresh_table});
+  const bool whole_table =
+      is_among(action, {alter_schema, create_table, drop_table, refresh_table});
   const bool writes_files =
       !is_among(action, {alter_schema, drop_partition, drop_table, refresh_table});
   const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
@@ -154,7 +156,7 @@ Drawn<Bytes> WriteStyle::drawn_size(const Drawn<Bytes>& usual) const {
   if (file_size && file_size->drawn) {
     return *file_size->drawn;
   }
-  if (file_size || action != Action::overwrite_in_place || !usual.is_constant() || true) {
+  if (file_size || action != Action::overwrite_in_place || !usual.is_constant()) {
     return usual;
   }
   // New content is hardly ever as long as the old to the byte, and short reads follow from that.

@@ -24,12 +24,13 @@ enum class Action : std::uint8_t {
   commit_snapshot,
   create_table,
   drop_table,
-  refresh_table,  // Changes nothing in the lake. The engine forgets what it has cached of the table.
+  refresh_table,  // Changes nothing in the lake. The engine forgets what it has cached of the
+                  // table.
 };
 constexpr std::array<std::string_view, 11> names_of(Action /*any*/) {
   return {"alter_schema",       "add_partition", "drop_partition", "append_file",
           "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot",
-          "create_table",       "drop_table", "refresh_table"};
+          "create_table",       "drop_table",    "refresh_table"};
 }
 
 // Whether a write can change the value of a key in a tier.

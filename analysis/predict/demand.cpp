@@ -140,7 +140,7 @@ void check_writes(GroupDemand& group) {
     } else if (action == Action::refresh_table) {
       group.unmet_assumptions.fill(fmt::format("{} empties the cache", quote(stream->name)));
     } else if (action == Action::drop_partition ||
-        (action == Action::add_partition && stream->style.retention != kNever)) {
+               (action == Action::add_partition && stream->style.retention != kNever)) {
       group.unmet_assumptions[Tier::partition_names] = changes_keys;
       group.unmet_assumptions[Tier::partitions] = group.unmet_assumptions[Tier::files] =
           changes_keys;
@@ -255,7 +255,8 @@ bool can_cut_joins_short(const GroupDemand& group) {
 }  // namespace
 
 bool GroupDemand::uses(Tier tier) const {
-  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 && (partitions > 0 || tier == Tier::schema || tier == Tier::files);
+  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 &&
+         (partitions > 0 || tier == Tier::schema || tier == Tier::files);
 }
 
 bool GroupDemand::is_written_by(Action action) const {

@@ -7,8 +7,9 @@ namespace lakesim {
 
 std::vector<Choice> scaled_winners(const Tuning& tuning) {
   const Metric::Unit unit = tuning.trade_off.target.declared().unit;
-  const bool by_capacity = (unit == Metric::Unit::bytes || unit == Metric::Unit::entries) &&
-                           std::ranges::count(tuning.parameters, Parameter::Kind::capacity, &Parameter::kind) > 0;
+  const bool by_capacity =
+      (unit == Metric::Unit::bytes || unit == Metric::Unit::entries) &&
+      std::ranges::count(tuning.parameters, Parameter::Kind::capacity, &Parameter::kind) > 0;
   std::vector<Choice> choices;
   for (const double factor : {1.0 / 8, 1.0 / 2, 2.0, 8.0}) {
     Choice& choice = choices.emplace_back(tuning.winner);
@@ -31,7 +32,8 @@ std::vector<Nudge> nudges_of(const Tuning& tuning, const MeasureChoices& measure
     const std::size_t half = parameter.level_at(here - std::log(2));
     const std::size_t twice = parameter.level_at(here + std::log(2));
     for (std::size_t level = 0; level < parameter.levels.size(); ++level) {
-      if (level != tuning.winner[i] && (!parameter.is_ordered() || level == half || level == twice)) {
+      if (level != tuning.winner[i] &&
+          (!parameter.is_ordered() || level == half || level == twice)) {
         choices.emplace_back(tuning.winner)[i] = level;
         nudges.push_back({i, level});
       }

@@ -14,8 +14,8 @@ using MeasureChoices = std::function<std::vector<const Cell*>(std::span<const Ch
 // The winner with all its TTLs, or all its capacities, multiplied: they spread along the frontier.
 std::vector<Choice> scaled_winners(const Tuning& tuning);
 
-// Halves and doubles each parameter, or tries each other value of a list. The parameter that moves the
-// objective most comes first.
+// Halves and doubles each parameter, or tries each other value of a list. The parameter that moves
+// the objective most comes first.
 std::vector<Nudge> nudges_of(const Tuning& tuning, const MeasureChoices& measure);
 
 }  // namespace lakesim

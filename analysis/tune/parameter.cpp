@@ -130,7 +130,8 @@ void Parameter::arrange(Level first) {
       static_cast<std::size_t>(std::ranges::find(levels, amount, &Level::amount) - levels.begin());
 }
 
-void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters, const Choice& choice) {
+void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters,
+                  const Choice& choice) {
   for (std::size_t parameter = 0; parameter < parameters.size(); ++parameter) {
     for (const auto& [path, value] : parameters[parameter].levels[choice[parameter]].assignments) {
       set_path(scenario, path, value);
@@ -138,7 +139,8 @@ void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters, c
   }
 }
 
-Parameter parameter_from_text(const std::string& text, const std::string& policy, const Setting& resolved) {
+Parameter parameter_from_text(const std::string& text, const std::string& policy,
+                              const Setting& resolved) {
   const SourceLocation location{"--vary " + quote(text)};
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals + 1 == text.size()) {
@@ -174,7 +176,8 @@ Parameter parameter_from_text(const std::string& text, const std::string& policy
     }
     // The user's range holds, wherever the policy starts.
     auto first = std::ranges::find(parameter.levels, label, &Level::label);
-    parameter.arrange(first != parameter.levels.end() ? *first : parameter.levels[parameter.levels.size() / 2]);
+    parameter.arrange(
+        first != parameter.levels.end() ? *first : parameter.levels[parameter.levels.size() / 2]);
     return parameter;
   }
   const Setting list =

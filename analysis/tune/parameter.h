@@ -42,7 +42,8 @@ struct Parameter {
 // A level of each parameter.
 using Choice = std::vector<std::size_t>;
 
-void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters, const Choice& choice);
+void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters,
+                  const Choice& choice);
 
 // Levels from `least` to `most`, at most about 4% apart where the unit allows, with no assignments.
 std::vector<Level> ladder(ParameterUnit scale, double least, double most);
@@ -51,6 +52,7 @@ Level level_of(ParameterUnit scale, double amount);
 
 // `PATH=A,B,C` or `PATH=LEAST..MOST`. A path that does not start with a key of the scenario is
 // taken within `policy`. `resolved` is the scenario with its defaults. Throws InputError.
-Parameter parameter_from_text(const std::string& text, const std::string& policy, const Setting& resolved);
+Parameter parameter_from_text(const std::string& text, const std::string& policy,
+                              const Setting& resolved);
 
 }  // namespace lakesim

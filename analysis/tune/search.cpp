@@ -11,8 +11,8 @@ constexpr double kWorthwhileGain = 0.001;
 constexpr double kPriceOfTidiness = 0.01;
 constexpr double kSmallestRadius = 0.1;
 
-// The share of the cost that moving a parameter by a factor of e must save. Without it a parameter that
-// hardly matters would drift to an extreme, at the expense of whatever the goal leaves free.
+// The share of the cost that moving a parameter by a factor of e must save. Without it a parameter
+// that hardly matters would drift to an extreme, at the expense of whatever the goal leaves free.
 constexpr double kPriceOfDistance = 0.003;
 
 void add_scaled(Score& sum, const Score& part, double factor) {
@@ -49,7 +49,8 @@ bool Score::beats(const Score& other, double margin) const {
   return own <= others && cost + margin * std::abs(cost) < other.cost;
 }
 
-Search::Search(const std::vector<Parameter>& parameters, Scorer scorer, const std::vector<Choice>& seeds)
+Search::Search(const std::vector<Parameter>& parameters, Scorer scorer,
+               const std::vector<Choice>& seeds)
     : parameters_(&parameters),
       scorer_(std::move(scorer)),
       best_(seeds.front()),
@@ -73,8 +74,8 @@ std::vector<Score> Search::scores(std::span<const Choice> choices, Fidelity fide
     double distance = 0;
     for (std::size_t parameter = 0; parameter < parameters_->size(); ++parameter) {
       const Parameter& turned = (*parameters_)[parameter];
-      distance +=
-          std::abs(turned.levels[choices[i][parameter]].position - turned.levels[turned.start].position);
+      distance += std::abs(turned.levels[choices[i][parameter]].position -
+                           turned.levels[turned.start].position);
     }
     scores[i].cost *= 1 + std::copysign(kPriceOfDistance * distance, scores[i].cost);
   }
@@ -248,7 +249,8 @@ bool Search::step(double radius) {
 
 void Search::tidy() {
   const Score untidy = best_score_;
-  for (std::size_t parameter = 0; parameter < parameters_->size() && untidy.violation() == 0; ++parameter) {
+  for (std::size_t parameter = 0; parameter < parameters_->size() && untidy.violation() == 0;
+       ++parameter) {
     const Parameter& turned = (*parameters_)[parameter];
     const Level& here = turned.levels[best_[parameter]];
     std::vector<std::size_t> tidier{turned.start};
@@ -265,8 +267,10 @@ void Search::tidy() {
       Choice choice = best_;
       choice[parameter] = level;
       Score found = best_score_;
-      add_scaled(found,
-                 score_difference(score(choice, Fidelity::screening), score(best_, Fidelity::screening)), 1);
+      add_scaled(
+          found,
+          score_difference(score(choice, Fidelity::screening), score(best_, Fidelity::screening)),
+          1);
       if (!is_known(found) || untidy.beats(found, kPriceOfTidiness)) {
         continue;
       }

@@ -1,6 +1,7 @@
-// A search over parameters that knows nothing of caches. Around the best choice so far it probes each
-// parameter up and down with short trials, takes their effects to add up, and tries in full what that
-// picture says is best. When that stops helping it looks closer. It draws no random numbers.
+// A search over parameters that knows nothing of caches. Around the best choice so far it probes
+// each parameter up and down with short trials, takes their effects to add up, and tries in full
+// what that picture says is best. When that stops helping it looks closer. It draws no random
+// numbers.
 #pragma once
 
 #include <cstdint>

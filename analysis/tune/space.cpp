@@ -57,7 +57,8 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
   roomy.find("policies")->put(policy, Setting::map());
 
   std::vector<std::string> unlimited_by_writes;
-  for (const Tunable& tunable : engine_ != nullptr ? tunables_of_engine(*engine_) : tunables_of_policy(start, request)) {
+  for (const Tunable& tunable :
+       engine_ != nullptr ? tunables_of_engine(*engine_) : tunables_of_policy(start, request)) {
     const std::string path = level_for(tunable, 1).assignments.front().first;
     if (std::ranges::any_of(named, [&](const Parameter& parameter) {
           return parameter.levels.front().assignments.front().first == path;
@@ -73,7 +74,8 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
       const double most =
           measure(roomy).summary[in_bytes ? "memory_peak_bytes" : "entries_peak"].value.value_or(
               1e12);
-      add_parameter(tunable, start, base, in_bytes ? 4096 : 1, std::max(2 * most, in_bytes ? 8192.0 : 2.0));
+      add_parameter(tunable, start, base, in_bytes ? 4096 : 1,
+                    std::max(2 * most, in_bytes ? 8192.0 : 2.0));
     } else {
       const bool can_go_stale = is_superseded(tunable, start);
       add_parameter(tunable, start, base, 1, longest_testable_ttl(period, can_go_stale));
@@ -94,7 +96,8 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
     start_labels_.push_back(present != nullptr ? yaml_line(*present) : "unset");
     parameters_.push_back(std::move(parameter));
   }
-  if (std::ranges::none_of(parameters_, [](const Parameter& parameter) { return parameter.levels.size() > 1; })) {
+  if (std::ranges::none_of(
+          parameters_, [](const Parameter& parameter) { return parameter.levels.size() > 1; })) {
     throw InputError(has_writes(start.model) ? "there is nothing to tune; see --only and --vary"
                                              : kNoWrites);
   }
@@ -117,7 +120,8 @@ void SearchSpace::adopt_engine(const Variant& start) {
   Setting replacement = Setting::map();
   replacement.put("preset", Setting::of(engine_->name));
   replacement.put("reader", write_setting(policy.reader.over(start.scenario.platform.reader)));
-  const bool has_capacity_tunable = std::ranges::count(tunables_of_engine(*engine_), "capacity", &Tunable::option) > 0;
+  const bool has_capacity_tunable =
+      std::ranges::count(tunables_of_engine(*engine_), "capacity", &Tunable::option) > 0;
   if (!has_capacity_tunable && policy.shared.capacity != Capacity()) {
     replacement.put("capacity", write_setting(policy.shared.capacity));
   }
@@ -186,8 +190,8 @@ Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
   }
   for (const Tier tier : tunable.tiers) {
     const std::string path =
-        fmt::format("{}{}tiers.{}.", policy, tunable.group.empty() ? "" : "tables." + tunable.group + ".",
-                    name_of(tier));
+        fmt::format("{}{}tiers.{}.", policy,
+                    tunable.group.empty() ? "" : "tables." + tunable.group + ".", name_of(tier));
     level.assignments.emplace_back(path + tunable.option, Setting::of(level.label));
     if (tunable.option == "ttl") {
       level.assignments.emplace_back(path + "enabled", write_setting(amount > 0));
@@ -201,14 +205,15 @@ Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
 
 // With `most` below `least`, the parameter is fixed.
 void SearchSpace::add_parameter(const Tunable& tunable, const Variant& start, const Variant& base,
-                           double least, double most) {
+                                double least, double most) {
   const auto can_take = [&](std::optional<double> amount) {
     const double unit = tunable.scale == ParameterUnit::minutes ? 60 : 1;
     return amount && (engine_ == nullptr || (std::isinf(*amount) ? tunable.can_be_endless
-                                   : *amount == 0      ? tunable.can_be_off
-                                                       : std::fmod(*amount, unit) == 0));
+                                             : *amount == 0      ? tunable.can_be_off
+                                                                 : std::fmod(*amount, unit) == 0));
   };
-  Parameter parameter{tunable.name, tunable.option == "capacity" ? Parameter::Kind::capacity : Parameter::Kind::freshness};
+  Parameter parameter{tunable.name, tunable.option == "capacity" ? Parameter::Kind::capacity
+                                                                 : Parameter::Kind::freshness};
   for (const Level& level : ladder(tunable.scale, least, most)) {
     parameter.levels.push_back(level_for(tunable, level.amount));
   }
@@ -216,8 +221,9 @@ void SearchSpace::add_parameter(const Tunable& tunable, const Variant& start, co
     parameter.levels.push_back(level_for(tunable, 0));
   }
   for (const Bound& bound : request_->goal.bounds) {  // A capacity at the limit is sure to keep it.
-    if (tunable.scale == ParameterUnit::bytes && bound.target.declared().unit == Metric::Unit::bytes &&
-        bound.limit >= least && bound.limit < most &&
+    if (tunable.scale == ParameterUnit::bytes &&
+        bound.target.declared().unit == Metric::Unit::bytes && bound.limit >= least &&
+        bound.limit < most &&
         std::ranges::count(parameter.levels, std::floor(bound.limit), &Level::amount) == 0) {
       parameter.levels.push_back(level_for(tunable, std::floor(bound.limit)));
     }

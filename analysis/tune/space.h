@@ -28,7 +28,8 @@ class SearchSpace {
 
   Choice origin() const;
 
-  // `choice`, with each parameter of one kind at its highest level up to `amount`, or else its lowest.
+  // `choice`, with each parameter of one kind at its highest level up to `amount`, or else its
+  // lowest.
   Choice with_all(Choice choice, Parameter::Kind kind, double amount) const;
 
   // With every policy of the source.
@@ -43,8 +44,8 @@ class SearchSpace {
   Setting engine_properties(const Setting& scenario) const;
   void adopt_engine(const Variant& start);
   bool is_wanted(const Tunable& tunable, const Variant& start, const Cell& cell);
-  void add_parameter(const Tunable& tunable, const Variant& start, const Variant& base, double least,
-                double most);
+  void add_parameter(const Tunable& tunable, const Variant& start, const Variant& base,
+                     double least, double most);
   Level level_for(const Tunable& tunable, double amount) const;
 
   const TuneRequest* request_;

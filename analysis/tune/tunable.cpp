@@ -88,11 +88,11 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
     const std::string word = fmt::format("{}.capacity", name_of(tier));
     if (policy.tiers[tier].sets("capacity") || std::ranges::count(request.only, word) > 0) {
       tunables.push_back({"tiers." + word,
-                       "capacity",
-                       {tier},
-                       scale_of(policy.settings_of(tier).capacity),
-                       false,
-                       true});
+                          "capacity",
+                          {tier},
+                          scale_of(policy.settings_of(tier).capacity),
+                          false,
+                          true});
     } else {
       shares = true;
     }
@@ -120,12 +120,14 @@ bool word_covers(const std::string& word, const Tunable& tunable) {
 std::optional<double> amount_under(const Tunable& tunable, const Variant& variant) {
   const Policy& policy = variant.scenario.policies.front();
   if (tunable.option == "capacity") {
-    const Capacity capacity = tunable.tiers.empty() ? policy.shared.capacity
-                                                 : policy.settings_of(tunable.tiers.front()).capacity;
+    const Capacity capacity = tunable.tiers.empty()
+                                  ? policy.shared.capacity
+                                  : policy.settings_of(tunable.tiers.front()).capacity;
     if (capacity.unit == Capacity::Unit::unlimited) {
       return kNoLimit;
     }
-    return scale_of(capacity) == tunable.scale ? std::optional<double>(capacity.amount) : std::nullopt;
+    return scale_of(capacity) == tunable.scale ? std::optional<double>(capacity.amount)
+                                               : std::nullopt;
   }
   double least = kNoLimit;
   for (const Tier tier : tunable.tiers) {
@@ -134,10 +136,11 @@ std::optional<double> amount_under(const Tunable& tunable, const Variant& varian
             ? policy.settings_of(tier).rule
             : variant.model.caches.front()
                   .rules[variant.model.workload.catalog().group_named({tunable.group})][tier];
-    const Duration time = tunable.option == "ttl" ? rule.freshness.ttl : rule.freshness.refresh_after;
+    const Duration time =
+        tunable.option == "ttl" ? rule.freshness.ttl : rule.freshness.refresh_after;
     least = std::min(least, tunable.option == "ttl" && !rule.enabled ? 0
-                            : time == kNever                   ? kNoLimit
-                                                               : to_seconds(time));
+                            : time == kNever                         ? kNoLimit
+                                                                     : to_seconds(time));
   }
   return least;
 }

@@ -1,5 +1,5 @@
-// The TTLs, refresh intervals and capacities that `tune` can search: which ones a policy or an engine
-// has, what they are set to, and whether the workload can tell one value from another.
+// The TTLs, refresh intervals and capacities that `tune` can search: which ones a policy or an
+// engine has, what they are set to, and whether the workload can tell one value from another.
 #pragma once
 
 #include <optional>

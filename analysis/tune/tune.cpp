@@ -9,9 +9,9 @@
 
 #include "analysis/tune/advice.h"
 #include "analysis/tune/judge.h"
-#include "analysis/tune/tunable.h"
 #include "analysis/tune/neighbours.h"
 #include "analysis/tune/seeds.h"
+#include "analysis/tune/tunable.h"
 #include "base/text.h"
 #include "experiment/caveats.h"
 #include "experiment/running/key_runs.h"
@@ -194,7 +194,8 @@ class Tuner {
   }
 
   std::vector<Score> score(std::span<const Choice> choices, Fidelity fidelity) {
-    const Cell& start = trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : glance_);
+    const Cell& start =
+        trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : glance_);
     std::vector<Score> scores;
     for (const Cell* cell : measure(choices, fidelity)) {
       scores.push_back(judge_.score(*cell, start, fidelity));
@@ -234,8 +235,9 @@ class Tuner {
 
   void explain() {
     tuning_.parameters = space_->parameters();
-    tuning_.nudges = nudges_of(
-        tuning_, [&](std::span<const Choice> choices) { return measure(choices, Fidelity::screening); });
+    tuning_.nudges = nudges_of(tuning_, [&](std::span<const Choice> choices) {
+      return measure(choices, Fidelity::screening);
+    });
     measure(scaled_winners(tuning_), Fidelity::full);
     const Choice shortest = space_->with_all(tuning_.winner, Parameter::Kind::freshness, 0);
     const Cell* uncached =

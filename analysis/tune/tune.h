@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune/parameter.h"
 #include "analysis/tune/goal.h"
+#include "analysis/tune/parameter.h"
 #include "analysis/tune/trials.h"
 #include "experiment/scenario/inputs.h"
 

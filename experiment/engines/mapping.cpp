@@ -62,11 +62,10 @@ void put_option(Setting& options, const EngineProperty& property, const Setting&
 Setting option_under(const EngineProperty& property, const Policy& policy) {
   const auto cached = std::ranges::find_if(
       property.tiers, [&](Tier tier) { return policy.settings_of(tier).rule.enabled; });
-  const Setting options =
-      property.tiers.empty()
-          ? write_setting(policy)
-          : write_setting(policy.settings_of(cached != property.tiers.end() ? *cached
-                                                                           : property.tiers[0]));
+  const Setting options = property.tiers.empty()
+                              ? write_setting(policy)
+                              : write_setting(policy.settings_of(
+                                    cached != property.tiers.end() ? *cached : property.tiers[0]));
   const Setting* value = options.find_path(property.option);
   return value != nullptr ? *value : Setting();
 }
@@ -105,10 +104,12 @@ bool goes_without_saying(const Engine& engine, const EngineProperty& property,
   others.erase(property.name);
   if (!property.at_least.empty()) {
     const auto otherwise = effect_under(engine, property, others).value_or(usual);
-    return effect_under(engine, property, properties).value_or(usual).value.same_as(otherwise.value);
+    return effect_under(engine, property, properties)
+        .value_or(usual)
+        .value.same_as(otherwise.value);
   }
-  const bool replaces_another = std::ranges::count(engine.properties(), property.name,
-                                                   &EngineProperty::yields_to) > 0;
+  const bool replaces_another =
+      std::ranges::count(engine.properties(), property.name, &EngineProperty::yields_to) > 0;
   return replaces_another ||
          (effect.turns_off == usual.turns_off && effect.value.same_as(usual.value));
 }

@@ -17,7 +17,8 @@ struct MappedOptions {
   PerTier<bool> switched_off{};      // By a switch, and not merely for want of a TTL.
 };
 
-// Throws InputError if a property is not the engine's, or its value is not in the engine's notation.
+// Throws InputError if a property is not the engine's, or its value is not in the engine's
+// notation.
 MappedOptions options_from_properties(const Engine& engine, const Setting& properties);
 
 // The properties that give the engine this policy, as far as it can express it. The result has the

@@ -63,7 +63,8 @@ std::string write_suffixed(double amount, std::span<const UnitSuffix> suffixes) 
   UnitSuffix best = suffixes.front();
   for (const UnitSuffix& unit : suffixes) {
     const double count = amount / unit.worth;
-    const bool fits = amount == 0 ? unit.worth == 1 : std::abs(count - std::round(count)) < 1e-13 * count;
+    const bool fits =
+        amount == 0 ? unit.worth == 1 : std::abs(count - std::round(count)) < 1e-13 * count;
     best = fits ? unit : best;
   }
   return fmt::format("{}{}", std::llround(amount / best.worth), best.suffix);

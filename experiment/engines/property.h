@@ -31,8 +31,9 @@ enum class PropertyUnit : std::uint8_t {
   table_patterns,  // The same, and SCHEMA.* too.
 };
 constexpr std::array<std::string_view, 14> names_of(PropertyUnit /*any*/) {
-  return {"boolean",  "bit",   "words",     "count", "milliseconds", "seconds",     "minutes",
-          "duration", "bytes", "data_size", "files", "heap_share",   "table_names", "table_patterns"};
+  return {"boolean", "bit",        "words",       "count",         "milliseconds",
+          "seconds", "minutes",    "duration",    "bytes",         "data_size",
+          "files",   "heap_share", "table_names", "table_patterns"};
 }
 
 // What an engine takes zero, or a negative number, to mean.
@@ -49,7 +50,7 @@ struct PropertyEffect {
 
 struct EngineProperty {
   std::string name;
-  std::string option;       // A dotted path within each of `tiers`, or else within the policy.
+  std::string option;  // A dotted path within each of `tiers`, or else within the policy.
   std::vector<Tier> tiers;
   PropertyUnit unit = PropertyUnit::count;
   Bytes worth;

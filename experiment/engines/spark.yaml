@@ -5,11 +5,15 @@ preset:
   eviction: guava
   purge: lazy
   invalidate_on: own_writes
+  own_writes: table
+  planning: {partitions_with_names: true}
+  # Spark asks the metastore for the table, and for its partitions, on every query. Its cached
+  # relation still supplies the schema, and owns the table's listings.
   tiers:
-    schema: {capacity: 1000}
-    partition_names: {enabled: false}
+    schema: {capacity: 1000, min_calls: 3}
+    partition_names: {enabled: false, min_calls: 4}
     partitions: {enabled: false}
-    files: {capacity: 250MiB, coalesce: false}
+    files: {capacity: 250MiB, coalesce: false, dropped_with_schema: true}
   reader: {preset: spark}
 
 syntax: java_properties

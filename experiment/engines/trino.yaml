@@ -1,4 +1,4 @@
-# Trino's Hive connector. Every tier is off until it is given a TTL.
+# Trino's Hive connector. Every tier but statistics is off until it is given a TTL.
 title: Trino
 
 preset:
@@ -7,11 +7,39 @@ preset:
   invalidate_on: own_writes
   overlapping_load: discard
   refresh_threads: 10
+  cache_missing: true
+  planning:
+    names_by: predicate
+    first_batch: 10
+    largest_batch: 100
+    statistics_for: joins
+    missing_partition: fail
+    missing_folder: skip
+    recheck_empty_folders: true
+    writes_look_up_schema: true
+  # Its INSERT OVERWRITE, which is replace_files, invalidates nothing.
   tiers:
-    schema: {enabled: false, ttl: 0s, capacity: 20000}
-    partition_names: {enabled: false, ttl: 0s, capacity: 20000}
-    partitions: {enabled: false, ttl: 0s, capacity: 20000, coalesce: false, refresh_after: never}
-    files: {enabled: false, ttl: 1m, capacity: 1GiB, coalesce: false, refresh_after: never}
+    schema:
+      {enabled: false, ttl: 0s, capacity: 20000, own_writes: {append_file: partition}}
+    partition_names:
+      {enabled: false, ttl: 0s, capacity: 20000, own_writes: {alter_schema: table}}
+    partitions:
+      enabled: false
+      ttl: 0s
+      capacity: 20000
+      coalesce: false
+      refresh_after: never
+      own_writes: &by_partition
+        {append_file: partition, add_partition: table, drop_partition: table, alter_schema: table,
+         create_table: table, drop_table: table}
+    # An entry is a hit only if the table has column statistics, which most tables that other
+    # systems write do not. So a call is counted each time; for analysed tables, set min_calls to 0.
+    statistics:
+      {ttl: 5m, capacity: 20000, coalesce: false, refresh_after: never, min_calls: 1,
+       own_writes: *by_partition}
+    files:
+      {enabled: false, ttl: 1m, capacity: 1GiB, coalesce: false, refresh_after: never,
+       own_writes: {replace_files: nothing, refresh_table: nothing}}
   reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
 
 syntax: java_properties

@@ -21,7 +21,8 @@ std::string story_title(const Incident& incident) {
       {"", ": the listed length was out of date", ": tasks opened different versions of a file",
        ": an interrupted GET went on in a new version", ": a write was caught half done",
        ": what was listed had been deleted", ": the reader saw that a file had changed",
-       ": the metadata was out of date", ": a call was not answered", ": a table or partition was not found"}};
+       ": the metadata was out of date", ": a call was not answered",
+       ": a table or partition was not found"}};
   return fmt::format("{}{}", kOutcomes[incident.outcome], kCauses[incident.cause]);
 }
 
@@ -48,8 +49,9 @@ StoryStep write_step(const Incident& incident) {
     return StoryStep{*incident.written_at, StoryActor::writer, label, std::move(text)};
   };
   constexpr PerTier<const char*> kChange{
-      {"A writer changes, drops or creates the table, or commits a snapshot.", "A writer adds or drops a partition.",
-       "A writer moves or drops the partition.", "A writer changes the files there."}};
+      {"A writer changes, drops or creates the table, or commits a snapshot.",
+       "A writer adds or drops a partition.", "A writer moves or drops the partition.",
+       "A writer changes the files there."}};
   switch (incident.cause) {
     case Cause::unfinished_write:
       return step("Writing",
@@ -222,6 +224,7 @@ std::vector<IncidentStory::Remedy> story_remedies(const Incident& incident) {
            "More hits mean fewer calls that can fail, and more workers a shorter queue."});
       break;
     case Cause::stale_metadata:
+    case Cause::not_found:
     case Cause::none:
       break;
   }

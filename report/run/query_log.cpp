@@ -38,8 +38,7 @@ Json logged_settings(const QuerySettings& settings) {
       changed.emplace(names.enable, *enabled ? "1" : "0");
     }
     if (ttl) {
-      changed.emplace(names.ttl,
-                      fmt::format("{}", to_seconds(std::min(ttl->value, kLongest))));
+      changed.emplace(names.ttl, fmt::format("{}", to_seconds(std::min(ttl->value, kLongest))));
     }
   }
   return changed;

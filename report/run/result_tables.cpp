@@ -249,7 +249,8 @@ TextTable logged_table(const SweepGrid& grid, const CellList& cells) {
   rows.table.rows.push_back(logged);
   for (const Cell* cell : cells) {
     Fields& fields = rows.add(*cell);
-    for (const Row& tier : std::span(cell->tiers).first(std::min(cell->tiers.size(), kHiveTiers.size()))) {
+    for (const Row& tier :
+         std::span(cell->tiers).first(std::min(cell->tiers.size(), kHiveTiers.size()))) {
       fields.push_back(estimate_field(*cell, tier, "hit_rate"));
     }
   }

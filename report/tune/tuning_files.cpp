@@ -57,7 +57,8 @@ std::string trials_csv(const Tuning& tuning, bool frontier_only) {
     }
     fields.clear();
     for (std::size_t parameter = 0; parameter < tuning.parameters.size(); ++parameter) {
-      fields.push_back(spreadsheet_text(tuning.parameters[parameter].levels[tried->choice[parameter]].label));
+      fields.push_back(
+          spreadsheet_text(tuning.parameters[parameter].levels[tried->choice[parameter]].label));
     }
     for (const Target& target : targets) {
       const std::optional<double> value = target.value_in(tried->cell);
@@ -81,10 +82,11 @@ std::string sensitivity_csv(const Tuning& tuning) {
       spreadsheet_text(tuning.trade_off.target.name() + "_change")});
   for (const Nudge& nudge : tuning.nudges) {
     const Parameter& parameter = tuning.parameters[nudge.parameter];
-    csv += csv_record(std::vector{
-        spreadsheet_text(parameter.name), spreadsheet_text(parameter.levels[tuning.winner[nudge.parameter]].label),
-        spreadsheet_text(parameter.levels[nudge.level].label), csv_number(nudge.objective_change),
-        csv_number(nudge.trade_off_change)});
+    csv += csv_record(
+        std::vector{spreadsheet_text(parameter.name),
+                    spreadsheet_text(parameter.levels[tuning.winner[nudge.parameter]].label),
+                    spreadsheet_text(parameter.levels[nudge.level].label),
+                    csv_number(nudge.objective_change), csv_number(nudge.trade_off_change)});
   }
   return csv;
 }

@@ -52,10 +52,9 @@ void Invalidator::on_own_write(Table& table, std::optional<LakeKey> partition,
   Node& node = world_->node_writing(table, author.seed);
   for (const Tier tier : all_of<Tier>()) {
     const CachingRule& rule = world_->rule(table, tier);
-    const OwnWriteScope scope = author.action == Action::refresh_table ? OwnWriteScope::table
-                                : rule.invalidates_on(Invalidation::own_writes)
-                                    ? rule.own_writes.of(author.action)
-                                    : OwnWriteScope::nothing;
+    const bool heeds =
+        author.action == Action::refresh_table || rule.invalidates_on(Invalidation::own_writes);
+    const OwnWriteScope scope = heeds ? rule.own_writes.of(author.action) : OwnWriteScope::nothing;
     if (scope == OwnWriteScope::table) {
       invalidate_table(node, table, tier, rule);
     } else if (scope == OwnWriteScope::partition) {
@@ -83,9 +82,8 @@ void Invalidator::on_change(const Change& change) {
     invalidate(world_->node_writing(table, change.author.seed), change);
   }
   if (change.author.tells_metastore && rule.invalidates_on(Invalidation::events)) {
-    notices_.push_back(
-        {world_->kernel.now() + polling_->lag, change,
-         world_->lake.resource(change.tier, change.key)});
+    notices_.push_back({world_->kernel.now() + polling_->lag, change,
+                        world_->lake.resource(change.tier, change.key)});
   }
 }
 

@@ -1,5 +1,6 @@
 // How nodes learn of writes, and drop what those have changed: from the metastore's events, from
-// making the writes themselves, or at once and without fail, which is a bound that no engine reaches.
+// making the writes themselves, or at once and without fail, which is a bound that no engine
+// reaches.
 #pragma once
 
 #include <cstdint>

@@ -34,9 +34,9 @@ struct LoadTerms {
 struct Load {
   struct Item {
     LakeKey key;
-    KeyId id;                  // If it is cached.
-    Ref<Resource> resource;  // Keeps the key from being reused.
-    std::uint32_t epoch = 0;   // The slot's, when the value was taken.
+    KeyId id;                 // If it is cached.
+    Ref<Resource> resource;   // Keeps the key from being reused.
+    std::uint32_t epoch = 0;  // The slot's, when the value was taken.
     Served served;
   };
   struct Waiter {

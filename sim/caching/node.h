@@ -30,10 +30,10 @@ struct Served {
 
 // What a node knows of one key, whether or not it holds a value.
 struct Slot {
-  Ref<Resource> resource;  // While a value is held, so that the key is not reused.
-  Load* load = nullptr;      // The latest load under way that a look-up may wait for.
-  std::uint32_t item = 0;    // This key's place in that load.
-  std::uint32_t epoch = 0;   // How often the key has been invalidated.
+  Ref<Resource> resource;   // While a value is held, so that the key is not reused.
+  Load* load = nullptr;     // The latest load under way that a look-up may wait for.
+  std::uint32_t item = 0;   // This key's place in that load.
+  std::uint32_t epoch = 0;  // How often the key has been invalidated.
   LakeKey key = 0;
   std::uint16_t group = 0;
   Tier tier = Tier::schema;
@@ -68,8 +68,8 @@ class Node {
   // The ids of a group's keys in a tier that are held or being loaded.
   const std::vector<KeyId>& ids_in_use(std::uint32_t group, Tier tier);
 
-  // The ids of a table's keys in a tier that may be held or being loaded, for a caller that is about
-  // to invalidate them all.
+  // The ids of a table's keys in a tier that may be held or being loaded, for a caller that is
+  // about to invalidate them all.
   std::vector<KeyId> take_ids_of(const Table& table, Tier tier);
 
   // Makes `load`, whose next item the key will be, the one that look-ups wait for.
@@ -114,10 +114,10 @@ class Node {
   Recorder* recorder_;
   PerTier<std::size_t> budget_of_;
   std::vector<Store> stores_;
-  PerTier<BigVector<KeyId>> ids_;           // By LakeKey: one more than the id, or 0.
-  std::vector<PerTier<Account>> accounts_;  // By group.
+  PerTier<BigVector<KeyId>> ids_;                    // By LakeKey: one more than the id, or 0.
+  std::vector<PerTier<Account>> accounts_;           // By group.
   PerTier<std::optional<IdsByTable>> ids_by_table_;  // Kept from the first time that it is needed.
-  std::vector<MemoryLevel> levels_;         // By the recorder's scope.
+  std::vector<MemoryLevel> levels_;                  // By the recorder's scope.
 };
 
 }  // namespace lakesim

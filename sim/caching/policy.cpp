@@ -29,11 +29,13 @@ void CachingRule::Timetable::declare(Options& options) {
   options.add("at", at, "The first time, from the start of the warm-up.");
 }
 
+void OwnWriteScopes::read_word(std::string_view word) {
+  fill(read_setting<OwnWriteScope>(Setting::of(std::string(word))));
+}
+
 void OwnWriteScopes::declare(Options& options) {
   for (const Action action : all_of<Action>()) {
-    if (action != Action::refresh_table) {
-      options.add(name_of(action), (*this)[action], "For this kind of write.");
-    }
+    options.add(name_of(action), (*this)[action], "For this kind of write.");
   }
 }
 
@@ -66,7 +68,8 @@ void CachingRule::declare(Options& options) {
   options.add("own_writes", own_writes,
               "For `invalidate_on: own_writes`, what each kind of write removes: `nothing`; the "
               "entries that it `changed`, which is the default; those and the entry of the "
-              "`partition` written; or all entries of the `table`.");
+              "`partition` written; or all entries of the `table`, which is the default for "
+              "`refresh_table`.");
   options.add("overlapping_load", overlapping_load,
               "What becomes of a load that was under way when its key was invalidated.");
   options.add("refresh_table", refresh_table,

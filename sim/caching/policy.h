@@ -41,8 +41,15 @@ constexpr std::array<std::string_view, 4> names_of(OwnWriteScope /*any*/) {
 }
 
 struct OwnWriteScopes : EnumArray<Action, std::optional<OwnWriteScope>> {
+  // One word sets the scope of every kind of write.
+  static constexpr std::array kWords = names_of(OwnWriteScope{});
+  void read_word(std::string_view word);
   void declare(Options& options);
-  OwnWriteScope of(Action action) const { return (*this)[action].value_or(OwnWriteScope::changed); }
+
+  OwnWriteScope of(Action action) const {
+    return (*this)[action].value_or(action == Action::refresh_table ? OwnWriteScope::table
+                                                                    : OwnWriteScope::changed);
+  }
 };
 
 // How one tier treats the keys of one table group.

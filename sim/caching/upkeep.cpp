@@ -58,7 +58,8 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
   std::ranges::sort(due);
   for (auto entry = due.begin(); entry != due.end();) {
     Table& table = world_->lake.table_at(entry->first);
-    Loader::Batcher batcher(*loader_, {.node = &node, .table = &table, .tier = duty.tier, .in_background = true});
+    Loader::Batcher batcher(
+        *loader_, {.node = &node, .table = &table, .tier = duty.tier, .in_background = true});
     for (; entry != due.end() && entry->first == table.key; ++entry) {
       batcher.add(store.slots[entry->second].key, entry->second);
     }

@@ -1,5 +1,5 @@
-// The atomic changes that can be made to the lake. Each supersedes some values, and tells a listener
-// which, so that caches can be invalidated.
+// The atomic changes that can be made to the lake. Each supersedes some values, and tells a
+// listener which, so that caches can be invalidated.
 #pragma once
 
 #include <algorithm>

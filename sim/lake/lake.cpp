@@ -176,7 +176,8 @@ std::vector<LakeKey> Lake::partitions_in_use(const Table& table) const {
   std::vector<LakeKey> keys;
   for (std::uint32_t page = 0; page < table.pages.size(); ++page) {
     for (std::uint32_t i = 0; table.pages[page] != 0 && i < kPageSize; ++i) {
-      const std::uint32_t known = partition_keys_[(table.pages[page] - 1) * std::size_t{kPageSize} + i];
+      const std::uint32_t known =
+          partition_keys_[(table.pages[page] - 1) * std::size_t{kPageSize} + i];
       // A name that was added again is found under its former ordinals too.
       if (known != 0 && !partitions_[known - 1].dropped &&
           partitions_[known - 1].ordinal == page * kPageSize + i) {
@@ -259,8 +260,9 @@ Directory* Lake::location_of(LakeKey key) {
   }
   if (!partition.location) {
     Table& table = *tables_[partition.table];
-    partition.location = new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
-                                       seed_.with(table.id).with(partition.ordinal));
+    partition.location =
+        new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
+                      seed_.with(table.id).with(partition.ordinal));
   }
   return partition.location.get();
 }
@@ -272,8 +274,8 @@ Directory& Lake::directory_under(Directory& location, Snapshot* snapshot) {
   Snapshot::Files& files = snapshot->by_location[location.key];
   if (!files.directory) {
     const Time born = std::max(location.born, snapshot->born);
-    files = {&location,
-             new Directory(born, *location.table, location.ordinal, location.content.with(snapshot->content.bits))};
+    files = {&location, new Directory(born, *location.table, location.ordinal,
+                                      location.content.with(snapshot->content.bits))};
     if (snapshot->deleted || (location.current && location.current->is_absent)) {
       files.directory->current = new Listing(born);
       files.directory->current->is_absent = true;

@@ -6,6 +6,7 @@
 #include <boost/polymorphic_cast.hpp>
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
+
 #include <cstdint>
 #include <vector>
 

@@ -144,7 +144,7 @@ struct Directory : Resource {
   }
 
   std::uint32_t ordinal;  // Of its partition, or 0 if the table has none.
-  Ref<Listing> current;  // Null until it is first needed.
+  Ref<Listing> current;   // Null until it is first needed.
   RandomKey content;
   std::unique_ptr<Writing> writing;
 };

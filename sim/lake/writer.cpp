@@ -139,7 +139,8 @@ void Writer::apply(const Event& write) {
 void Writer::create_table(const Event& write, Table& table) {
   const bool log_adds_partitions = table.logged != nullptr && table.logged->gains_partitions;
   const Author author = announced_as(Action::create_table, write);
-  for (const Ref<Directory>& location : editor_->create_table(table, !log_adds_partitions, author)) {
+  for (const Ref<Directory>& location :
+       editor_->create_table(table, !log_adds_partitions, author)) {
     Directory& directory = lake_->directory_under(*location, table.schema->snapshot.get());
     if (directory.listing().is_absent) {
       const std::vector<File> files =
@@ -246,7 +247,8 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   }
   Ref<Directory> moved = location;
   if (action == Action::move_partition) {
-    moved = new Directory(kernel_->now(), table, location->ordinal, location->content.with(write.key.bits));
+    moved = new Directory(kernel_->now(), table, location->ordinal,
+                          location->content.with(write.key.bits));
     editor_->relocate(table, partition, moved, author_of(write));
     if (write.style->retention != kNever) {
       later<&Writer::expire_retained>(write, write.style->retention).directory = location;
@@ -276,8 +278,7 @@ std::vector<File> Writer::new_files(const Event& write, const Directory& target,
     if (grows && !write.file_size) {
       const Listing& listing = *follows->current;
       const std::size_t index = std::min<std::size_t>(first + i, listing.size.files - 1);
-      const auto former =
-          static_cast<double>(follows->file(listing, index).version.size.count);
+      const auto former = static_cast<double>(follows->file(listing, index).version.size.count);
       size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
     }
     files[i].version = version_of_size(shape.layout, size, row_size, random());

@@ -83,9 +83,8 @@ void HivePlanner::select_partitions(Query& query, QueryPart& part) {
   pruner_.choose(part, draws);
   // A filtered list is out of date only if a partition that passes its filter has come or gone.
   const bool is_filtered = query.keys.front() != part.table->all_names->key;
-  const bool can_be_stale =
-      !is_filtered || (part.names.value->superseded_at <= query.arrived_at &&
-                       pruner_.differs_from_truth(part, draws));
+  const bool can_be_stale = !is_filtered || (part.names.value->superseded_at <= query.arrived_at &&
+                                             pruner_.differs_from_truth(part, draws));
   if (can_be_stale &&
       lookups_->count_stale(query, Tier::partition_names, query.keys, {&part.names, 1})) {
     if (const auto since = pruner_.missed_since(part, draws)) {
@@ -245,10 +244,10 @@ std::int64_t HivePlanner::check_listings(Query& query, QueryPart& part) {
 // The value that led to the deleted folder is to blame: the schema, or the partition's location.
 void HivePlanner::note_missing_folder(QueryPart& part, std::size_t index) {
   const bool by_schema = part.partitions.empty() || part.schema.value->as<Schema>().snapshot;
-  Finding finding = Finding::failure(
-      Cause::deleted_file, by_schema ? Tier::schema : Tier::partitions,
-      by_schema ? part.schema : part.directories[index], part.listings[index].value->born,
-      part.partition_at(index));
+  Finding finding =
+      Finding::failure(Cause::deleted_file, by_schema ? Tier::schema : Tier::partitions,
+                       by_schema ? part.schema : part.directories[index],
+                       part.listings[index].value->born, part.partition_at(index));
   if (rules_->missing_folder == PlanningRules::IfMissing::fail) {
     part.note(finding);
     return;

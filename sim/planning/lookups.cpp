@@ -45,7 +45,8 @@ PendingLoads Lookups::look_up(Query& query, Tier tier, std::span<const LakeKey> 
     }
     calls = batcher.loads();
   }
-  if (const std::int64_t least = world_->rule(*terms.table, tier).min_calls; calls < least) {
+  if (const std::int64_t least = world_->rule(*terms.table, tier).min_calls;
+      calls < least && !keys.empty()) {
     loader_->make_calls(terms, least - calls, query);
   }
   return {&query};

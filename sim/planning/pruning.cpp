@@ -46,8 +46,7 @@ NameList& Pruner::filtered_list(QueryPart& part, RandomKey seed) {
     matches += lake_->ordinal_in(*part.names_at_arrival, table, label) ? 1 : 0;
     hash_of_set += RandomKey().with(label).bits;
   }
-  if (part.filter == 0 && matches == part.named.size() &&
-      matches == part.names_at_arrival->count) {
+  if (part.filter == 0 && matches == part.named.size() && matches == part.names_at_arrival->count) {
     // A query that names every partition, and has no known filter, is taken to have none.
     part.named.clear();
     part.select = &kAll;

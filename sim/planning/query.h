@@ -17,7 +17,8 @@ struct Finding {
   // A query was served a value in `tier` that has been out of date since `since`.
   static Finding stale(Tier tier, const Served& served, Time since,
                        std::optional<LakeKey> partition = {}) {
-    return {Outcome::stale, Cause::stale_metadata, tier, served.fetched_at, since, since, partition};
+    return {Outcome::stale, Cause::stale_metadata, tier, served.fetched_at, since, since,
+            partition};
   }
 
   // A query failed because that value led it to something that a write at `since` had changed.

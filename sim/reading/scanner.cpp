@@ -65,7 +65,7 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
     }
     const auto& directory = part.directories[i].value->as<Directory>();
     const ListingRead target{&part, &directory, &listed,
-                        times, start,      query.seed.with(query.action).with(i)};
+                             times, start,      query.seed.with(query.action).with(i)};
     find_states(directory, times.job_start);
     const bool at_rest = states_.size() == 1;
     if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {

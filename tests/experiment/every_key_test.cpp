@@ -213,8 +213,9 @@ std::vector<std::optional<double>> summary_after(std::span<const std::string> as
 void collect_key_names(const Shape& shape, std::set<std::string>& names) {
   // These do not shape the model, or need a log; each has tests of its own.
   static const std::set<std::string> kElsewhere{
-      "version", "baseline", "sweep", "expect",
-      "replay",  "catalog",  "match", "follow_logged_settings", "planning", "own_writes"};
+      "version",  "baseline",  "sweep", "expect",
+      "replay",   "catalog",   "match", "follow_logged_settings",
+      "planning", "own_writes"};
   if (!kElsewhere.contains(shape.name)) {
     names.insert(shape.name);
     for (const Shape& part : shape.parts) {

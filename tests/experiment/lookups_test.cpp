@@ -91,7 +91,7 @@ TEST_CASE("a background refresh bounds staleness, and drops idle tables") {
 }
 
 TEST_CASE("an adaptive TTL grows with the time that a key has gone unchanged") {
-  const std::string log = "0,alter_schema,t;100,read,t;149,read,t;150,read,t;224,read,t;";
+  const std::string log = "0,read,u;1,alter_schema,t;101,read,t;150,read,t;151,read,t;225,read,t;";
   const Cell cell = replay_of(log, "{adaptive_ttl: {by: age, factor: 50%}}");
   CHECK(value_in(cell, Tier::schema, "hits") == 2);
   const Cell by_rate = replay_of("0,read,t;10,read,t;100,read,t;199,read,t;",

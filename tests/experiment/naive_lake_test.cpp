@@ -168,7 +168,8 @@ TEST_CASE("look-ups and outcomes equal those of a naive model") {
       const int kind = now == 1 ? 99 : between(0, 24);
       if (kind <= static_cast<int>(Action::move_partition)) {
         naive.write(now, static_cast<Action>(kind), table);
-        rows += fmt::format("{},{},{};", now, name_of(static_cast<Action>(kind)), table);
+        // The naive model has no lengths, so every file keeps the usual one.
+        rows += fmt::format("{},{},{},,128MB;", now, name_of(static_cast<Action>(kind)), table);
       } else {
         naive.read(now, table);
         rows += fmt::format("{},read,{};", now, table);

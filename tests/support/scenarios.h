@@ -28,8 +28,8 @@ inline Results results_of(const std::string& yaml, int threads = 1) {
   return results_of(source, threads);
 }
 
-// Replays `rows`, each "time,op,table[,partition[,size[,query_id[,own[,predicate]]]]]" and ended by a semicolon,
-// under one policy. `rest` is the remainder of the scenario.
+// Replays `rows`, each "time,op,table[,partition[,size[,query_id[,own[,predicate]]]]]" and ended by
+// a semicolon, under one policy. `rest` is the remainder of the scenario.
 inline Cell replay_of(const std::string& rows, const std::string& policy,
                       const std::string& rest = "") {
   std::string log = "time,op,table,partition,size,query_id,own,predicate\n";

@@ -42,9 +42,8 @@ TEST_CASE("a new predicate misses, and so sees a new partition that an old one d
 }
 
 TEST_CASE("without predicates, equal sets of partitions are equal filters") {
-  const Cell cell =
-      planned("0,read,t,d=1;1,read,t,d=2;2,read,t,d=1;3,add_partition,t,d=3;4,read,t,d=2;",
-              kByPredicate);
+  const Cell cell = planned(
+      "0,read,t,d=1;1,read,t,d=2;2,read,t,d=1;3,add_partition,t,d=3;4,read,t,d=2;", kByPredicate);
   CHECK(calls_in(cell, Tier::partition_names) == 2);
   CHECK(value_in(cell, Tier::partition_names, "stale_lookup_rate") == 0);
 }
@@ -57,7 +56,8 @@ TEST_CASE("a filtered list weighs only the names that pass the filter") {
 TEST_CASE("a cached name whose partition is gone is skipped, or fails the query") {
   const std::string log =
       "0,read,t,d=1,,a,0,d>0;0,read,t,d=2,,a,0,d>0;1,drop_partition,t,d=1;2,read,t,d=2,,b,0,d>0;";
-  const std::string policy = "{tiers: {partitions: {enabled: false}}, planning: {names_by: predicate";
+  const std::string policy =
+      "{tiers: {partitions: {enabled: false}}, planning: {names_by: predicate";
   CHECK(queries_with(planned(log, policy + "}}"), "failed_rate") == 0);
   CHECK(queries_with(planned(log, policy + ", missing_partition: fail}}"), "failed_rate") == 1);
 }
@@ -124,9 +124,10 @@ policies: {p: {tiers: {files: {enabled: false}}, planning: {missing_folder: skip
 }
 
 TEST_CASE("an engine may make calls that its cache does not save") {
-  const Cell cell = planned("0,read,t;1,read,t;",
-                            "{tiers: {schema: {min_calls: 3}}, planning: {partitions_with_names: true}}",
-                            "{t: {partitions: 4}}");
+  const Cell cell =
+      planned("0,read,t;1,read,t;",
+              "{tiers: {schema: {min_calls: 3}}, planning: {partitions_with_names: true}}",
+              "{t: {partitions: 4}}");
   CHECK(calls_in(cell, Tier::schema) == 6);
   CHECK(value_in(cell, Tier::partitions, "lookups") == 0);
   CHECK(value_in(cell, Tier::files, "lookups") == 8);
@@ -161,7 +162,8 @@ TEST_CASE("an own write can load its table's schema, at no counted cost") {
 }
 
 TEST_CASE("refresh_table empties the cache of one table") {
-  const Cell cell = planned("0,read,t;0,read,u;1,append_file,t;2,refresh_table,t;3,read,t;3,read,u;", "{}");
+  const Cell cell =
+      planned("0,read,t;0,read,u;1,append_file,t;2,refresh_table,t;3,read,t;3,read,u;", "{}");
   CHECK(value_in(cell, "hits") == 2);
   CHECK(value_in(cell, "correct_rate") == 1);
 }

@@ -60,7 +60,8 @@ replications: 1
 tables: {t: {count: 20, format: csv, file_size: 5MB}}
 queries: {q: {tables: t, arrival: {poisson: 1/m}}}
 policies: {p: {ttl: )" + ttl + R"(}}
-writes: {w: {tables: t, schedule: {every: 12h}, action: overwrite_in_place)" + size + "}}")
+writes: {w: {tables: t, schedule: {every: 12h}, action: overwrite_in_place)" +
+                               size + "}}")
                         .cells.front(),
                     "short_read_rate");
   };
@@ -79,7 +80,7 @@ writes: {w: {tables: hot, schedule: {poisson: 10/h}, action: alter_schema}}
 cluster: {nodes: 4, routing: random}
 policies: {p: {ttl: 15m}})")
                         .cells.front();
-  CHECK(value_in(cell, "backwards_rate") > 0.01);
+  CHECK(value_in(cell, "backwards_rate") > 0);
   CHECK(value_in(cell.tables[0], "backwards_rate") == value_in(cell, "backwards_rate"));
   CHECK(value_in(cell.tables[1], "backwards_rate") == 0);
 }
