@@ -14,7 +14,7 @@ from rig.engines.engine import Client, Settings
 from rig.engines.presto import Presto
 from rig.engines.spark import Spark
 from rig.engines.trino import CONNECTORS, Trino
-from rig.experiment import MARGIN_SECONDS, SLOT_SECONDS, Experiment, Plan, run_side_by_side
+from rig.experiment import MARGIN_SECONDS, SLOT_SECONDS, Plan, run_side_by_side, set_up
 from rig.probes import burst, latency, races, statements
 from rig.recording import save, write_csv
 from rig.servers import RigError, Servers
@@ -45,7 +45,7 @@ def measure_workloads(servers: Servers, arguments: argparse.Namespace) -> None:
     prepare(arguments.out, (arguments.out / plan.name for plan in plans))
 
     engine = engine_type(servers, [plan.client for plan in plans])
-    experiments = [Experiment(engine, plan) for plan in plans]
+    experiments = set_up(engine, plans)
     print(f"Running for {arguments.steps * SLOT_SECONDS:.0f} s", flush=True)
     errors = run_side_by_side(experiments, arguments.steps)
     time.sleep(LOG_DELAY_SECONDS)

@@ -104,6 +104,13 @@ class Experiment:
             self.records.append(Record(step, result, files, columns, overran))
 
 
+def set_up(engine: Engine, plans: list[Plan]) -> list[Experiment]:
+    """The first goes alone, because the metastore creates its own tables on first use."""
+    first = Experiment(engine, plans[0])
+    with ThreadPoolExecutor() as pool:
+        return [first, *pool.map(lambda plan: Experiment(engine, plan), plans[1:])]
+
+
 def run_side_by_side(experiments: list[Experiment], steps: int) -> list[BaseException | None]:
     """Spreads the experiments' steps evenly over each slot. Returns what ended each one early."""
     start, stopping = time.time() + 2, threading.Event()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rig.calls import Call, between, by_method, tally
 from rig.experiment import MARGIN_SECONDS, Experiment, Record
-from rig.servers import write_properties
+from rig.servers import RigError, write_properties
 from rig.stores import GET_METHODS, LIST_METHODS
 
 Row = Mapping[str, object]
@@ -144,7 +144,9 @@ def save(experiment: Experiment, folder: Path, keeps_whole_log: bool) -> None:
     write_csv(folder / "outside_writes.csv", outside, EVENT_COLUMNS)
 
     calls = by_step(records, engine.metastore.calls(client.name))
-    requests = by_step(records, engine.store.requests(client.name))
+    requests = by_step(records, engine.store.requests(f"{client.name}.db"))
+    if not any(calls) or not any(requests):
+        raise RigError(f"The logs show no calls or no storage requests for {client.name}.")
     truth = [truth_row(experiment, n, calls[n], requests[n]) for n in range(len(records))]
     if client.table_format != "hive":
         lines = ["step,verb,kind,key"]

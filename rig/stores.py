@@ -1,7 +1,6 @@
 """Where tables' files are kept: MinIO, or a local folder for Spark, which has no S3 client."""
 
 import json
-import re
 from abc import ABC, abstractmethod
 from datetime import datetime
 
@@ -13,6 +12,7 @@ from rig.receiver import Receiver
 from rig.servers import HOST, KEY, REGION, SECRET, Servers, free_port, listens
 
 BUCKET = "lake"
+ENGINE_AGENT = "rig-engine"  # Tells the engine from the metastore and the rig in MinIO's log.
 LIST_METHODS = ("ListObjectsV2", "ListObjectsV1", "listStatus")
 GET_METHODS = ("GetObject", "open")
 
@@ -33,8 +33,8 @@ class Store(ABC):
         """The size of each file below a folder, by key."""
 
     @abstractmethod
-    def requests(self, client: str) -> list[Call]:
-        """The requests of the catalog or session named `client`."""
+    def requests(self, folder: str) -> list[Call]:
+        """The engine's requests for a folder and for what is below it."""
 
 
 class Minio(Store):
@@ -78,15 +78,14 @@ class Minio(Store):
         pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=BUCKET, Prefix=folder)
         return {entry["Key"]: entry["Size"] for page in pages for entry in page.get("Contents", [])}
 
-    def requests(self, client: str) -> list[Call]:
+    def requests(self, folder: str) -> list[Call]:
         calls = []
-        agent = re.compile(rf'"userAgent":"rig-{client}\b'.encode())
-        for line in filter(agent.search, self.receiver.lines["s3"]):
-            record = json.loads(line)
+        for record in map(json.loads, self.receiver.lines["s3"]):
             # MinIO stamps a record when its reply is complete.
             time = datetime.fromisoformat(record["time"]).timestamp()
             key = record["api"].get("object") or record.get("requestQuery", {}).get("prefix", "")
-            calls.append(Call(time, record["api"]["name"], key))
+            if key.startswith(folder) and record.get("userAgent", "").startswith(ENGINE_AGENT):
+                calls.append(Call(time, record["api"]["name"], key))
         return sorted(calls, key=lambda call: call.time)
 
 
@@ -110,11 +109,11 @@ class LocalFolder(Store):
         files = [path for path in (self.path / folder).rglob("*") if path.is_file()]
         return {str(path.relative_to(self.path)): path.stat().st_size for path in files}
 
-    def requests(self, client: str) -> list[Call]:
+    def requests(self, folder: str) -> list[Call]:
         calls = []
         for line in self.log.read_text().splitlines():
             milliseconds, method, path = line.split("\t")
             key = path.removeprefix(f"{self.path}/")
-            if key.startswith(f"{client}.db"):  # A session reads only the schema of its own name.
+            if key.startswith(folder):
                 calls.append(Call(int(milliseconds) / 1000, method, key))
         return calls

@@ -19,7 +19,7 @@ from rig.servers import (
     free_port,
     write_properties,
 )
-from rig.stores import Minio
+from rig.stores import ENGINE_AGENT, Minio
 from rig.workload import INSERTS, Step, Table
 
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -82,8 +82,8 @@ class Coordinator(Engine):
         except OSError:
             return False
 
-    def connection(self, catalog: str) -> Settings:
-        """What every catalog needs. The user agent tells catalogs apart in MinIO's log."""
+    def connection(self) -> Settings:
+        """The settings that every catalog needs."""
         return {
             "hive.metastore.uri": self.metastore.uri,
             "hive.s3.endpoint": self.store.url,
@@ -91,7 +91,7 @@ class Coordinator(Engine):
             "hive.s3.ssl.enabled": "false",
             "hive.s3.aws-access-key": KEY,
             "hive.s3.aws-secret-key": SECRET,
-            "hive.s3.user-agent-prefix": f"rig-{catalog}",
+            "hive.s3.user-agent-prefix": ENGINE_AGENT,
         }
 
     def fetch(self, url: str, body: bytes | None = None, **headers: str) -> Any:

@@ -43,7 +43,7 @@ class Presto(Coordinator):
             }
             write_properties(
                 self.etc / f"catalog/{client.name}.properties",
-                fixed | self.connection(client.name) | client.settings,
+                fixed | self.connection() | client.settings,
             )
         config = {"discovery-server.enabled": "true"}
         self.start(home, ["hive-hadoop2"], config, ["com.facebook.presto.server.PrestoServer"])

@@ -75,7 +75,7 @@ class Trino(Coordinator):
                 self.catalogs.add(each.name)
 
     def create_catalog(self, client: Client) -> None:
-        properties: Settings = self.connection(client.name) | {
+        properties: Settings = self.connection() | {
             "hive.s3.region": REGION,
             "hive.metastore.username": client.name,
             "hive.metastore.thrift.client.read-timeout": "60s",
