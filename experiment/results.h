@@ -38,6 +38,10 @@ struct Estimate {
   // sweep point meet the same events, so these can be paired.
   std::vector<double> residuals;
 
+  // What `diff` compares in pairs between runs on one seed: the wrong answers by incident (see
+  // Scope::by_incident) or, for other metrics, the value in each block of time. Often empty.
+  std::vector<float> parts;
+
   static constexpr double kEnoughIncidents = 15;
   bool has_too_few_incidents() const { return incidents && *incidents < kEnoughIncidents; }
 };

@@ -152,20 +152,7 @@ class Simulation {
 
   RunResult result() {
     const Platform& platform = world_.platform;
-    std::vector<Hazards> hazards;
-    for (std::uint32_t group = 0; group < world_.caches.rules.size(); ++group) {
-      Hazards& hazard = hazards.emplace_back();
-      for (const Tier tier : all_of<Tier>()) {
-        const CachingRule& rule = world_.caches.rules[group][tier];
-        hazard.cached[tier] = rule.enabled && definition_of(tier).can_change &&
-                              !rule.invalidates_on(Invalidation::perfect);
-      }
-      hazard.streams = world_.workload.reach_of_streams(group);
-      hazard.logs = world_.workload.reach_of_logs();
-      hazard.calls_can_fail =
-          platform.metastore.service.can_refuse() || platform.object_store.service.can_refuse();
-    }
-    RunResult result = world_.recorder.finish(hazards);
+    RunResult result = world_.recorder.finish(hazards_of(world_));
     std::erase_if(result.tiers, [&](const Scope& scope) {
       const auto* tier = std::ranges::find(kTiers, scope.name, &TierDefinition::name);
       return !world_.caches.in_use.at(tier - kTiers.begin());

@@ -56,6 +56,14 @@ void WriteReach::include(const WriteStyle& style) {
   }
   any = true;
   disturbs_readers = disturbs_readers || style.disturbs_readers();
+  // A table that is made again has new files under its old paths.
+  overwrites_files |= style.action == Action::overwrite_in_place || style.intermediate ||
+                      style.action == Action::create_table;
+  const bool only_uploads =
+      style.retention == kNever &&
+      (style.action == Action::overwrite_in_place || style.action == Action::add_partition);
+  deletes_files |= style.disturbs_readers() && !only_uploads;
+  shows_partial_output |= style.commit != Commit::atomic || style.intermediate;
   constexpr double kNearlyAll = 0.999;
   longest_under_way = std::max(
       longest_under_way,

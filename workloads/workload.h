@@ -34,7 +34,10 @@ class TableSet {
 // What a set of writes is able to do.
 struct WriteReach {
   bool any = false;
-  bool disturbs_readers = false;
+  bool disturbs_readers = false;  // In any of the next three ways.
+  bool overwrites_files = false;
+  bool deletes_files = false;
+  bool shows_partial_output = false;
   bool commits_snapshots = false;
   Duration longest_under_way{};  // With part of its output visible.
 

@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "analysis/diff/noise.h"
+#include "analysis/diff/worsening.h"
 #include "base/text.h"
+#include "experiment/statistics/metrics.h"
 
 namespace lakesim {
 namespace {
@@ -17,30 +19,44 @@ namespace {
 // A value may be swept twice, so rows with equal labels pair off in their order.
 using RowsByLabel = std::multimap<std::pair<StoredRow::Labels, std::string>, const StoredRow*>;
 
-std::size_t values_of(const StoredResults& results, std::size_t metric) {
-  std::size_t values = 0;
-  for (const StoredSheet& sheet : results.sheets) {
-    values += std::ranges::count_if(
-        sheet.rows, [&](const StoredRow& row) { return !!gated_value(row.values, metric); });
+bool lists(std::span<const std::size_t> list, std::size_t metric) {
+  return std::ranges::find(list, metric) != list.end();
+}
+
+// Only the old results count, so that nothing in the new ones can make the gate more lenient.
+ComparisonCount comparisons_in(const StoredResults& before, std::span<const std::size_t> gated) {
+  ComparisonCount count;
+  for (const StoredSheet& sheet : before.sheets) {
+    for (const std::size_t metric : gated) {
+      const std::size_t values = std::ranges::count_if(
+          sheet.rows, [&](const StoredRow& row) { return !!gated_value(row.values, metric); });
+      count.by_interval += values;
+      count.in_pairs += is_paired(metric, sheet.bit) ? values : 0;
+    }
   }
-  return values;
+  return count;
 }
 
 std::vector<std::size_t> gated_metrics(const StoredResults& before, const Gate& gate) {
   std::vector<std::size_t> gated;
   for (std::size_t metric = 0; metric < metrics().size(); ++metric) {
     const Metric& declared = metrics()[metric];
-    const bool is_named = std::ranges::count(gate.metrics, metric) > 0;
+    const bool is_named = lists(gate.metrics, metric);
+    const bool is_ignored = lists(gate.ignored, metric);
     const bool has_direction = declared.better != Metric::Better::neither;
     if (is_named && !has_direction) {
       throw InputError(
           fmt::format("{} cannot be gated: neither more nor less is worse", declared.name));
     }
-    if (is_named && values_of(before, metric) == 0) {
+    if (is_named && is_ignored) {
+      throw InputError(fmt::format("{} cannot be both gated and ignored", declared.name));
+    }
+    if (is_named && comparisons_in(before, {&metric, 1}).by_interval == 0) {
       throw InputError(
           fmt::format("{} cannot be gated: the old results have no value for it", declared.name));
     }
-    if (is_named || (has_direction && gate.metrics.empty())) {
+    if (!is_ignored &&
+        (is_named || gatings()[metric].always || (has_direction && gate.metrics.empty()))) {
       gated.push_back(metric);
     }
   }
@@ -57,7 +73,7 @@ class FolderComparer {
   FolderComparer(const StoredResults& before, const StoredResults& after, const Gate& gate)
       : gate_(&gate),
         gated_(gated_metrics(before, gate)),
-        model_(before.scenario, after.scenario, values_in(before)) {
+        model_(before.scenario, after.scenario, comparisons_in(before, gated_)) {
     for (std::size_t sheet = 0; sheet < before.sheets.size(); ++sheet) {
       compare_sheets(before.sheets[sheet], after.sheets[sheet]);
     }
@@ -67,14 +83,6 @@ class FolderComparer {
   Comparison take() { return std::move(comparison_); }
 
  private:
-  std::size_t values_in(const StoredResults& results) const {
-    std::size_t values = 0;
-    for (const std::size_t metric : gated_) {
-      values += values_of(results, metric);
-    }
-    return values;
-  }
-
   void compare_sheets(const StoredSheet& before, const StoredSheet& after) {
     RowsByLabel unpaired;
     for (const StoredRow& row : after.rows) {
@@ -118,7 +126,7 @@ class FolderComparer {
         unshared_.insert(change.metric->name);
       }
       if (!change.before || !old_sheet.has_metric[metric] ||
-          (!new_sheet.has_metric[metric] && gate_->metrics.empty())) {
+          (!new_sheet.has_metric[metric] && !lists(gate_->metrics, metric))) {
         continue;
       }
       ++comparison_.values;
@@ -128,6 +136,8 @@ class FolderComparer {
       } else if (is_clearly_worse(metric, after.values, before.values, noise, tolerance)) {
         change.kind = MetricChange::Kind::better;
       } else if (change.after) {
+        comparison_.depends_on_pairs |=
+            noise.same_queries && exceeds_tolerance(metric, before.values, after.values, tolerance);
         continue;
       }
       changes.push_back(change);
@@ -138,7 +148,8 @@ class FolderComparer {
   void add_notes() {
     std::vector<std::string>& notes = comparison_.notes;
     if (new_rows_ > 0) {
-      notes.push_back(fmt::format("Not gated, being new: {}.", counted(new_rows_, "row")));
+      notes.push_back(fmt::format("Only the new results have {}, which cannot be gated.",
+                                  counted(new_rows_, "row")));
     }
     if (!unshared_.empty()) {
       notes.push_back(fmt::format("Only one side has the columns {}.", fmt::join(unshared_, ", ")));

@@ -12,8 +12,12 @@
 namespace lakesim {
 
 struct Gate {
-  Share tolerance{0.001};            // Of the old value. A change within it never fails.
-  std::vector<std::size_t> metrics;  // Empty for every metric that has a better direction.
+  // A change within this share of the old value, or of its complement, never fails.
+  Share tolerance{0.001};
+
+  // Gated together with those that are always gated. Empty for every metric that is better one way.
+  std::vector<std::size_t> metrics;
+  std::vector<std::size_t> ignored;  // Never gated.
 };
 
 struct MetricChange {
@@ -48,11 +52,14 @@ struct Comparison {
   std::size_t values = 0;         // How many were compared.
   std::vector<std::string> notes;
 
+  // Whether two runs that can be paired differ beyond the tolerance in a value that passed.
+  bool depends_on_pairs = false;
+
   bool fails() const;
 };
 
 // Throws InputError if the gate could not fail: it names a metric that has no better direction or
-// that the old results lack, or the two have nothing to compare.
+// that the old results lack, or that it also ignores; or the two have nothing to compare.
 Comparison compare_results(const StoredResults& before, const StoredResults& after,
                            const Gate& gate);
 

@@ -1,9 +1,12 @@
 #include "analysis/diff/folder.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
+#include <utility>
 
 #include "base/text.h"
 #include "experiment/statistics/metrics.h"
@@ -19,6 +22,14 @@ std::optional<Column> metric_column(std::string_view heading) {
     return column_named(heading);
   } catch (const InputError&) {
     return std::nullopt;
+  }
+}
+
+void require_one_field_each(std::span<const std::string_view> fields,
+                            std::span<const std::string> headings) {
+  if (fields.size() != headings.size()) {
+    throw InputError(fmt::format("has {}, but the header has {}",
+                                 counted(std::ssize(fields), "field"), headings.size()));
   }
 }
 
@@ -47,10 +58,7 @@ class SheetLayout {
   }
 
   StoredRow row_of(std::span<const std::string_view> fields) const {
-    if (fields.size() != headings_.size()) {
-      throw InputError(fmt::format("has {}, but the header has {}",
-                                   counted(std::ssize(fields), "field"), headings_.size()));
-    }
+    require_one_field_each(fields, headings_);
     StoredRow row{.values = {.estimates = std::vector<Estimate>(metrics().size())}};
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (i < labels_) {
@@ -93,8 +101,9 @@ class SheetLayout {
   std::size_t labels_ = 0;
 };
 
-StoredSheet read_sheet(const std::filesystem::path& path, std::string_view name_heading) {
-  StoredSheet sheet{path.filename().string(), std::vector<bool>(metrics().size())};
+StoredSheet read_sheet(const std::filesystem::path& path, unsigned bit,
+                       std::string_view name_heading) {
+  StoredSheet sheet{path.filename().string(), bit, std::vector<bool>(metrics().size())};
   if (!std::filesystem::exists(path)) {
     return sheet;
   }
@@ -113,6 +122,63 @@ StoredSheet read_sheet(const std::filesystem::path& path, std::string_view name_
   return sheet;
 }
 
+// By cell, table group (empty for the summary) and metric.
+using PartsByValue =
+    std::map<std::tuple<StoredRow::Labels, std::string, std::string>, std::vector<float>>;
+
+PartsByValue read_pairs(const std::filesystem::path& path) {
+  constexpr std::size_t kLastColumns = 3;  // They are tables, metric and parts.
+  Input input(path);
+  CsvReader csv(input);
+  if (!csv.next() || csv.fields().size() <= kLastColumns || csv.fields().back() != "parts") {
+    throw InputError(SourceLocation{printable(path.string())},
+                     "is not as lakesim writes it: its header does not end with parts");
+  }
+  const std::vector<std::string> headings(csv.fields().begin(), csv.fields().end());
+  const std::size_t labels = headings.size() - kLastColumns;
+  PartsByValue found;
+  while (csv.next()) {
+    const std::span<const std::string_view> fields = csv.fields();
+    at_location(csv.location(), "", [&] { require_one_field_each(fields, headings); });
+    StoredRow::Labels cell;
+    for (std::size_t i = 0; i < labels; ++i) {
+      cell.emplace(from_spreadsheet_text(headings[i]), from_spreadsheet_text(fields[i]));
+    }
+    std::vector<float> parts;
+    const std::string numbers(fields.back());
+    for (const auto number : absl::StrSplit(numbers, ' ')) {
+      parts.push_back(static_cast<float>(at_location(
+          csv.location(), "parts", [&] { return parse<double>(std::string(number)); })));
+    }
+    found[{cell, std::string(from_spreadsheet_text(fields[labels])),
+           std::string(fields[labels + 1])}] = std::move(parts);
+  }
+  return found;
+}
+
+void attach_parts(StoredResults& stored, const PartsByValue& found) {
+  for (StoredSheet& sheet : stored.sheets) {
+    for (StoredRow& row : sheet.rows) {
+      for (std::size_t metric = 0; metric < metrics().size(); ++metric) {
+        Estimate& estimate = row.values.estimates[metric];
+        if (!estimate.value || !is_paired(metric, sheet.bit)) {
+          continue;
+        }
+        const Formula& formula = formulas()[metric];
+        const auto parts =
+            found.find({row.cell, row.values.name, std::string(metrics()[metric].name)});
+        if (parts != found.end()) {
+          estimate.parts = parts->second;
+        } else if (estimate.value == (formula.counts_the_others ? 1 : 0)) {
+          estimate.parts.resize(formula.risk ? kIncidentBuckets
+                                             : Period::kBins / Period::kBinsPerBlock);
+        }
+      }
+    }
+  }
+  stored.has_pairs = true;
+}
+
 }  // namespace
 
 StoredResults read_result_folder(const std::filesystem::path& folder) {
@@ -123,9 +189,34 @@ StoredResults read_result_folder(const std::filesystem::path& folder) {
                          : "is not a folder; give the one that lakesim run wrote");
   }
   const std::filesystem::path scenario = folder / "scenario.yaml";
-  return {{read_sheet(folder / "summary.csv", ""), read_sheet(folder / "tiers.csv", "tier"),
-           read_sheet(folder / "tables.csv", "tables")},
-          std::filesystem::exists(scenario) ? read_yaml(scenario) : Setting()};
+  StoredResults stored{{read_sheet(folder / "summary.csv", Metric::kSummary, ""),
+                        read_sheet(folder / "tiers.csv", Metric::kTiers, "tier"),
+                        read_sheet(folder / "tables.csv", Metric::kTables, "tables")},
+                       std::filesystem::exists(scenario) ? read_yaml(scenario) : Setting()};
+  if (std::filesystem::exists(folder / "pairs.csv")) {
+    attach_parts(stored, read_pairs(folder / "pairs.csv"));
+  }
+  return stored;
+}
+
+void take_pairs(StoredResults& stored, const Results& run) {
+  PartsByValue found;
+  for (const Cell& cell : run.cells) {
+    StoredRow::Labels labels{{"policy", cell.policy}};
+    for (std::size_t axis = 0; axis < run.axes.size(); ++axis) {
+      labels[run.axes[axis]] = cell.point[axis];
+    }
+    const auto take = [&](const Row& row) {
+      for (std::size_t metric = 0; metric < row.estimates.size(); ++metric) {
+        if (const std::vector<float>& parts = row.estimates[metric].parts; !parts.empty()) {
+          found[{labels, row.name, std::string(metrics()[metric].name)}] = parts;
+        }
+      }
+    };
+    take(cell.summary);
+    std::ranges::for_each(cell.tables, take);
+  }
+  attach_parts(stored, found);
 }
 
 }  // namespace lakesim

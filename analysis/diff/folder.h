@@ -22,6 +22,7 @@ struct StoredRow {
 
 struct StoredSheet {
   std::string file;              // "summary.csv"
+  unsigned bit = 0;              // The file's, such as Metric::kSummary.
   std::vector<bool> has_metric;  // For each of metrics().
   std::vector<StoredRow> rows;
 };
@@ -29,9 +30,13 @@ struct StoredSheet {
 struct StoredResults {
   std::vector<StoredSheet> sheets;  // The summary, tiers and tables. A missing file has no rows.
   Setting scenario;                 // Empty without scenario.yaml.
+  bool has_pairs = false;           // Whether the estimates have their parts, from pairs.csv.
 };
 
 // Throws InputError.
 StoredResults read_result_folder(const std::filesystem::path& folder);
+
+// Gives the stored rows the parts that a new run of their scenario has found.
+void take_pairs(StoredResults& stored, const Results& run);
 
 }  // namespace lakesim

@@ -43,9 +43,12 @@ void serialize(Archive& archive, TimelineBin& bin) {
 template <class Archive>
 void serialize(Archive& archive, Scope& scope) {
   auto& [name, blocks, staleness, data_age, planning, peak_bytes, peak_entries, peak_calls,
-         peak_queue, risks] = scope;
+         peak_queue, risks, by_incident] = scope;
   archive(name, blocks, staleness, data_age, planning);
   archive_whole(archive, peak_bytes, peak_entries, peak_calls, peak_queue, risks);
+  for (std::vector<float>& counts : by_incident) {
+    archive(counts);
+  }
 }
 
 template <class Archive>

@@ -1,6 +1,7 @@
 #include "experiment/statistics/intervals.h"
 
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 
 #include <algorithm>
@@ -29,6 +30,13 @@ double student_quantile(double degrees_of_freedom, double tail) {
                   1 - tail);
 }
 
+double sign_test(int worse, int better) {
+  const auto at_least = [](int heads, int tails) {
+    return heads == 0 ? 1 : boost::math::ibeta(heads, tails + 1, 0.5, InDoubles());
+  };
+  return (at_least(worse, better) + (better > 0 ? at_least(worse + 1, better - 1) : 0)) / 2;
+}
+
 Interval batch_interval(double value, std::span<const double> residuals) {
   const auto batches = static_cast<double>(residuals.size());
   const double squares =
@@ -49,8 +57,8 @@ Interval cluster_interval(double wrong, double all, const Clusters& clusters) {
                           : 0;
   const double variance = std::max(clusters.sum_of_squares - fixed_part, wrong);
 
-  // The upper end allows for one incident that did not happen. With none seen it may spoil all
-  // that a write can; the more are seen, the more it is taken to be like them.
+  // The upper end allows for one more incident than was seen. If none was seen, that incident is
+  // as large as one write can make it. As more are seen, it shrinks to their typical size.
   const double unseen = std::max({1.0, wrong > 0 ? clusters.sum_of_squares / wrong : 0,
                                   clusters.exposure / all / std::pow(1 + clusters.incidents, 2)});
   return {gamma_quantile(wrong, variance, kTail),

@@ -1,4 +1,4 @@
-// 95% intervals.
+// 95% intervals, and the tests that go with them.
 #pragma once
 
 #include <span>
@@ -10,6 +10,10 @@ namespace lakesim {
 
 // The value of Student's t that has the share `tail` above it.
 double student_quantile(double degrees_of_freedom, double tail);
+
+// The sign test's one-sided mid-p value: the chance that `worse + better` tosses of a fair coin
+// give more than `worse` heads, plus half the chance that they give exactly that many.
+double sign_test(int worse, int better);
 
 // Student's t around `value`, from each batch's part in the error. Requires two or more.
 Interval batch_interval(double value, std::span<const double> residuals);

@@ -1,8 +1,10 @@
-// Each metric is declared once, in metrics.cpp, with the formula that gives it.
+// Each metric is declared once, in metrics.cpp, with its formula and how it is gated.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "base/metric.h"
 #include "sim/measuring/run_result.h"
@@ -31,8 +33,37 @@ struct Formula {
   bool applies(const Knowledge& knows) const;
 };
 
-// In the order of metrics().
+// How `lakesim diff` treats a metric. One that has an interval needs none of this.
+struct Gating {
+  bool always = false;           // It is gated even if --metrics does not name it.
+  bool paired_by_group = false;  // Each table group's value is paired, and not only the summary's.
+
+  // A metric that is the usual cause of this one. If that is clearly worse, then weaker evidence
+  // from the pairs is enough for this one.
+  std::string_view usual_cause{};
+
+  // For a metric without an interval: metrics that have one and move with it. A worsening counts
+  // if one of these is clearly worse too.
+  std::array<std::string_view, 3> proxies{};
+
+  // It also counts alone, beyond `jump_factor` times the old value plus `jump_margin`. Leave the
+  // factor at 0 if one rare incident can multiply the metric.
+  double jump_factor = 0;
+  double jump_margin = 0;
+
+  // For the age of stale answers: the rate of those answers. Where that is 0, so is the age.
+  std::string_view age_of{};
+
+  // In replays of one log, the seed moves it by no more than binomial sampling error.
+  bool binomial_in_replays = false;
+};
+
+// Both are in the order of metrics().
 std::span<const Formula> formulas();
+std::span<const Gating> gatings();
+
+// Whether the rows of `file`, one of Metric's bits, keep Estimate::parts for the metric.
+bool is_paired(std::size_t metric, unsigned file);
 
 // A column's metric, and which of its values the column holds.
 struct Column {

@@ -42,7 +42,7 @@ void widen(Interval& interval, Interval rare, double all, bool counts_the_others
   interval.high = std::max(interval.high, counts_the_others ? 1 - rare.low / all : rare.high / all);
 }
 
-// What replications that all meet the same writes know between them: no more than one does.
+// Replications that all meet the same writes hold no more evidence than one of them does.
 Clusters as_one_replication(Clusters clusters, double replications) {
   for (double* sum : {&clusters.incidents, &clusters.sum_of_squares, &clusters.writes,
                       &clusters.scheduled_writes, &clusters.exposure}) {
@@ -75,8 +75,8 @@ void allow_for_rarity(Estimate& estimate, const Formula& formula, const Scope& s
   estimate.incidents = clusters.incidents;
   if (wrong == 0 ||
       (wrong < all / 2 && wrong * wrong < kIncidentsForBatches * clusters.sum_of_squares)) {
-    // Such a rate is skewed, so towards zero the batches' spread is taken as a factor: what was
-    // seen to happen cannot have a chance of none.
+    // A rate that rests on few incidents is skewed. Its lower end is therefore taken on a log
+    // scale, which keeps it above zero once an incident has been seen.
     const double rate = wrong / all;
     const double reach = estimate.interval->high - *estimate.value;
     const double least = wrong > 0 ? rate * std::exp(-reach / rate) : 0;
@@ -108,6 +108,18 @@ void add_interval(Estimate& estimate, const Metric& metric, const Formula& formu
   estimate.interval->low = std::max(estimate.interval->low, 0.0);
 }
 
+std::vector<float> parts_of(const Formula& formula, const Scope& scope) {
+  if (formula.risk) {
+    return scope.by_incident[*formula.risk];
+  }
+  std::vector<float> values;
+  values.reserve(scope.blocks.size());
+  for (const Tally& block : scope.blocks) {
+    values.push_back(static_cast<float>(value_of(formula, scope, block).value_or(0)));
+  }
+  return values;
+}
+
 Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunResult& run) {
   Row row{scope.name, std::vector<Estimate>(metrics().size())};
   const Tally total = scope.total();
@@ -120,6 +132,9 @@ Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunR
     }
     if (estimate.value && metric.has_interval) {
       add_interval(estimate, metric, formula, scope, total, batches);
+    }
+    if (estimate.value && run.knows.lake && is_paired(i, file)) {
+      estimate.parts = parts_of(formula, scope);
     }
   }
   return row;

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/diff/worsening.h"
+#include "base/random.h"
 #include "base/text.h"
 #include "report/html/html.h"
 #include "report/text/quantity.h"
@@ -18,6 +20,21 @@ namespace {
 
 constexpr std::size_t kMostFailuresShown = 60;
 constexpr std::size_t kMostImprovementsShown = 15;
+
+constexpr std::string_view kCommentOpening = "### lakesim diff\n\n";
+constexpr std::string_view kStampOpening = "\n<!-- lakesim diff ";
+constexpr std::string_view kJunitOpening =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lakesim diff\"";
+
+// As in "+12%" or "40x". Empty if there was none before.
+std::string relative_change(double before, double after) {
+  if (before == 0) {
+    return "";
+  }
+  const double ratio = after / before;
+  return ratio >= 1.99 ? rounded(ratio) + "x"
+                       : (ratio > 1 ? "+" : "-") + rounded(Share{std::abs(ratio - 1)});
+}
 
 // The metric, the old value, the new value and the change.
 std::vector<std::string> words_for(const MetricChange& change) {
@@ -37,17 +54,18 @@ std::vector<std::string> words_for(const MetricChange& change) {
     return value ? quantity(*value, change.metric->unit) : "empty";
   };
   std::string relative;
-  if (change.after && *change.before != 0) {
-    const double ratio = *change.after / *change.before;
-    relative = ratio >= 10 ? rounded(ratio) + "x"
-                           : (ratio > 1 ? "+" : "-") + rounded(Share{std::abs(ratio - 1)});
+  if (change.after && is_judged_by_complement(*change.metric, *change.before)) {
+    relative = relative_change(1 - *change.before, 1 - *change.after);
+    relative = relative.empty() ? "" : "the rest " + relative;
+  } else if (change.after) {
+    relative = relative_change(*change.before, *change.after);
   }
   return {std::string(change.metric->name), shown(change.before), shown(change.after), relative};
 }
 
 struct ChangeList {
   std::string heading;
-  TextTable table{.headings = {"Row", "Metric", "Old", "New", "MetricChange"}, .labels = 2};
+  TextTable table{.headings = {"Row", "Metric", "Old", "New", "Change"}, .labels = 2};
   std::int64_t count = 0;
 
   std::string left_out() const {
@@ -80,6 +98,11 @@ std::string gate_verdict(const Comparison& comparison) {
                      counted(failures, "regression"), counted(improvements, "improvement"),
                      counted(static_cast<std::int64_t>(comparison.values), "value"),
                      counted(std::ssize(comparison.rows), "row"));
+}
+
+// Ends a comment with a checksum of the rest, which shows whether anyone has edited it since.
+std::string comment_stamp(std::string_view rest) {
+  return fmt::format("{}{:08x} -->\n", kStampOpening, RandomKey{}.with(rest).bits >> 32);
 }
 
 // In a code span nothing is markup, a link or a mention.
@@ -130,7 +153,7 @@ std::string diff_text(const Comparison& comparison) {
 }
 
 std::string diff_markdown(const Comparison& comparison) {
-  std::string text = fmt::format("### lakesim diff\n\n**{}**\n", gate_verdict(comparison));
+  std::string text = fmt::format("{}**{}**\n", kCommentOpening, gate_verdict(comparison));
   for (const bool failures : {true, false}) {
     const ChangeList list = list_changes(comparison, failures);
     if (list.count == 0) {
@@ -147,19 +170,27 @@ std::string diff_markdown(const Comparison& comparison) {
   for (const std::string& note : comparison.notes) {
     text += "\n" + note + "\n";
   }
-  return text;
+  return text + comment_stamp(text);
 }
 
 std::string diff_junit(const Comparison& comparison) {
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n",
-      fmt::format(R"(name="lakesim diff" tests="{}" failures="{}" errors="0")",
-                  comparison.rows.size(),
-                  std::ranges::count_if(comparison.rows, &ComparedRow::fails)));
+  std::string xml =
+      fmt::format("{0} {1}>\n  <testsuite name=\"lakesim diff\" {1}>\n", kJunitOpening,
+                  fmt::format(R"(tests="{}" failures="{}" errors="0")", comparison.rows.size(),
+                              std::ranges::count_if(comparison.rows, &ComparedRow::fails)));
   for (const ComparedRow& row : comparison.rows) {
     xml += junit_case(row);
   }
   return xml + "  </testsuite>\n</testsuites>\n";
 }
+
+bool is_diff_markdown(std::string_view text) {
+  const std::size_t stamp = text.find(kStampOpening);  // Version 0.1.0 wrote none.
+  return text.starts_with(kCommentOpening) &&
+         (stamp == std::string_view::npos ||
+          text.substr(stamp) == comment_stamp(text.substr(0, stamp)));
+}
+
+bool is_diff_junit(std::string_view text) { return text.starts_with(kJunitOpening); }
 
 }  // namespace lakesim

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "analysis/diff/diff.h"
 
@@ -13,5 +14,9 @@ std::string diff_markdown(const Comparison& comparison);
 
 // One test for each row of the old results, with every change.
 std::string diff_junit(const Comparison& comparison);
+
+// Whether a file that begins with `text` is as diff_markdown, or diff_junit, wrote it.
+bool is_diff_markdown(std::string_view text);
+bool is_diff_junit(std::string_view text);
 
 }  // namespace lakesim

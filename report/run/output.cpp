@@ -26,8 +26,8 @@ PageFigures write_plots(const SweepGrid& grid, const Cell& focus,
 }  // namespace
 
 std::vector<std::string> result_file_names() {
-  return {"summary.csv",     "tiers.csv",     "tables.csv", "timeline.csv",
-          "differences.csv", "scenario.yaml", "report.html"};
+  return {"summary.csv",     "tiers.csv", "tables.csv",    "timeline.csv",
+          "differences.csv", "pairs.csv", "scenario.yaml", "report.html"};
 }
 
 void write_results(const Results& results, const std::filesystem::path& folder, bool plots,

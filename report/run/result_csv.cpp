@@ -1,6 +1,7 @@
 #include "report/run/result_csv.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -118,6 +119,31 @@ std::string differences_csv(const Results& results) {
   return csv;
 }
 
+// Empty if there is nothing to pair. A metric whose parts are all zero has no record.
+std::string pairs_csv(const Results& results) {
+  std::string records;
+  const auto add_row = [&](const Cell& cell, const Row& row) {
+    for (std::size_t i = 0; i < row.estimates.size(); ++i) {
+      const std::vector<float>& parts = row.estimates[i].parts;
+      if (std::ranges::any_of(parts, [](float part) { return part != 0; })) {
+        CsvFields fields = leading_fields(cell.policy, cell.point);
+        fields.insert(fields.end(), {spreadsheet_text(row.name), std::string(metrics()[i].name),
+                                     fmt::format("{}", fmt::join(parts, " "))});
+        records += csv_record(fields);
+      }
+    }
+  };
+  for (const Cell& cell : results.cells) {
+    add_row(cell, cell.summary);
+    for (const Row& group : cell.tables) {
+      add_row(cell, group);
+    }
+  }
+  CsvFields header = leading_fields("policy", results.axes);
+  header.insert(header.end(), {"tables", "metric", "parts"});
+  return records.empty() ? "" : csv_record(header) + records;
+}
+
 }  // namespace
 
 std::string csv_number(double value) {
@@ -139,6 +165,9 @@ void write_result_csv(const Results& results, const std::filesystem::path& folde
   if (std::ranges::any_of(results.cells,
                           [](const Cell& cell) { return !cell.differences.empty(); })) {
     write_file(folder / "differences.csv", differences_csv(results));
+  }
+  if (const std::string pairs = pairs_csv(results); !pairs.empty()) {
+    write_file(folder / "pairs.csv", pairs);
   }
 }
 

@@ -19,4 +19,13 @@ void ClusterCounter::summarise(Clusters& clusters) const {
   clusters.sum_of_squares = std::max(total, (squares - total * total / kAll) / (1 - 1 / kAll));
 }
 
+std::vector<float> ClusterCounter::by_incident() const {
+  static_assert(kBuckets % kIncidentBuckets == 0);
+  std::vector<float> counts(buckets_.empty() ? 0 : kIncidentBuckets);
+  for (std::size_t i = 0; i < buckets_.size(); ++i) {
+    counts[i % kIncidentBuckets] += static_cast<float>(buckets_[i]);
+  }
+  return counts;
+}
+
 }  // namespace lakesim

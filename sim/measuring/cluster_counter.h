@@ -21,6 +21,9 @@ class ClusterCounter {
   // Sets `incidents` and `sum_of_squares`.
   void summarise(Clusters& clusters) const;
 
+  // The counts, as Scope::by_incident holds them.
+  std::vector<float> by_incident() const;
+
  private:
   static constexpr std::size_t kBuckets = 1024;
   std::vector<double> buckets_;

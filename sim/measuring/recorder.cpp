@@ -35,6 +35,7 @@ Recorder::Recorder(const Period& period, const Catalog& catalog, const Kernel& k
       tier_cells_(catalog.groups().size()),
       group_cells_(catalog.groups().size()),
       group_queries_(catalog.groups().size()),
+      is_joined_(catalog.groups().size()),
       clusters_(scope_of_group(catalog.groups().size())) {
   for (const Tier tier : all_of<Tier>()) {
     result_.tiers.push_back({.name = std::string(name_of(tier))});
@@ -216,30 +217,43 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
       clusters.exposure += part.exposure * scale * scale;
     }
   };
+  Clusters joined_failures;
   for (std::uint32_t group = 0; group < hazards.size(); ++group) {
-    const Hazards& hazard = hazards[group];
+    const auto& possible = hazards[group].possible;
     const auto& [any, disturbing] = exposures[group];
     const std::size_t own = scope_of_group(group);
     const double queries = std::max(1.0, scope(own).total().queries());
-    const bool written = hazard.streams.any || hazard.logs.any;
-    const bool can_race = hazard.streams.disturbs_readers || hazard.logs.disturbs_readers;
-    const bool can_age = written && std::ranges::count(hazard.cached, true) > 0;
-    const Clusters& worse = can_age && any.exposure > disturbing.exposure ? any : disturbing;
+    const Clusters& worse =
+        possible[Risk::stale] && any.exposure > disturbing.exposure ? any : disturbing;
     for (const std::size_t index : {kEverything, own}) {
-      add(index, Risk::stale_lookup, can_age, any, scope(own).total().lookups() / queries);
-      add(index, Risk::stale, can_age, any, 1);
-      add(index, Risk::backwards, can_age, any, 1);
-      add(index, Risk::call_failed, hazard.calls_can_fail, {}, 1);
-      add(index, Risk::short_read, can_race, disturbing, 1);
-      add(index, Risk::mixed, can_race, disturbing, 1);
-      add(index, Risk::failed, can_race || hazard.calls_can_fail, disturbing, 1);
-      add(index, Risk::wrong, can_age || can_race || hazard.calls_can_fail, worse, 1);
-      add(index, Risk::unacceptable, can_age || can_race || hazard.calls_can_fail, worse, 1);
+      add(index, Risk::stale_lookup, possible[Risk::stale_lookup], any,
+          scope(own).total().lookups() / queries);
+      add(index, Risk::call_failed, possible[Risk::call_failed], {}, 1);
+      for (const Risk risk : {Risk::stale, Risk::backwards}) {
+        add(index, risk, possible[risk], any, 1);
+      }
+      for (const Risk risk : {Risk::short_read, Risk::mixed, Risk::failed}) {
+        add(index, risk, possible[risk], disturbing, 1);
+      }
+      for (const Risk risk : {Risk::wrong, Risk::unacceptable}) {
+        add(index, risk, possible[risk], worse, 1);
+      }
     }
     for (const Tier tier : all_of<Tier>()) {
       const double lookups = Scope{.blocks = cell(group, tier).bins}.total().lookups();
-      add(scope_of(tier), Risk::stale_lookup, written && hazard.cached[tier], any,
+      add(scope_of(tier), Risk::stale_lookup, hazards[group].stale_in_tier[tier], any,
           lookups / queries);
+    }
+    if (is_joined_[group]) {
+      joined_failures += scope(own).risks[Risk::failed];
+    }
+  }
+  // A group that cannot fail by itself still fails with the groups that it is joined to.
+  for (std::uint32_t group = 0; group < hazards.size(); ++group) {
+    if (is_joined_[group] && !hazards[group].possible[Risk::failed]) {
+      for (const Risk risk : {Risk::failed, Risk::wrong, Risk::unacceptable}) {
+        add(scope_of_group(group), risk, joined_failures.possible, joined_failures, 1);
+      }
     }
   }
 }
@@ -250,6 +264,7 @@ RunResult Recorder::finish(const std::vector<Hazards>& hazards) {
   for (std::size_t index = 0; index < clusters_.size(); ++index) {
     for (std::size_t risk = 0; risk < kRisks; ++risk) {
       clusters_[index].at(risk).summarise(scope(index).risks.at(risk));
+      scope(index).by_incident.at(risk) = clusters_[index].at(risk).by_incident();
     }
   }
   return std::move(result_);

@@ -8,6 +8,7 @@
 #include "sim/kernel.h"
 #include "sim/lake/lake.h"
 #include "sim/measuring/cluster_counter.h"
+#include "sim/measuring/hazards.h"
 #include "sim/measuring/run_result.h"
 
 namespace lakesim {
@@ -27,14 +28,6 @@ struct QueryMeasure {
   double rows_lost = 0;
   double rows_duplicated = 0;
   double rows_torn = 0;
-};
-
-// What could go wrong in one table group, whether or not it does.
-struct Hazards {
-  PerTier<bool> cached{};
-  WriteReach streams;
-  WriteReach logs;
-  bool calls_can_fail = false;
 };
 
 struct MemoryLevel {
@@ -65,6 +58,11 @@ class Recorder {
 
   // A query is recorded once with no group, and once for each group that it reads.
   void query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure);
+
+  // Notes that one query read both groups, so that a failure in either counts for both.
+  void groups_joined(std::uint32_t first, std::uint32_t second) {
+    is_joined_[first] = is_joined_[second] = true;
+  }
 
   // `reach` is how long after one write a query may arrive and still be misled by it.
   void table_read(const Table& table, Time arrived_at, Duration reach);
@@ -102,7 +100,8 @@ class Recorder {
     std::uint32_t group = 0;
     double queries = 0;
 
-    // Queries close enough in time for one write to spoil them all form a crowd.
+    // A crowd is a run of queries that are close enough in time for one write to affect them all.
+    // `crowd_squares` is the sum of the squares of the crowds' sizes.
     Time crowd_since{};
     double crowd = 0;
     double crowd_squares = 0;
@@ -123,6 +122,7 @@ class Recorder {
   std::vector<PerTier<Cell>> tier_cells_;
   std::vector<Cell> group_cells_;
   std::vector<Cell> group_queries_;  // Apart, since a join counts once in all and in each group.
+  std::vector<bool> is_joined_;      // By group.
   Cell overall_;
   std::vector<EnumArray<Risk, ClusterCounter, kRisks>> clusters_;  // By scope.
   std::vector<TableUse> uses_;                                     // By the table's key.

@@ -5,6 +5,17 @@
 #include <numeric>
 
 namespace lakesim {
+namespace {
+
+template <class T>
+void add_each(std::vector<T>& sums, const std::vector<T>& more) {
+  sums.resize(std::max(sums.size(), more.size()));
+  for (std::size_t i = 0; i < more.size(); ++i) {
+    sums[i] += more[i];
+  }
+}
+
+}  // namespace
 
 Tally& Tally::operator+=(const Tally& other) {
   std::ranges::transform(*this, other, begin(), std::plus<>());
@@ -19,11 +30,19 @@ double Tally::queries() const {
   return std::accumulate(&(*this)[Count::correct], &(*this)[Count::failed] + 1, 0.0);
 }
 
+Clusters& Clusters::operator+=(const Clusters& other) {
+  incidents += other.incidents;
+  sum_of_squares += other.sum_of_squares;
+  logged = logged || other.logged;
+  possible = possible || other.possible;
+  writes += other.writes;
+  scheduled_writes += other.scheduled_writes;
+  exposure += other.exposure;
+  return *this;
+}
+
 void Scope::merge(const Scope& other) {
-  blocks.resize(std::max(blocks.size(), other.blocks.size()));
-  for (std::size_t i = 0; i < other.blocks.size(); ++i) {
-    blocks[i] += other.blocks[i];
-  }
+  add_each(blocks, other.blocks);
   staleness.merge(other.staleness);
   data_age.merge(other.data_age);
   planning.merge(other.planning);
@@ -32,15 +51,8 @@ void Scope::merge(const Scope& other) {
   peak_calls_per_second = std::max(peak_calls_per_second, other.peak_calls_per_second);
   peak_queue = std::max(peak_queue, other.peak_queue);
   for (std::size_t i = 0; i < kRisks; ++i) {
-    Clusters& mine = risks.at(i);
-    const Clusters& theirs = other.risks.at(i);
-    mine.incidents += theirs.incidents;
-    mine.sum_of_squares += theirs.sum_of_squares;
-    mine.logged = mine.logged || theirs.logged;
-    mine.possible = mine.possible || theirs.possible;
-    mine.writes += theirs.writes;
-    mine.scheduled_writes += theirs.scheduled_writes;
-    mine.exposure += theirs.exposure;
+    risks.at(i) += other.risks.at(i);
+    add_each(by_incident.at(i), other.by_incident.at(i));
   }
 }
 

@@ -114,10 +114,15 @@ struct Clusters {
   double writes = 0;
   double scheduled_writes = 0;
 
-  // The sum over queries of how many queries the write that spoilt that one could spoil: those of
-  // its table until the next write, or within the longest TTL if that is fewer.
+  // How many queries one write can affect, summed over all queries. For each query, that is the
+  // number of queries on its table until the next write, or within the longest TTL if fewer.
   double exposure = 0;
+
+  // Adds another run's, or another table group's.
+  Clusters& operator+=(const Clusters& other);
 };
+
+inline constexpr std::size_t kIncidentBuckets = 256;
 
 // The measurements of everything, of one tier, or of one table group.
 struct Scope {
@@ -131,6 +136,10 @@ struct Scope {
   double peak_calls_per_second = 0;  // Of the metastore; only for everything.
   double peak_queue = 0;
   EnumArray<Risk, Clusters, kRisks> risks{};
+
+  // The wrong answers in each of kIncidentBuckets buckets, or no buckets if there were none. The
+  // write to blame decides the bucket, so two runs with the same writes can be compared in pairs.
+  EnumArray<Risk, std::vector<float>, kRisks> by_incident{};
 
   // Pools another run into this one, block by block.
   void merge(const Scope& other);

@@ -103,6 +103,9 @@ void record_query(World& world, Query& query) {
     recorder.table_read(*parts[i].table, query.arrived_at,
                         std::min(world.staleness_horizon[group], kLongest) +
                             (world.kernel.now() - query.arrived_at));
+    if (group != parts.front().table->group) {
+      recorder.groups_joined(parts.front().table->group, group);
+    }
     if (std::ranges::none_of(parts.first(i),
                              [&](const QueryPart& each) { return each.table->group == group; })) {
       recorder.query(group, *query.bin,

@@ -78,12 +78,62 @@ TEST_CASE("an event never seen is bounded by the writes, not by the queries") {
 duration: 1d
 tables: {t: {format: csv}}
 queries: {q: {tables: t, arrival: {poisson: 1/s}}}
-writes: {w: {tables: t, schedule: {every: 1h}, action: overwrite_in_place}}
+writes: {w: {tables: t, schedule: {every: 1h}, action: overwrite_in_place, file_size: same}}
 policies: {p: {ttl: 1h}})")
                         .cells.front();
   CHECK(value_in(cell, "short_read_rate") == 0);
   CHECK(value_in(cell, "short_read_rate_high") == Approx(3.69 / 120).epsilon(0.05));
   CHECK(cell.summary["short_read_rate"].has_too_few_incidents());
+}
+
+TEST_CASE("what cannot happen is a known zero, and what can is not") {
+  // The rates whose intervals have any width, in a run too short for a write to occur.
+  const auto possible = [](const std::string& write, const std::string& reader = "{}",
+                           const std::string& fresh_within = "1d") {
+    const Cell cell = results_of(fmt::format(R"(
+duration: 1m
+tables: {{t: {{partitions: 2, format: csv, fresh_within: {}}}}}
+queries: {{q: {{tables: t, arrival: {{every: 1s}}}}}}
+writes: {{w: {{tables: t, schedule: {{at: 1h}}, action: {}}}}}
+reader: {}
+policies: {{p: {{ttl: 1h}}}})",
+                                             fresh_within, write, reader))
+                          .cells.front();
+    std::string names;
+    for (const std::string name : {"short_read", "mixed_read", "failed", "acceptable"}) {
+      const bool has_width =
+          value_in(cell, name + "_rate_high") > value_in(cell, name + "_rate_low");
+      // The findings speak of a rate that may be above zero only if it has too few incidents.
+      CHECK(cell.summary[name + "_rate"].has_too_few_incidents() == has_width);
+      names += has_width ? name + " " : "";
+    }
+    return names;
+  };
+  CHECK(possible("append_file").empty());
+  CHECK(possible("append_file", "{}", "1h") == "acceptable ");
+  CHECK(possible("replace_files") == "failed acceptable ");
+  CHECK(possible("drop_partition") == "failed acceptable ");
+  CHECK(possible("commit_snapshot, retention: 1h") == "failed acceptable ");
+  CHECK(possible("replace_files", "{ignore_missing_files: true}") ==
+        "short_read failed acceptable ");
+  CHECK(possible("add_partition, commit: file_by_file, takes: 1m") == "short_read acceptable ");
+  CHECK(possible("overwrite_in_place") == "short_read mixed_read acceptable ");
+  CHECK(possible("overwrite_in_place", "{preset: etag_checked}") == "failed acceptable ");
+  CHECK(possible("overwrite_in_place", "{staging_copy: true}").empty());
+}
+
+TEST_CASE("a group that is never written can still fail with a group that it is joined to") {
+  const Cell cell = results_of(R"(
+duration: 1m
+tables: {written: {}, joined: {}, alone: {}}
+queries:
+  q: {tables: written, joins: {tables: joined}, arrival: {every: 1s}}
+  r: {tables: alone, arrival: {every: 1s}}
+writes: {w: {tables: written, schedule: {at: 1h}, action: replace_files}}
+policies: {p: {ttl: 1h}})")
+                        .cells.front();
+  CHECK(value_in(cell.tables[1], "failed_rate_high") > 0);
+  CHECK(value_in(cell.tables[2], "failed_rate_high") == 0);
 }
 
 TEST_CASE("replaying the same writes again does not narrow an interval") {

@@ -121,6 +121,31 @@ TEST_CASE("the model's invariants hold in random scenarios") {
   }));
 }
 
+TEST_CASE("a wrong answer that is ruled out never happens") {
+  CHECK(rc::check([] {
+    Setting setting = parse_yaml(random_scenario(), "test.yaml");
+    // With only one kind of write, more is ruled out.
+    setting.find("writes")->children.resize(1);
+    setting.put_path("tables.parts.fresh_within", Setting::of("5m"));
+    const std::string option = one_of({"ignore_missing_files", "ignore_corrupt_files",
+                                       "recheck_length", "pinned_at", "parser_mode"});
+    setting.put_path("reader." + option, Setting::of(option == "pinned_at"     ? "listing"
+                                                     : option == "parser_mode" ? "failfast"
+                                                                               : "true"));
+    RC_LOG() << yaml_document(setting);
+    const Scenario scenario = read_scenario(setting);
+    const Registries registries;
+    Inputs inputs(registries);
+    const RunResult run = simulate(Model(scenario, inputs).run(1, 0));
+    for (const Scope* scope : {&run.total, &run.groups.front(), &run.groups.back()}) {
+      for (const Risk risk :
+           {Risk::stale, Risk::short_read, Risk::mixed, Risk::failed, Risk::unacceptable}) {
+        RC_ASSERT(scope->risks[risk].possible || scope->risks[risk].incidents == 0);
+      }
+    }
+  }));
+}
+
 TEST_CASE("the resolved scenario gives the same numbers, on any number of threads") {
   CHECK(rc::check([] {
     const Results first = results_of(random_scenario());

@@ -14,7 +14,7 @@ Comparison comparison_titled(const std::string& title) {
 TEST_CASE("a gate's report keeps users' names as text") {
   const Comparison comparison = comparison_titled("<b>&\"a|`b`\n@all\x1b\uFFFF");
   CHECK_THAT(diff_markdown(comparison), has("| `` <b>&\"a\\|`b`\\"));
-  CHECK_THAT(diff_markdown(comparison), has(" `` | `hit_rate` | 80% | 60% | -25% |\n"));
+  CHECK_THAT(diff_markdown(comparison), has(" `` | `hit_rate` | 80% | 60% | the rest 2x |\n"));
   CHECK_THAT(diff_junit(comparison), has("name=\"&lt;b&gt;&amp;&quot;a|`b`\\"));
   CHECK_THAT(diff_junit(comparison), !has("\uFFFF"));
   for (const auto render : {diff_text, diff_markdown, diff_junit}) {

@@ -1,0 +1,77 @@
+#include "sim/measuring/hazards.h"
+
+#include <algorithm>
+
+#include "sim/world.h"
+
+namespace lakesim {
+namespace {
+
+// Follows the ways in which sim/reading can end a read badly.
+void add_read_hazards(Hazards& hazards, const WriteReach& writes, const ReaderSettings& reader) {
+  const bool reads_one_version =
+      reader.staging_copy || reader.pins_listed(ChangeDetection::version_id);
+  const bool meets_new_version = writes.overwrites_files && !reads_one_version;
+  const bool rejects_new_version = reader.pins_listed(ChangeDetection::etag);
+  const bool trips_on_new_version = rejects_new_version ||
+                                    reader.read_limit == ReadLimit::listed_length ||
+                                    reader.get_interruptions.per_second > 0;
+  const bool mixes = meets_new_version && !rejects_new_version;
+
+  hazards.possible[Risk::mixed] |= mixes;
+  hazards.possible[Risk::short_read] |= mixes || writes.shows_partial_output ||
+                                        (meets_new_version && reader.ignore_corrupt_files) ||
+                                        (writes.deletes_files && reader.ignore_missing_files);
+  hazards.possible[Risk::failed] |=
+      writes.deletes_files || (meets_new_version && trips_on_new_version);
+}
+
+// Whether a stale answer can be older than the group's `fresh_within`. An entry's age is bounded by
+// its TTL plus the time that its load took, so the TTL must be well within the limit to rule it
+// out.
+bool can_be_too_stale(const World& world, std::uint32_t group) {
+  const Duration horizon = std::min(world.staleness_horizon[group], kLongest);
+  const Duration slow_load = std::max<Duration>(horizon, std::chrono::minutes(1));
+  return horizon == kLongest ||
+         horizon + slow_load > world.workload.catalog().groups()[group].settings.fresh_within;
+}
+
+Hazards hazards_of_group(const World& world, std::uint32_t group) {
+  Hazards hazards{world.workload.reach_of_streams(group), world.workload.reach_of_logs()};
+  auto& possible = hazards.possible;
+  for (const Tier tier : all_of<Tier>()) {
+    const CachingRule& rule = world.caches.rules[group][tier];
+    hazards.stale_in_tier[tier] = (hazards.streams.any || hazards.logs.any) && rule.enabled &&
+                                  definition_of(tier).can_change &&
+                                  !rule.invalidates_on(Invalidation::perfect);
+  }
+  const bool stale = std::ranges::count(hazards.stale_in_tier, true) > 0;
+  possible[Risk::stale_lookup] = possible[Risk::stale] = possible[Risk::backwards] = stale;
+  possible[Risk::failed] = possible[Risk::call_failed] =
+      world.platform.metastore.service.can_refuse() ||
+      world.platform.object_store.service.can_refuse();
+  add_read_hazards(hazards, hazards.streams, world.reader);
+  add_read_hazards(hazards, hazards.logs, world.reader);
+  // A moved partition's deleted folder can be taken as empty.
+  possible[Risk::short_read] |= world.planning().missing_folder == PlanningRules::IfMissing::skip &&
+                                (hazards.streams.deletes_files || hazards.logs.deletes_files);
+
+  const bool damaged =
+      possible[Risk::short_read] || possible[Risk::mixed] || possible[Risk::failed];
+  possible[Risk::wrong] = damaged || stale;
+  possible[Risk::unacceptable] = damaged || (stale && can_be_too_stale(world, group));
+  return hazards;
+}
+
+}  // namespace
+
+std::vector<Hazards> hazards_of(const World& world) {
+  std::vector<Hazards> hazards;
+  hazards.reserve(world.caches.rules.size());
+  for (std::uint32_t group = 0; group < world.caches.rules.size(); ++group) {
+    hazards.push_back(hazards_of_group(world, group));
+  }
+  return hazards;
+}
+
+}  // namespace lakesim

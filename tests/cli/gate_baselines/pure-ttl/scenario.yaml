@@ -1,0 +1,149 @@
+version: 1
+seed: 1
+warmup: 12h
+duration: 2d
+replications: 5
+tables:
+  facts:
+    count: 120
+    partitions: 365
+    files_per_partition: 8
+    format: csv
+    file_size: {uniform: [4MB, 6MB]}
+    row_size: 103B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 1h
+  dimensions:
+    count: 40
+    partitions: 0
+    files_per_partition: 2
+    format: parquet
+    file_size: 20MB
+    row_size: 100B
+    header_size: 0B
+    block_size: 128MiB
+    fresh_within: 1d
+queries:
+  dashboards:
+    tables: [facts]
+    popularity: {zipf: 1}
+    select: {latest: 7}
+    joins: [{tables: [dimensions], popularity: {zipf: 0.8}, select: all}]
+    arrival: {poisson: 20/m, day_night: {peak_at: 14h, peak_to_trough: 5}}
+    read_delay: 2s
+    without_settings: 0%
+  analysts:
+    tables: [facts]
+    popularity: {zipf: 0.6}
+    select: {recent: {half_life: 60, count: {uniform: [7, 90]}}}
+    arrival: {poisson: 1/m}
+    read_delay: 20s
+    without_settings: 0%
+writes:
+  daily-load:
+    tables: [facts]
+    schedule: {every: 1d, jitter: 30m}
+    action: add_partition
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  late-data:
+    tables: [facts]
+    schedule: {poisson: 1/d}
+    action: append_file
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  corrections:
+    tables: [facts]
+    schedule: {poisson: 1.6534391534391535e-06/s}
+    action: overwrite_in_place
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  new-columns:
+    tables: [facts, dimensions]
+    schedule: {poisson: 3.8580246913580245e-07/s}
+    action: alter_schema
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+  new-members:
+    tables: [dimensions]
+    schedule: {every: 1d}
+    action: append_file
+    retention: never
+    takes: 0s
+    commit: atomic
+    own: false
+metastore:
+  preset: hive
+  workers: 200
+  latency: {lognormal: {median: 3970us, p99: 7040us}}
+  price_per_million: 0
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  batch_size: 300
+  names_per_page: unlimited
+  names_extra: 500us
+  per_name: 4400ns
+  partitions_extra: 2ms
+  per_partition: 32us
+object_store:
+  preset: s3
+  workers: unlimited
+  latency: {lognormal: {median: 13100us, p99: 41500us}}
+  price_per_million: 5
+  timeout: never
+  attempts: 10
+  backoff: 100ms
+  max_backoff: 20s
+  page_size: 1000
+  per_file: 285us
+  throughput: 80MB/s
+  head_price_per_million: 0.4
+reader:
+  preset: spark
+  change_detection: etag
+  pinned_at: open
+  read_limit: opened_length
+  attempts: 4
+  parser_mode: permissive
+  ignore_missing_files: false
+  ignore_corrupt_files: false
+  get_interruptions: 0/s
+  parallelism: 8
+  max_split_size: 128MiB
+  open_cost: 4MiB
+  actions: 1
+  action_gap: 0s
+  wait_for_marker: false
+  staging_copy: false
+  recheck_length: false
+cluster: {nodes: 1, routing: round_robin}
+weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+policies:
+  pure-ttl:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
