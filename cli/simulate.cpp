@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "analysis/predict/predict.h"
 #include "base/text.h"
@@ -38,13 +39,18 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   options.watcher = query_log.watcher();
   Execution execution(arguments, source.setting, inputs, folder.target());
   options.executor = &execution.executor();
-  const Results results = run_experiment(source, inputs, options);
+  Results results = run_experiment(source, inputs, options);
   bar.reset();
 
   // The table comes first: it is ready, and plots take a moment.
   if (!quiet) {
     fmt::print("{}", terminal_report(results));
     std::fflush(stdout);
+  }
+  // What is stored names its inputs from the folder, so that it can be moved and committed.
+  results.scenario = stored_in(folder.target(), std::move(results.scenario));
+  for (LogAccount& account : results.accounts) {
+    account.file = path_from(folder.target(), account.file);
   }
   std::vector<std::string> warnings = results.warnings;
   write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);

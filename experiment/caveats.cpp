@@ -34,7 +34,8 @@ void warn_of_short_warmup(Results& results, std::span<const Model> models) {
           rule.freshness.ttl == kNever
               ? kNever
               : std::min({rule.freshness.ttl, rule.freshness.refresh_after, rule.refresh_every});
-      // A log starts with empty caches whatever one does; that matters if filling is much of it.
+      // A replay always starts with empty caches. That matters only if they take much of it to
+      // fill.
       const bool matters = model.workload.trace() == nullptr || ttl > model.period.length / 10;
       if (ttl != kNever && ttl > model.period.start && ttl > longest && matters) {
         longest = ttl;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/caveats.h"
+#include "experiment/cell_setup.h"
 #include "experiment/running/key_runs.h"
 #include "experiment/scenario/sweep.h"
 #include "experiment/statistics/intervals.h"
@@ -42,6 +43,7 @@ void run_lake(Results& results, const Sweep& sweep, Inputs& inputs,
   label_cells(results, sweep,
               run_models(models, options.executor != nullptr ? *options.executor : threads,
                          inputs.progress(), options.watcher));
+  add_cell_setups(results, models);
   add_caveats(results, models);
   if (options.annotate) {
     options.annotate(results, models);

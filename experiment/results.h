@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -69,6 +70,8 @@ struct Difference {
   bool is_clear() const { return interval.low > 0 || interval.high < 0; }
 };
 
+struct CellSetup;
+
 // One policy at one sweep point, over all its replications.
 struct Cell {
   std::string policy;
@@ -77,9 +80,10 @@ struct Cell {
   int replications = 0;
   Knowledge knows;
   Period period;
+  std::shared_ptr<const CellSetup> setup;  // See cell_setup.h. Null unless a lake was simulated.
 
   Row summary;
-  std::vector<Row> tiers;   // The lake's four, or `keys`.
+  std::vector<Row> tiers;   // The lake's, or `keys`.
   std::vector<Row> tables;  // One for each table group.
 
   // For each of Period::kBins, the value of each metric that has Metric::kTimeline, in order.

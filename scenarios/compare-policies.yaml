@@ -1,11 +1,11 @@
-# Which of five cache policies suits a typical warehouse?
+# Which of six cache policies suits a typical warehouse?
 #
 # Dashboards read the last week of 120 fact tables, joined to a dimension; analysts roam further
 # back. Each day a fact table gains a partition, and its newest one is appended to or corrected.
-# Change the numbers to match your own warehouse. docs/scenarios.md lists every key.
+# Change the numbers to match your own warehouse. docs/scenarios.md lists every option.
 seed: 1
 warmup: 12h                       # simulated, not measured; at least the longest TTL
-duration: 2d
+duration: 3d                      # enough for the rare short reads to be counted
 replications: 5
 
 tables:
@@ -31,7 +31,7 @@ queries:
     select: {latest: 7}
     joins:
       - {tables: dimensions, popularity: {zipf: 0.8}}
-    read_delay: 2s                # from the end of planning to the first read
+    read_delay: 15s               # from the end of planning to the first read, queueing included
   analysts:
     tables: facts
     arrival: {poisson: 1/m}
@@ -42,7 +42,7 @@ queries:
 writes:                           # each table follows each schedule on its own
   daily-load: {tables: facts, schedule: {every: 1d, jitter: 30m}, action: add_partition}
   late-data: {tables: facts, schedule: {poisson: 1/d}, action: append_file}
-  corrections: {tables: facts, schedule: {poisson: 1/w}, action: overwrite_in_place}
+  corrections: {tables: facts, schedule: {poisson: 3/w}, action: overwrite_in_place}
   new-columns: {tables: [facts, dimensions], schedule: {poisson: 1/30d}, action: alter_schema}
   new-members: {tables: dimensions, schedule: {every: 1d}, action: append_file}
 
@@ -62,3 +62,7 @@ policies:
       partition_names: {ttl: 900s}
       partitions: {ttl: 6h}
       files: {ttl: 6h}
+  metastore-only:                 # lists the files afresh for each query, as no-cache does
+    ttl: 15m
+    tiers:
+      files: {enabled: false}

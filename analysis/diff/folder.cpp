@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "experiment/scenario/paths.h"
 #include "experiment/statistics/metrics.h"
 #include "io/csv.h"
 #include "io/yaml.h"
@@ -193,6 +194,7 @@ StoredResults read_result_folder(const std::filesystem::path& folder) {
                         read_sheet(folder / "tiers.csv", Metric::kTiers, "tier"),
                         read_sheet(folder / "tables.csv", Metric::kTables, "tables")},
                        std::filesystem::exists(scenario) ? read_yaml(scenario) : Setting()};
+  resolve_paths(stored.scenario, folder);
   if (std::filesystem::exists(folder / "pairs.csv")) {
     attach_parts(stored, read_pairs(folder / "pairs.csv"));
   }

@@ -7,7 +7,7 @@
 namespace lakesim {
 namespace {
 
-// By the most partitions that a table's reads take on average.
+// Each class's upper limit on the mean partitions that a read takes, and its groups' prefix.
 constexpr std::array<std::pair<double, std::string_view>, 4> kWidthClasses{
     {{0, ""}, {4, "narrow_"}, {32, "wide_"}, {1e300, "widest_"}}};
 
@@ -43,7 +43,8 @@ class WidthMeter {
   }
 
  private:
-  // The mean widths of equal parts of the reads, in rising order, rounded so as to keep their sum.
+  // Sorts the reads by how many partitions they take, cuts them into eight equal parts, and gives
+  // each part's mean. The means are rounded so that their sum is kept.
   Drawn<std::int64_t> widths(double reads) const {
     constexpr int kParts = 8;
     std::vector<std::int64_t> parts;
@@ -94,9 +95,9 @@ void SignatureMeter::add_to(Signature& sum, double reads) const {
     ++tables_by_reads[count];
   }
   for (const auto& [count, tables] : tables_by_reads) {
-    const Signature::Coldness coldness = Signature::coldness_of(count);
-    for (std::size_t i = 0; i < coldness.size(); ++i) {
-      sum.coldness[i] += coldness[i] * count * tables / reads;
+    const Signature::PopularityCurve popularity = Signature::popularity_of(count);
+    for (std::size_t i = 0; i < popularity.size(); ++i) {
+      sum.popularity[i] += popularity[i] * count * tables / reads;
     }
   }
 }
@@ -124,9 +125,16 @@ std::vector<TableClass> classify_tables(const Workload& workload, const LogProfi
   for (std::size_t i = 0; i < classes.size(); ++i) {
     meters.emplace_back(profile.span);
   }
-  walk_workload(workload, {}, profile.span, [&](const WalkedRead& read) {
+  const auto on_read = [&](const WalkedRead& read) {
     meters[class_of[read.table]].add(read);
     widths[class_of[read.table]].add(read);
+    classes[class_of[read.table]].read_times.add(read.at, profile.span);
+  };
+  walk_workload(workload, {}, profile.span, on_read, [&](const WalkedWrite& write) {
+    const Event& event = write.event;
+    if (profile.tables[event.table].reads > 0) {
+      classes[class_of[event.table]].write_times[event.style->action].add(event.at, profile.span);
+    }
   });
   for (std::size_t i = 0; i < classes.size(); ++i) {
     if (classes[i].reads > 0) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/fit/daily_cycle.h"
 #include "analysis/fit/mixture.h"
 #include "analysis/inspect/inspect.h"
 
@@ -18,18 +19,20 @@ struct TableClass {
   std::uint32_t partitions = 0;  // Of a typical table, at time 0.
   std::vector<PartitionPattern> patterns;
   Signature signature;
+  DailyCycle read_times;
+  EnumArray<Action, DailyCycle> write_times{};
 };
 
 std::vector<TableClass> classify_tables(const Workload& workload, const LogProfile& profile);
 
-// Sums up reads, as the tables of a class or the streams fitted to it make them.
+// Measures the signature of some reads: those of a class's tables, or of the streams fitted to it.
 class SignatureMeter {
  public:
   explicit SignatureMeter(Duration span) : reuse_(span) {}
 
   void add(const WalkedRead& read);
 
-  // Adds the signature, as if there had been this many reads, to `sum`.
+  // Divides the totals by `reads`, and adds them to `sum`.
   void add_to(Signature& sum, double reads) const;
 
  private:

@@ -31,7 +31,7 @@ int runs_for(const LogProfile& profile) {
       std::clamp(std::min(2e5 / profile.reuse.tables.lookups, 5e6 / lookups), 1.0, 20.0));
 }
 
-// What the generators really make of each class's mixture.
+// Generates each class's mixture, and measures the signature that it really has.
 std::vector<Signature> measure_mixtures(std::span<const FittedClass> classes,
                                         const LogProfile& profile, const Catalog& logged) {
   const Scenario scenario =
@@ -117,6 +117,19 @@ std::optional<double> Fit::largest_error() const {
     largest = std::max(largest, std::abs(*fitted - *replayed));
   }
   return largest;
+}
+
+const Fit::Check* Fit::worst_staleness() const {
+  const auto ratio = [](const Check& check) {
+    const Estimate& replayed = check.replayed["stale_lookup_rate"];
+    const std::optional<double>& fitted = check.fitted["stale_lookup_rate"].value;
+    if (!(replayed.value > 0.0) || !fitted || replayed.has_too_few_incidents()) {
+      return 1.0;
+    }
+    return std::max(*replayed.value / std::max(*fitted, 1e-12), *fitted / *replayed.value);
+  };
+  const auto worst = std::ranges::max_element(checks, {}, ratio);
+  return worst != checks.end() && ratio(*worst) > kCloseStalenessRatio ? &*worst : nullptr;
 }
 
 Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogProfile& profile,

@@ -20,11 +20,18 @@ struct Fit {
   // Hit rates further apart than this make a poor fit.
   static constexpr double kCloseEnough = 0.03;
 
+  // Likewise for the ratio of the stale look-up rates.
+  static constexpr double kCloseStalenessRatio = 1.25;
+
   Setting scenario;  // With a policy for each check.
   std::vector<Check> checks;
 
-  // Between the hit rates of a check. Nothing if one of the runs was overloaded.
+  // The largest difference between a check's hit rates. Nothing if a run was overloaded.
   std::optional<double> largest_error() const;
+
+  // The check whose stale look-ups fit worst, or null if all fit well. A check is passed over if
+  // the log has too few incidents to measure them.
+  const Check* worst_staleness() const;
 };
 
 struct FitOptions {

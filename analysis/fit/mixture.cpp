@@ -18,7 +18,7 @@ constexpr std::size_t kShortlist = 24;
 // The catalogue, for unpartitioned tables.
 std::vector<Traffic> traffic_shapes(const MixtureGoal& goal) {
   using Kind = Traffic::Kind;
-  std::vector<Traffic> starts{{Kind::passing}};
+  std::vector<Traffic> starts{{Kind::one_off}};
   for (double reads = goal.hottest_reads; reads > 0.3; reads /= 2.5) {
     starts.push_back({Kind::steady, goal.span / reads});
   }
@@ -58,8 +58,8 @@ Eigen::VectorXd weighted_figures(const MixtureGoal& goal, const Signature& signa
   if (const double width = goal.signature.reuse.partitions.lookups; width > 0) {
     add_level(signature.reuse.partitions, 1 / width);
   }
-  for (const double coldness : signature.coldness) {
-    figures.push_back(0.25 * coldness);
+  for (const double popularity : signature.popularity) {
+    figures.push_back(0.25 * popularity);
   }
   return Eigen::Map<Eigen::VectorXd>(figures.data(), std::ssize(figures));
 }
@@ -154,7 +154,7 @@ class MixtureSearch {
   std::vector<Traffic> neighbours(const Traffic& traffic, double step) const {
     std::vector<Traffic> near;
     for (const double factor : {step, 1 / step}) {
-      if (traffic.kind != Traffic::Kind::passing) {
+      if (traffic.kind != Traffic::Kind::one_off) {
         near.emplace_back(traffic).interval *= factor;
       }
       if (traffic.chance > 0) {

@@ -20,12 +20,12 @@ struct MixtureGoal {
 // The shares sum to about 1, and give each stream a whole number of tables.
 std::vector<Traffic> fit_mixture(const MixtureGoal& goal);
 
-// Moves the streams of `mixture`, which was `measured` to have that signature, to make up for what
-// the closed forms miss.
+// Adjusts the streams of `mixture` for the error of the closed forms. `measured` is the signature
+// that the generators really gave it.
 std::vector<Traffic> correct_mixture(const MixtureGoal& goal, const std::vector<Traffic>& mixture,
                                      const Signature& measured);
 
-// The weighted root of the sum of squares that the fit makes small.
+// What the fit minimises: the root of a weighted sum of squared errors.
 double distance_from_goal(const MixtureGoal& goal, const Signature& signature);
 
 }  // namespace lakesim

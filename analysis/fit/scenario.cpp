@@ -8,7 +8,8 @@
 namespace lakesim {
 namespace {
 
-// Passing tables cost nothing until they are read. There are enough for this many times the log.
+// A one-off table costs nothing until it is read, so a group of them is made large enough for a run
+// this many times as long as the log.
 constexpr double kSpareTables = 16;
 
 double three_digits(double value) { return parse<double>(fmt::format("{:.2e}", value)); }
@@ -35,13 +36,13 @@ class ScenarioWriter {
     scenario_.put("queries", Setting::map());
   }
 
-  void add(const TableClass& tables, const Traffic& traffic, double all_passing) {
+  void add(const TableClass& tables, const Traffic& traffic, double all_one_off) {
     const std::string name = new_name(tables.prefix, traffic);
     const double reads = traffic.share * tables.reads;
     double count = std::max(1.0, std::round(reads / traffic.reads_per_table(span_)));
-    add_queries(name, traffic, reads, count);
-    if (traffic.kind == Traffic::Kind::passing) {
-      const double room = 0.9 * kMostTables / all_passing;
+    add_queries(name, traffic, reads, count, tables.read_times);
+    if (traffic.kind == Traffic::Kind::one_off) {
+      const double room = 0.9 * kMostTables / all_one_off;
       count =
           std::max(1.0, three_digits(count * std::min(room, std::max(kSpareTables, 2 * scale_))));
     }
@@ -65,7 +66,8 @@ class ScenarioWriter {
     return name;
   }
 
-  void add_queries(const std::string& name, const Traffic& traffic, double reads, double count) {
+  void add_queries(const std::string& name, const Traffic& traffic, double reads, double count,
+                   const DailyCycle& times) {
     Setting& stream = scenario_.find("queries")->put(name, Setting::map());
     stream.put("tables", Setting::of(name));
     if (traffic.kind == Traffic::Kind::periodic) {
@@ -78,6 +80,9 @@ class ScenarioWriter {
     } else {
       stream.put_path("arrival.poisson",
                       fitted_rate(scale_ * reads / traffic.chain_length() / span_));
+      if (const auto wave = times.wave()) {
+        stream.put_path("arrival.day_night", write_setting(*wave));
+      }
     }
     if (traffic.kind != Traffic::Kind::steady) {
       stream.put("popularity", Setting::of("once"));
@@ -110,7 +115,7 @@ class ScenarioWriter {
     put_unless_usual("file_size", written_size().value_or(shape.file_size), usual.file_size);
   }
 
-  // The middle of each eighth of the logged sizes.
+  // Eight equally likely sizes: the median of each eighth of the logged ones.
   std::optional<Drawn<Bytes>> written_size() const {
     std::vector<Bytes> sizes = profile_.written_sizes;
     if (sizes.empty()) {
@@ -158,11 +163,6 @@ class ScenarioWriter {
       stream.put("tables", Setting::of(name));
       stream.put("action", write_setting(action));
       const WriteHabits& habits = profile_.writes[action];
-      if (2 * habits.regular_gaps > habits.gaps) {
-        stream.put_path("schedule.every", fitted_duration(span_ / writes[action]));
-      } else {
-        stream.put_path("schedule.poisson", fitted_rate(writes[action] / span_));
-      }
       const double back = habits.back / static_cast<double>(habits.count);
       if (back > 0.1 && tables.partitions > 1 && !changes_list && action != Action::alter_schema) {
         // The half-life of the geometric distribution with this mean.
@@ -172,8 +172,42 @@ class ScenarioWriter {
                                      ? Selection{.random = Drawn<std::int64_t>(1)}
                                      : Selection{.recent = Selection::Recent{half_life}}));
       }
-      scenario_.put_path(fmt::format("writes.{}_{}", name, name_of(action)), stream);
+      const std::vector<Setting> schedules =
+          write_schedules(writes[action], habits, tables.write_times[action]);
+      for (std::size_t i = 0; i < schedules.size(); ++i) {
+        stream.put("schedule", schedules[i]);
+        const std::string number = schedules.size() > 1 ? fmt::format("_{}", i + 1) : "";
+        scenario_.put_path(fmt::format("writes.{}_{}{}", name, name_of(action), number), stream);
+      }
     }
+  }
+
+  // Schedules that between them give each table `writes` in the span, at the logged times of day.
+  std::vector<Setting> write_schedules(double writes, const WriteHabits& habits,
+                                       const DailyCycle& times) const {
+    constexpr Duration kDay = std::chrono::days(1);
+    const auto is_daily = [&](const DailyCycle::Slot& slot) {
+      return std::abs(slot.share * writes * to_seconds(kDay) / span_ - 1) < 0.1;
+    };
+    std::vector<Setting> schedules;
+    if (const auto slots = times.slots(); !slots.empty() && std::ranges::all_of(slots, is_daily)) {
+      for (const DailyCycle::Slot& slot : slots) {
+        schedules.push_back(
+            write_setting(Schedule{.every = kDay, .at = slot.start, .jitter = slot.length}));
+      }
+      return schedules;
+    }
+    Setting& schedule = schedules.emplace_back();
+    const auto wave = times.wave();
+    if (!wave && 2 * habits.regular_gaps > habits.gaps) {
+      schedule.put("every", fitted_duration(span_ / writes));
+    } else {
+      schedule.put("poisson", fitted_rate(writes / span_));
+    }
+    if (wave) {
+      schedule.put("day_night", write_setting(*wave));
+    }
+    return schedules;
   }
 
   const LogProfile& profile_;
@@ -187,17 +221,17 @@ class ScenarioWriter {
 
 Setting scenario_of_mixtures(std::span<const FittedClass> classes, const LogProfile& profile,
                              const Catalog& catalog, double scale) {
-  double all_passing = 1;
+  double all_one_off = 1;
   for (const auto& [tables, mixture] : classes) {
     for (const Traffic& traffic : mixture) {
-      const bool passing = traffic.kind == Traffic::Kind::passing;
-      all_passing += passing ? traffic.share * tables->reads / traffic.chain_length() : 0;
+      const bool one_off = traffic.kind == Traffic::Kind::one_off;
+      all_one_off += one_off ? traffic.share * tables->reads / traffic.chain_length() : 0;
     }
   }
   ScenarioWriter writer(profile, catalog, scale);
   for (const auto& [tables, mixture] : classes) {
     for (const Traffic& traffic : mixture) {
-      writer.add(*tables, traffic, all_passing);
+      writer.add(*tables, traffic, all_one_off);
     }
   }
   return writer.take();

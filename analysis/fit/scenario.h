@@ -1,4 +1,4 @@
-// Fitted streams, spelt as a scenario.
+// Writes the fitted streams out as a scenario.
 #pragma once
 
 #include <span>
@@ -14,8 +14,9 @@ struct FittedClass {
   std::vector<Traffic> mixture;
 };
 
-// One table group and one query stream for each Traffic, in order, and the writes that the log's
-// tables of like popularity get. `scale` multiplies the queries. It has no policies.
+// Each Traffic becomes one table group and one query stream, in order. A group is written as often
+// as the log's tables that are read about as often. `scale` multiplies the queries. The scenario
+// has no policies.
 Setting scenario_of_mixtures(std::span<const FittedClass> classes, const LogProfile& profile,
                              const Catalog& catalog, double scale = 1);
 

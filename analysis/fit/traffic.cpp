@@ -7,8 +7,8 @@
 namespace lakesim {
 namespace {
 
-// The reads of one key that a read of its table includes with the chance `taken`. What is left of
-// a chain is again a chain, with the same lifetime.
+// The reads of one key, which each read of its table includes with the chance `taken`. Dropping
+// reads from a chain at random leaves another chain, with the same mean lifetime.
 class KeyTraffic {
  public:
   KeyTraffic(const Traffic& traffic, double taken, double span)
@@ -21,7 +21,7 @@ class KeyTraffic {
 
   double hit_rate(double ttl) const {
     const double own = (length_ - 1) * -std::expm1(-ttl / lifetime_);
-    if (traffic_.kind == Traffic::Kind::passing) {
+    if (traffic_.kind == Traffic::Kind::one_off) {
       return own / (1 + own);
     }
     // A miss starts a cycle that holds the rest of its chain and what later chains bring in time.
@@ -38,7 +38,7 @@ class KeyTraffic {
   double reuse_rate(double ttl) const {
     const double gap = lifetime_ / length_;
     const double gap_fits = -std::expm1(-ttl / gap);
-    if (traffic_.kind == Traffic::Kind::passing) {
+    if (traffic_.kind == Traffic::Kind::one_off) {
       return chance_ * gap_fits;
     }
     // No other chain may reach into the window, which the start of the run cuts short.
@@ -95,7 +95,7 @@ PartitionPattern::PartitionPattern(Selection select, std::uint32_t partitions)
       taken += past - first;
     }
   }
-  std::map<int, Band> sums;  // By the chance's power of two; summing it, and its square.
+  std::map<int, Band> sums;  // By the chance's power of two: the sums of its square and of itself.
   std::int64_t times = 0;
   for (const std::int64_t step : steps) {
     times += step;
@@ -111,7 +111,7 @@ PartitionPattern::PartitionPattern(Selection select, std::uint32_t partitions)
 }
 
 double Traffic::reads_per_table(double span) const {
-  return chain_length() * (kind == Kind::passing ? 1 : span / interval);
+  return chain_length() * (kind == Kind::one_off ? 1 : span / interval);
 }
 
 bool Traffic::is_predictable(double span) const {
@@ -122,19 +122,19 @@ bool Traffic::is_predictable(double span) const {
   if (kind == Kind::periodic) {
     return lifetime <= interval / 8 && interval >= 1 && interval <= span / 3;
   }
-  return kind == Kind::passing || (lifetime * chance <= interval / 2 && interval <= 4 * span);
+  return kind == Kind::one_off || (lifetime * chance <= interval / 2 && interval <= 4 * span);
 }
 
-Signature::Coldness Signature::coldness_of(double reads) {
-  Coldness coldness{};
-  for (std::size_t i = 0; i < coldness.size(); ++i) {
-    coldness[i] = std::exp(-std::ldexp(reads, -2 * static_cast<int>(i)));
+Signature::PopularityCurve Signature::popularity_of(double reads) {
+  PopularityCurve popularity{};
+  for (std::size_t i = 0; i < popularity.size(); ++i) {
+    popularity[i] = std::exp(-std::ldexp(reads, -2 * static_cast<int>(i)));
   }
-  return coldness;
+  return popularity;
 }
 
 Signature signature_of(const Traffic& traffic, double span) {
-  Signature signature{.coldness = Signature::coldness_of(1)};
+  Signature signature{.popularity = Signature::popularity_of(1)};
   add_key_traffic(signature.reuse.tables, {traffic, 1, span}, 1);
   if (traffic.pattern != nullptr) {
     for (const auto [chance, partitions] : traffic.pattern->bands) {
@@ -142,7 +142,7 @@ Signature signature_of(const Traffic& traffic, double span) {
     }
   }
   // The generating function of a table's reads, as one of those reads sees it.
-  for (double& z : signature.coldness) {
+  for (double& z : signature.popularity) {
     const double chain = (1 - traffic.chance) * z / (1 - traffic.chance * z);
     z = chain * chain / z;
     if (traffic.kind == Traffic::Kind::steady) {

@@ -11,11 +11,11 @@
 
 namespace lakesim {
 
-// A selection of partitions, as how often each partition is in it.
+// How often a `select` takes each partition. Partitions with similar chances form a band.
 struct PartitionPattern {
   struct Band {
-    double chance;      // That one read takes a given partition of the band.
-    double partitions;  // That one read takes from the band, on average.
+    double chance;      // The chance that one read takes a given partition of the band.
+    double partitions;  // How many one read takes from the band, on average.
   };
 
   PartitionPattern(Selection select, std::uint32_t partitions);
@@ -28,13 +28,13 @@ struct PartitionPattern {
 // same table with `chance`, after an exponential gap. The kind says how chains start.
 struct Traffic {
   enum class Kind : std::uint8_t {
-    passing,   // Each on a table that was never read before.
+    one_off,   // Each on a table that was never read before.
     steady,    // At random, on a fixed set of tables.
     periodic,  // On each of a fixed set of tables in turn.
   };
 
-  Kind kind = Kind::passing;
-  double interval = 0;  // Seconds between the chains of one table, unless passing.
+  Kind kind = Kind::one_off;
+  double interval = 0;  // Seconds between the chains of one table, unless one-off.
   double chance = 0;
   double gap = 1;                             // Seconds.
   const PartitionPattern* pattern = nullptr;  // Null for unpartitioned tables.
@@ -50,13 +50,14 @@ struct Traffic {
 
 // What a fit tries to match. Each figure is a sum over reads, divided by their number.
 struct Signature {
-  // A read of a table that has n reads in all counts exp(-n / 4^i) towards entry i. This is how
-  // the fit comes to have about as many hot and cold tables as the log.
-  using Coldness = std::array<double, 12>;
-  static Coldness coldness_of(double reads);
+  // A summary of popularity. Each read of a table that has n reads in all adds exp(-n / 4^i) to
+  // entry i, which is roughly the share of reads that go to tables with fewer than 4^i reads.
+  // Matching it gives the fit about as many hot and cold tables as the log has.
+  using PopularityCurve = std::array<double, 12>;
+  static PopularityCurve popularity_of(double reads);
 
   ReuseByLevel reuse;
-  Coldness coldness{};
+  PopularityCurve popularity{};
 };
 
 // In closed form, for a run of `span` seconds that starts with empty caches.

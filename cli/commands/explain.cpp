@@ -118,7 +118,7 @@ Status run_explain(const Arguments& arguments, const Registries& registries) {
   } else {
     const FoundIncident shown = std::ranges::min(found, {}, &FoundIncident::rank);
     fmt::print("{}\n{}", paragraph(where_it_happened(results, shown)),
-               plain_story(incident_story(*shown.incident)));
+               plain_story(incident_story(*shown.incident, *shown.cell)));
     kinds.erase({shown.incident->outcome, shown.incident->cause});
   }
   fmt::print("{}", kinds.empty() ? "" : "\nAlso seen:\n");

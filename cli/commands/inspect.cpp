@@ -38,6 +38,9 @@ std::string fit_document(const Inspection& inspection, double scale) {
         " The log has no writes to the tables that it reads: add `writes` before you trust any "
         "figure on staleness or wrong reads.";
   }
+  if (inspection.fit->worst_staleness() != nullptr) {
+    about += " " + fit_staleness_sentence(*inspection.fit);
+  }
   std::string rest;
   for (const std::string& line : wrapped(about, kTerminalWidth - 2)) {
     rest += "# " + line + "\n";
@@ -56,6 +59,9 @@ void warn_of_fit(Inspection& inspection) {
         fmt::format("The fitted hit rate is up to {:.3f} from the replayed one. Trust a replay of "
                     "the log over this scenario.",
                     *error));
+  }
+  if (inspection.fit->worst_staleness() != nullptr) {
+    inspection.warnings.push_back(fit_staleness_sentence(*inspection.fit));
   }
   if (inspection.fit->scenario.find("writes") == nullptr) {
     inspection.warnings.emplace_back(

@@ -22,7 +22,8 @@ Status predict_and_report(const Arguments& arguments, const Registries& registri
   Inputs inputs(registries);
   const PredictedResults predicted = predict_scenario(source, inputs, jobs_from(arguments));
   write_result_csv(predicted.results, folder.draft());
-  write_file(folder.draft() / "scenario.yaml", yaml_document(predicted.results.scenario));
+  write_file(folder.draft() / "scenario.yaml",
+             yaml_document(stored_in(folder.target(), predicted.results.scenario)));
   print_warnings(folder.publish());
   if (!arguments.has("quiet")) {
     fmt::print("{}\nCSV files: {}\n", predicted_values_text(predicted.results),

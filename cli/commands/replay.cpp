@@ -20,6 +20,7 @@ ttl-15m: {ttl: 15m}
 ttl-1h: {ttl: 1h}
 lru-256MiB: {capacity: 256MiB}
 per-tier: {capacity: 256MiB, ttl: 15m, tiers: {partitions: {ttl: 6h}, files: {ttl: 6h}}}
+metastore-only: {ttl: 15m, tiers: {files: {enabled: false}}}
 )";
 
 constexpr const char* kUsualEvictions = "lru,fifo,arc,sieve,s3fifo,wtinylfu";
@@ -43,7 +44,7 @@ Setting axis_from(const Arguments& arguments, const std::string& flag,
   return axis;
 }
 
-// Which policies are usual depends on the logs, and `--set` may say how those are read.
+// The default policies depend on the kind of log, and `--set` may change how a log is read.
 std::vector<LogFile> logs_after_set_flags(const Arguments& arguments, Setting scenario) {
   for (const std::string& assignment : arguments.all("set")) {
     if (assignment.starts_with("replay.")) {

@@ -49,7 +49,8 @@ Status tune_and_report(const Arguments& arguments, const Registries& registries)
   ResultFolder folder(output_from(arguments, source.name + "-tuned"), tuning_file_names());
   std::optional<ProgressBar> bar(std::in_place, quiet);
   Inputs inputs(registries, bar->progress());
-  const Tuning tuning = tune(source, request, inputs);
+  Tuning tuning = tune(source, request, inputs);
+  tuning.scenario = stored_in(folder.target(), tuning.scenario);
   bar.reset();
 
   if (!quiet || !tuning.succeeded) {

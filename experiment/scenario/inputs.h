@@ -25,7 +25,8 @@ class Inputs {
   const Registries& registries() const { return *registries_; }
   const Progress& progress() const { return progress_; }
 
-  // Opened, for a look at their openings or to be read. Standard input cannot be opened again.
+  // Opens the logs once, and keeps them open. Their first lines can so be looked at before they are
+  // read, even on standard input.
   std::vector<OpenLog>& opened(std::span<const LogFile> logs);
 
   // Null if the scenario replays nothing.
@@ -44,7 +45,8 @@ class Inputs {
   std::uint64_t fingerprint_ = 0;  // A sum, so that the order of reading does not matter.
 };
 
-// The same for logs that are read alike, however their queries are then replayed.
+// A text that identifies how the logs are parsed. It leaves out the options that only affect how
+// their queries are replayed.
 std::string reading_of(std::span<const LogFile> logs);
 
 }  // namespace lakesim

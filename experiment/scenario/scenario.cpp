@@ -11,23 +11,6 @@ namespace {
 
 constexpr std::size_t kMostPolicies = 1000;
 
-// `path` is the dotted path of `setting`, with list positions left out.
-void anchor_within(Setting& setting, const std::string& path, const std::filesystem::path& folder) {
-  const bool names_file = path == "catalog" || path == "replay" ||
-                          (path.starts_with("replay.") && path.ends_with(".file"));
-  if (setting.kind == Setting::Kind::text && names_file && setting.text != "-") {
-    setting.text = std::filesystem::absolute(folder / setting.text).string();
-  }
-  for (Setting& child : setting.children) {
-    if (setting.kind == Setting::Kind::list) {
-      anchor_within(child, path, folder);
-    } else {
-      anchor_within(child, path.empty() || path == "sweep" ? child.name : path + "." + child.name,
-                    folder);
-    }
-  }
-}
-
 }  // namespace
 
 void Scenario::declare(Options& options) {
@@ -116,10 +99,6 @@ Scenario read_scenario(const Setting& source) {
   auto scenario = read_setting<Scenario>(expanded);
   scenario.replications = scenario.replications.value_or(scenario.replay.empty() ? 5 : 1);
   return scenario;
-}
-
-void anchor_paths(Setting& scenario, const std::filesystem::path& folder) {
-  anchor_within(scenario, "", folder);
 }
 
 ScenarioSource load_scenario(const std::string& file_or_name) {

@@ -9,6 +9,7 @@
 
 #include "base/config/options.h"
 #include "experiment/scenario/expectation.h"
+#include "experiment/scenario/paths.h"
 #include "sim/caching/policy.h"
 #include "sim/key_traces/warmup.h"
 #include "sim/platform.h"
@@ -62,9 +63,6 @@ struct ScenarioSource {
 // The file of that name or, if there is none, the built-in scenario. Paths to logs and catalogs are
 // made absolute. Throws InputError.
 ScenarioSource load_scenario(const std::string& file_or_name);
-
-// Makes the paths to logs and catalogs absolute, taking them as relative to `folder`.
-void anchor_paths(Setting& scenario, const std::filesystem::path& folder);
 
 struct BuiltInScenario {
   std::string name;

@@ -72,6 +72,8 @@ std::vector<Setting> axes_of(const Setting& source) {
 template <class Visit>
 void for_each_point(const Setting& source, Visit visit) {
   const std::vector<Setting> axes = axes_of(source);
+  std::vector<Setting> labelled = axes;
+  std::ranges::for_each(labelled, shorten_swept_paths);
   Setting unswept = source;
   unswept.erase("sweep");
   std::vector<std::size_t> positions(axes.size());
@@ -79,9 +81,9 @@ void for_each_point(const Setting& source, Visit visit) {
     Setting point = unswept;
     std::vector<std::string> labels;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-      const Setting& value = axes[axis].children[positions[axis]];
-      labels.push_back(value.kind == Setting::Kind::text ? value.text : yaml_line(value));
-      set_path(point, axes[axis].name, value);
+      const Setting& label = labelled[axis].children[positions[axis]];
+      labels.push_back(label.kind == Setting::Kind::text ? label.text : yaml_line(label));
+      set_path(point, axes[axis].name, axes[axis].children[positions[axis]]);
     }
     visit(std::move(labels), point);
     more = false;

@@ -46,7 +46,7 @@ std::string file_html(const Incident& incident) {
 
 std::string remedies_html(const IncidentStory& story) {
   std::string html;
-  for (const IncidentStory::Remedy& remedy : story.remedies) {
+  for (const Remedy& remedy : story.remedies) {
     html += fmt::format("<li><code>{}</code> {}</li>", html_text(remedy.setting),
                         html_text(remedy.effect));
   }
@@ -71,7 +71,7 @@ std::string incident_pictures(const SweepGrid& grid, const Cell& focus) {
   std::string html;
   for (const auto& [kind, example] : examples) {
     const auto& [cell, incident] = example;
-    const IncidentStory story = incident_story(*incident);
+    const IncidentStory story = incident_story(*incident, *cell);
     const std::string place = grid.shared_place(*cell);
     const std::string where =
         fmt::format("Under {}{}, in the {} table {}.", grid.contender(*cell).name,

@@ -107,13 +107,11 @@ StoryStep result_step(const Incident& incident, Time at) {
                           incident.read_at ? "" : " while planning"));
   }
   if (incident.outcome < Outcome::short_read) {
-    return step("Answered",
-                incident.outcome == Outcome::stale && incident.written_at &&
-                        *incident.written_at <= incident.arrived_at
-                    ? fmt::format("The answer is {} out of date, with no error.",
-                                  rounded(incident.arrived_at - *incident.written_at))
-                    : fmt::format("The answer is {}.",
-                                  names_of(Outcome{})[static_cast<std::size_t>(incident.outcome)]));
+    return step("Answered", incident.outcome == Outcome::stale && incident.written_at &&
+                                    *incident.written_at <= incident.arrived_at
+                                ? fmt::format("The answer is {} out of date, with no error.",
+                                              rounded(incident.arrived_at - *incident.written_at))
+                                : fmt::format("The answer is {}.", name_of(incident.outcome)));
   }
   std::string text =
       incident.rows_expected > 0
@@ -142,8 +140,7 @@ std::vector<StoryStep> story_steps(const Incident& incident) {
   }
   if (fetched && incident.from_cache) {
     steps.push_back({incident.fetched_at, StoryActor::engine, "Cached",
-                     fmt::format("The {} tier keeps that answer.",
-                                 names_of(Tier{})[static_cast<std::size_t>(incident.tier)])});
+                     fmt::format("The {} tier keeps that answer.", name_of(incident.tier))});
     steps.push_back({incident.arrived_at, StoryActor::engine, "Served",
                      fmt::format("A query arrives and is served it, {} after it was taken.",
                                  rounded(incident.arrived_at - incident.fetched_at))});
@@ -157,84 +154,10 @@ std::vector<StoryStep> story_steps(const Incident& incident) {
   return steps;
 }
 
-// What the cache or the gap before reading had to do with it.
-void add_timing_remedy(const Incident& incident, std::vector<IncidentStory::Remedy>& remedies) {
-  if (!incident.written_at) {
-    return;
-  }
-  if (*incident.written_at > incident.arrived_at) {
-    if (incident.read_at && *incident.written_at > incident.planned_at &&
-        *incident.written_at < *incident.read_at) {
-      remedies.push_back(
-          {"read_delay",
-           fmt::format("The write came {} after planning, so no TTL would have helped. A shorter "
-                       "delay narrows this window, but does not close it.",
-                       rounded(*incident.written_at - incident.planned_at))});
-    }
-  } else if (incident.from_cache && incident.arrived_at > incident.fetched_at) {
-    remedies.push_back({fmt::format("tiers: {{{}: {{ttl: ...}}}}",
-                                    names_of(Tier{})[static_cast<std::size_t>(incident.tier)]),
-                        fmt::format("The entry was {} old, so a shorter TTL would have expired it. "
-                                    "Other queries can still meet a write within the TTL.",
-                                    rounded(incident.arrived_at - incident.fetched_at))});
-  }
-}
-
-std::vector<IncidentStory::Remedy> story_remedies(const Incident& incident) {
-  std::vector<IncidentStory::Remedy> remedies;
-  add_timing_remedy(incident, remedies);
-  const IncidentStory::Remedy immutable{"action: add_partition or commit_snapshot",
-                                        "Each run writes new files, so none changes under a "
-                                        "reader. A cache may then serve an older run, whole."};
-  const IncidentStory::Remedy pinned{"reader: {change_detection: version_id, pinned_at: listing}",
-                                     "Tasks read the listed version whole, so the answer may be "
-                                     "old. The bucket must keep versions."};
-  const IncidentStory::Remedy checked{
-      "reader: {preset: etag_checked}",
-      "The query fails with an error, where it would have been wrong with none."};
-  switch (incident.cause) {
-    case Cause::stale_length:
-      remedies.push_back({"reader: {recheck_length: true}",
-                          "The job asks for each length again when it starts, at one request a "
-                          "file. An overwrite after that still gets through."});
-      [[fallthrough]];
-    case Cause::mixed_versions:
-    case Cause::resumed_get:
-    case Cause::change_detected:
-      remedies.insert(remedies.end(), {immutable, pinned});
-      if (incident.outcome != Outcome::failed) {
-        remedies.push_back(checked);
-      }
-      break;
-    case Cause::unfinished_write:
-      remedies.push_back(
-          {"reader: {wait_for_marker: true}",
-           "A listing waits for the write to finish. It does not stop the next run's overwrite."});
-      remedies.push_back(
-          {"action: commit_snapshot", "The new files appear together, or not at all."});
-      break;
-    case Cause::deleted_file:
-      remedies.push_back({"action: commit_snapshot or move_partition, with a long retention",
-                          "Old files stay readable. The retention must outlast the longest TTL and "
-                          "the read after it."});
-      break;
-    case Cause::call_failed:
-      remedies.push_back(
-          {"ttl, capacity, metastore: {workers: ...}",
-           "More hits mean fewer calls that can fail, and more workers a shorter queue."});
-      break;
-    case Cause::stale_metadata:
-    case Cause::not_found:
-    case Cause::none:
-      break;
-  }
-  return remedies;
-}
-
 }  // namespace
 
-IncidentStory incident_story(const Incident& incident) {
-  return {story_title(incident), story_steps(incident), story_remedies(incident)};
+IncidentStory incident_story(const Incident& incident, const Cell& cell) {
+  return {story_title(incident), story_steps(incident), remedies_for(incident, setup_of(cell))};
 }
 
 std::string clock_reading(Time at) {
@@ -250,7 +173,7 @@ std::string plain_story(const IncidentStory& story) {
         paragraph(step.text, fmt::format("  {:<21} {:<12} ", clock_reading(step.at), step.label));
   }
   text += story.remedies.empty() ? "" : "\nWhat would have helped:\n";
-  for (const IncidentStory::Remedy& remedy : story.remedies) {
+  for (const Remedy& remedy : story.remedies) {
     text += paragraph(remedy.setting, "  ") + paragraph(remedy.effect, "      ");
   }
   return text;

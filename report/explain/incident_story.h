@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "report/findings/remedies.h"
 #include "sim/measuring/incident.h"
 
 namespace lakesim {
@@ -20,17 +21,13 @@ struct IncidentStory {
     std::string text;   // A sentence.
   };
 
-  struct Remedy {
-    std::string setting;  // As a scenario spells it: "reader: {recheck_length: true}".
-    std::string effect;   // A sentence, with what it leaves unfixed.
-  };
-
   std::string title;        // "Short read: the listed length was out of date".
   std::vector<Step> steps;  // In time order. The last is the result.
   std::vector<Remedy> remedies;
 };
 
-IncidentStory incident_story(const Incident& incident);
+// `cell` is where the incident happened. The remedies depend on its setup.
+IncidentStory incident_story(const Incident& incident, const Cell& cell);
 
 // A moment on the simulated clock, whose first day is day 1: "day 2, 03:14:07.250".
 std::string clock_reading(Time at);

@@ -1,14 +1,17 @@
 #include "report/findings/cell_sentences.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <vector>
 
 #include "base/text.h"
-#include "report/findings/recommendation.h"
+#include "experiment/cell_setup.h"
+#include "report/findings/evidence.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
 
@@ -18,15 +21,40 @@ namespace {
 struct WrongAnswer {
   std::string_view metric;
   std::string_view noun;
-  std::string_view predicate;
 };
 
-constexpr std::array<WrongAnswer, 4> kWrongAnswers{{
-    {"short_read_rate", "short reads", "lose rows with no error"},
-    {"mixed_read_rate", "mixed reads", "mix versions of a file with no error"},
-    {"failed_rate", "failures", "fail"},
-    {"stale_query_rate", "stale answers", "are stale"},
-}};
+constexpr std::array<WrongAnswer, 4> kWrongAnswers{{{"short_read_rate", "short reads"},
+                                                    {"mixed_read_rate", "mixed reads"},
+                                                    {"failed_rate", "failures"},
+                                                    {"stale_query_rate", "stale answers"}}};
+
+// A whole number with at most two significant digits. Requires a value of at least 1.
+std::string round_number(double value) {
+  const double step = std::pow(10, std::max(0.0, std::floor(std::log10(value)) - 1));
+  return with_commas(std::llround(std::round(value / step) * step));
+}
+
+// ", or 6 a month". Empty if the run cannot tell.
+std::string monthly_phrase(const Cell& cell, double share) {
+  constexpr double kSecondsInMonth = 730 * 3600;
+  if (has_too_little_log(cell) || cell.period.length <= Duration::zero()) {
+    return {};
+  }
+  const double monthly =
+      share * queries_per_run(cell) / to_seconds(cell.period.length) * kSecondsInMonth;
+  if (monthly >= 2.0 / 3) {
+    return fmt::format(", or {} a month", round_number(std::max(1.0, monthly)));
+  }
+  return monthly > 1.0 / 24
+             ? fmt::format(", or one every {} months", round_number(1 / monthly))
+             : fmt::format(", or one every {} years", round_number(1 / monthly / 12));
+}
+
+// "about 1 query in 150,000 fails", or "25% of queries fail".
+std::string share_clause(double share, std::string_view singular, std::string_view plural) {
+  return share >= 0.1 ? fmt::format("{} of queries {}", percent(share), plural)
+                      : fmt::format("about 1 query in {} {}", round_number(1 / share), singular);
+}
 
 }  // namespace
 
@@ -40,14 +68,38 @@ const Difference* difference_in(const Cell& cell, std::string_view metric) {
   return found == cell.differences.end() ? nullptr : &*found;
 }
 
+std::string full_name(const SweepGrid& grid, const Cell& cell) {
+  const std::string place = grid.circumstance(cell);
+  return grid.choice(cell) + (place.empty() ? "" : " at " + place);
+}
+
+std::string how_often(const Cell& cell, double share, std::string_view singular,
+                      std::string_view plural) {
+  return share_clause(share, singular, plural) + monthly_phrase(cell, share);
+}
+
+std::string as_sentence(std::string clause) {
+  clause.front() = absl::ascii_toupper(clause.front());
+  return clause + '.';
+}
+
+std::string badly_served_clause(const Cell& cell) {
+  std::vector<std::string> groups;
+  for (const Row* group : badly_served_groups(cell)) {
+    groups.push_back(fmt::format("{} of {} on {}", percent(*(*group)["acceptable_rate"].value),
+                                 groups.empty() ? "the queries" : "those", quote(group->name)));
+  }
+  return fmt::format("{}{} are acceptable", groups.front().starts_with("0%") ? "" : "only ",
+                     in_a_list(groups));
+}
+
 std::string cost_sentences(const Cell& cell) {
   const auto positive = [&](std::string_view metric) {
     return cell.summary[metric].value.value_or(0) > 0;
   };
-  std::string text =
-      positive("hit_rate") || positive("entries_peak")
-          ? fmt::format("It answers {} of look-ups from the cache", figure_of(cell, "hit_rate"))
-          : "It caches nothing";
+  std::string text = caches_anything(cell) ? fmt::format("It answers {} of look-ups from the cache",
+                                                         figure_of(cell, "hit_rate"))
+                                           : "It caches nothing";
   if (positive("memory_peak_bytes")) {
     text += fmt::format(", and peaks at {} per node", figure_of(cell, "memory_peak_bytes"));
     text += positive("entries_peak") ? fmt::format(" ({} entries)", figure_of(cell, "entries_peak"))
@@ -60,32 +112,40 @@ std::string cost_sentences(const Cell& cell) {
     text += fmt::format(" Planning takes {} on average and {} at p99.",
                         figure_of(cell, "planning_mean_s"), figure_of(cell, "planning_p99_s"));
   }
-  if (positive("cost_usd_per_month")) {
-    text += fmt::format(" Requests cost {} a month.", figure_of(cell, "cost_usd_per_month"));
+  if (positive("cost_usd_per_month") && !has_too_little_log(cell)) {
+    const bool is_part_of_a_day =
+        setup_of(cell).replays_log && cell.period.length < std::chrono::hours(23);
+    text += fmt::format(" Requests cost {} a month{}.", figure_of(cell, "cost_usd_per_month"),
+                        is_part_of_a_day
+                            ? fmt::format(", if these {} are typical", rounded(cell.period.length))
+                            : "");
   }
   return text;
 }
 
 std::string risk_sentences(const Cell& cell) {
-  std::vector<std::string> wrong;
-  for (const WrongAnswer& kind : kWrongAnswers) {
-    if (cell.summary[kind.metric].value.value_or(0) > 0) {
-      wrong.push_back(fmt::format("{} {}", figure_of(cell, kind.metric), kind.predicate));
-    }
+  std::string wrong;
+  if (silent_loss(cell.summary) > 0.0) {
+    wrong += " " + as_sentence(loss_clause(cell)) + groups_sentence(cell);
+  }
+  if (const std::optional<double>& failed = cell.summary["failed_rate"].value; failed > 0.0) {
+    wrong += " " + as_sentence(how_often(cell, *failed, "fails", "fail"));
+  }
+  if (const std::optional<double>& stale = cell.summary["stale_query_rate"].value; stale > 0.0) {
+    const bool aged = cell.summary["data_age_max_s"].value.has_value();
+    wrong += " " + as_sentence(share_clause(*stale, "is stale", "are stale") +
+                               (aged ? ", by up to " + figure_of(cell, "data_age_max_s") : ""));
   }
   if (wrong.empty()) {
     return fmt::format("All {} of its queries were correct.", figure_of(cell, "queries"));
   }
   const Estimate& acceptable = cell.summary["acceptable_rate"];
   const bool ranges = acceptable.interval && acceptable.interval->low < acceptable.interval->high;
-  const bool aged = cell.summary["data_age_max_s"].value.has_value();
-  return fmt::format("{} of its queries are acceptable{}. Of all queries, {}{}.",
-                     figure_of(cell, "acceptable_rate"),
+  return fmt::format("{} of its queries are acceptable{}.{}", figure_of(cell, "acceptable_rate"),
                      ranges ? fmt::format(" (95% interval {})",
                                           quantity(*acceptable.interval, Metric::Unit::fraction))
                             : "",
-                     in_a_list(wrong),
-                     aged ? ", by up to " + figure_of(cell, "data_age_max_s") : "");
+                     wrong);
 }
 
 std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric) {
@@ -138,26 +198,21 @@ std::string few_incidents_sentence(const Cell& cell) {
 
 std::string loss_clause(const Cell& cell) {
   const bool mixes = cell.summary["mixed_read_rate"].value > 0.0;
-  return fmt::format("{} of its queries {} rows with no error",
-                     percent(silent_loss(cell.summary).value_or(0)),
-                     mixes ? "lose or mix" : "lose");
+  return how_often(cell, *silent_loss(cell.summary),
+                   mixes ? "loses or mixes rows with no error" : "loses rows with no error",
+                   mixes ? "lose or mix rows with no error" : "lose rows with no error");
 }
 
 std::string groups_sentence(const Cell& cell) {
-  std::vector<std::string> struck;
-  std::vector<std::string> spared;
+  std::vector<std::string> losing;
   for (const Row& group : cell.tables) {
-    if (const std::optional<double> loss = silent_loss(group); loss > 0.0) {
-      struck.push_back(fmt::format("{} ({})", quote(group.name), percent(*loss)));
-    } else if (loss) {
-      spared.push_back(quote(group.name));
+    if (silent_loss(group) > 0.0) {
+      losing.push_back(quote(group.name));
     }
   }
-  if (struck.empty() || cell.tables.size() < 2) {
-    return {};
-  }
-  return fmt::format(" Lost rows strike queries of {}{}.", in_a_list(struck),
-                     spared.empty() ? "" : ", and spare " + in_a_list(spared));
+  return losing.empty() || cell.tables.size() < 2
+             ? ""
+             : fmt::format(" All are on {}.", in_a_list(losing));
 }
 
 }  // namespace lakesim

@@ -14,6 +14,20 @@ std::string figure_of(const Cell& cell, std::string_view metric);
 // From the baseline, or null.
 const Difference* difference_in(const Cell& cell, std::string_view metric);
 
+// "per-tier", or in a sweep "per-tier with ttl 15m at read_delay 2s".
+std::string full_name(const SweepGrid& grid, const Cell& cell);
+
+// A share of the cell's queries in units that people feel, with the singular or the plural
+// predicate: "about 1 query in 150,000 fails, or 6 a month". Requires a share above zero.
+std::string how_often(const Cell& cell, double share, std::string_view singular,
+                      std::string_view plural);
+
+// With its first letter in upper case, and a full stop.
+std::string as_sentence(std::string clause);
+
+// "only 0% of the queries on 'streaming' are acceptable". Requires a badly served group.
+std::string badly_served_clause(const Cell& cell);
+
 std::string cost_sentences(const Cell& cell);
 
 // Requires that the cell's outcomes are known.
@@ -22,10 +36,10 @@ std::string risk_sentences(const Cell& cell);
 // On the paired difference in `metric`; empty if there is none.
 std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric);
 
-// "0.2% of its queries lose rows with no error".
+// "about 1 query in 500 loses rows with no error, or 90 a month". Requires that some do.
 std::string loss_clause(const Cell& cell);
 
-// On which table groups lose rows and which do not; empty if there is only one.
+// On which table groups lose rows; empty if there is only one group.
 std::string groups_sentence(const Cell& cell);
 
 // On the kinds of wrong answer whose rates rest on too few incidents; empty if none does.

@@ -16,10 +16,12 @@ struct Findings {
     bool is_caution = false;
   };
 
+  std::vector<std::string> alerts;  // Paragraphs that go before the headline. See alerts.h.
   std::string headline;
   std::vector<Finding> findings;
 
-  // The cell that they speak of. Where there is room for one sweep point only, it is this one's.
+  // The cell that the findings describe. A table or plot with room for only one sweep point shows
+  // this cell's.
   const Cell* focus = nullptr;
   bool is_picked = false;  // Whether the focus is recommended over others.
 };

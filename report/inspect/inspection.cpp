@@ -179,6 +179,21 @@ std::vector<TextTable> inspection_tables(const Inspection& inspection, std::size
 
 }  // namespace
 
+std::string fit_staleness_sentence(const Fit& fit) {
+  const Fit::Check* check = fit.worst_staleness();
+  if (check == nullptr) {
+    return {};
+  }
+  const double fitted = *check->fitted["stale_lookup_rate"].value;
+  const double replayed = *check->replayed["stale_lookup_rate"].value;
+  return fmt::format(
+      "The fitted scenario {} staleness: at a TTL of {}, {} of its look-ups are stale, and {} of "
+      "the "
+      "log's. Choose TTLs by a replay of the log.",
+      fitted < replayed ? "understates" : "overstates", rounded(check->ttl), percent(fitted),
+      percent(replayed));
+}
+
 std::string inspection_text(const Inspection& inspection) {
   std::string text;
   for (const auto& [label, sentence] : inspection_topics(inspection)) {

@@ -39,7 +39,10 @@ std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
   }
   MetricList shown = with_values(
       {&focus}, {"hit_rate", "metastore_calls_per_s", "memory_peak_bytes", "entries_peak"});
-  if (focus.knows.lake) {
+  if (focus.knows.lake && !caches_anything(focus)) {
+    shown = {"acceptable_rate", "short_read_rate", "failed_rate", "planning_p99_s",
+             "metastore_calls_per_s"};
+  } else if (focus.knows.lake) {
     shown.insert(shown.end(), {"acceptable_rate", "short_read_rate"});
   }
   const TextTable table = summary_table(grid, {&focus}, shown, nullptr);
@@ -85,7 +88,13 @@ std::string findings_html(const Results& results, std::vector<Findings::Finding>
 std::string comparison_html(const SweepGrid& grid, const Findings& findings,
                             const CellList& cells) {
   const auto table = [&](const MetricList& wanted) {
-    const MetricList shown = with_values(cells, wanted);
+    MetricList shown = with_values(cells, wanted);
+    if (has_too_little_log(*findings.focus)) {
+      std::erase(shown, "cost_usd_per_month");
+    }
+    if (findings.focus->knows.lake) {
+      drop_cache_columns_if_unused(cells, shown);
+    }
     return shown.empty() ? ""
                          : html_table(summary_table(grid, cells, shown,
                                                     findings.is_picked ? findings.focus : nullptr));
@@ -169,12 +178,12 @@ std::string assumptions_html(const Results& results, const Cell& focus) {
     notes.emplace_back(
         "Memory is entries times the scenario's weights. Real weights vary 20-fold between "
         "engines, so check the entry counts against your own engine before you size a cache.");
-    notes.push_back(
-        fmt::format("A policy counts as safe if at least {} of its queries are acceptable and it "
-                    "loses no rows; or, if all lose some, no more than {} above the safest. Of the "
-                    "safe ones, the pick makes the fewest metastore calls. Figures within {} are "
-                    "tied, and then other requests and memory decide.",
-                    percent(kAcceptableEnough), percent(kLossTie), percent(kNearTie)));
+    notes.push_back(fmt::format(
+        "A policy counts as safe if the whole 95% interval of its acceptable queries is at "
+        "least {0}, no table group is clearly below {0}, and it loses no rows or about as few "
+        "as the safest. Of the safe ones, the pick makes the fewest metastore calls. Figures "
+        "within {1} are tied, and then other requests and memory decide.",
+        percent(kAcceptableEnough), percent(kNearTie)));
   }
   return html_list(notes) + folded("The scenario, with every default filled in",
                                    html_preformatted(yaml_document(results.scenario)));
@@ -204,12 +213,16 @@ std::string report_page(const SweepGrid& grid, const Findings& findings, const P
   section("Expectations", verdicts_html(results));
   section("Warnings", html_list(warnings));
   section("Assumptions", assumptions_html(results, focus));
+  std::string alerts;
+  for (const std::string& alert : findings.alerts) {
+    alerts += R"(<p class="alert">)" + html_text(alert) + "</p>\n";
+  }
   return html_page(
       results.name + " - lakesim",
       fmt::format("<header><p>lakesim · <b>{}</b> · "
-                  "{}</p>\n<h1>{}</h1>\n<nav>{}</nav></header>\n<main>\n{}{}{}</main>\n",
-                  html_text(results.name), html_text(extent_of(grid)), html_text(findings.headline),
-                  links, tiles_html(grid, focus),
+                  "{}</p>\n{}<h1>{}</h1>\n<nav>{}</nav></header>\n<main>\n{}{}{}</main>\n",
+                  html_text(results.name), html_text(extent_of(grid)), alerts,
+                  html_text(findings.headline), links, tiles_html(grid, focus),
                   findings_html(results, findings.findings, results.warnings.size()), sections));
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 
+#include "report/findings/evidence.h"
 #include "report/text/quantity.h"
 
 namespace lakesim {
@@ -227,10 +228,12 @@ void add_in_parts(std::vector<Chart>& charts, const Chart& chart) {
 std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
   const std::vector<Contender> all = grid.contenders(focus);
   const std::string place = grid.shared_place(focus);
+  const bool has_cache =
+      std::ranges::any_of(all, [](const Contender& one) { return caches_anything(*one.cell); });
   std::vector<Chart> charts;
   const auto add = [&](Chart chart, bool even_if_zero = false) {
     chart.title += place.empty() ? "" : ", at " + place;
-    if (even_if_zero || shows_something(chart)) {
+    if ((even_if_zero && has_cache) || shows_something(chart)) {
       add_in_parts(charts, chart);
     }
   };

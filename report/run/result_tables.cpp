@@ -17,7 +17,8 @@ namespace {
 
 using Fields = std::vector<TextTable::Field>;
 
-// Begins each row with the policy and the swept values. More axes than fit get a row of their own.
+// Begins each row with the policy and the swept values. If those values are too wide for that, each
+// sweep point gets a heading row instead.
 class CellRows {
  public:
   CellRows(const SweepGrid& grid, const CellList& cells, const Cell* marked = nullptr)
@@ -144,6 +145,15 @@ MetricList with_values(const CellList& cells, MetricList wanted) {
   return wanted;
 }
 
+void drop_cache_columns_if_unused(const CellList& cells, MetricList& shown) {
+  if (std::ranges::none_of(cells, [](const Cell* cell) { return caches_anything(*cell); })) {
+    for (const char* metric :
+         {"hit_rate", "memory_peak_bytes", "entries_peak", "stale_lookup_rate"}) {
+      std::erase(shown, metric);
+    }
+  }
+}
+
 TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
                         const Cell* marked) {
   CellRows rows(grid, cells, marked);
@@ -180,6 +190,7 @@ TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<
 TextTable differences_table(const SweepGrid& grid, const CellList& cells) {
   MetricList shown{"hit_rate",        "metastore_calls_per_s", "planning_mean_s",
                    "acceptable_rate", "short_read_rate",       "failed_rate"};
+  drop_cache_columns_if_unused(cells, shown);
   std::erase_if(shown, [&](std::string_view metric) {
     return std::ranges::none_of(
         cells, [&](const Cell* cell) { return difference_in(*cell, metric) != nullptr; });

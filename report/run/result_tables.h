@@ -1,4 +1,4 @@
-// The tables that the terminal and the page show. Each is empty of rows if it has nothing to say.
+// The tables that the terminal and the page show. A table with nothing to say has no rows.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +21,9 @@ CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t mos
 
 // Those of `wanted` that have a value in some cell.
 MetricList with_values(const CellList& cells, MetricList wanted);
+
+// Takes the columns that describe a cache out of `shown` if no cell caches anything.
+void drop_cache_columns_if_unused(const CellList& cells, MetricList& shown);
 
 // A row for each cell. `marked` may be null.
 TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,

@@ -159,6 +159,10 @@ std::string SweepGrid::shared_place(const Cell& cell) const {
   return place(cell, [&](const SweptAxis& axis) { return &axis != contending_axis(); });
 }
 
+std::string SweepGrid::circumstance(const Cell& cell) const {
+  return place(cell, [](const SweptAxis& axis) { return !axis.is_setting; });
+}
+
 std::string SweepGrid::choice(const Cell& cell) const {
   const std::string settings = place(cell, [&](const SweptAxis& axis) {
     // A path within one policy does nothing to the others.

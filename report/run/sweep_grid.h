@@ -46,7 +46,8 @@ class SweepGrid {
   // Only those with more than one value.
   const std::vector<SweptAxis>& axes() const { return axes_; }
 
-  // With one policy and several evictions, the evictions stand in for policies. Else null.
+  // With one policy and a swept eviction, the evictions are compared in place of policies, and this
+  // is their axis. Otherwise it is null.
   const SweptAxis* contending_axis() const;
 
   // The cell that differs from `cell` only in its value on `axis`, or null.
@@ -73,6 +74,9 @@ class SweepGrid {
 
   // Where the contenders of `cell` lie.
   std::string shared_place(const Cell& cell) const;
+
+  // Where `cell` lies on the axes that are not settings. Empty if there are none.
+  std::string circumstance(const Cell& cell) const;
 
   // What there is to choose about it: "per-tier", "lru-ttl with ttl 15m".
   std::string choice(const Cell& cell) const;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostTerminalRows = 100;
 
-// Then the mean load hides what matters.
+// With a long queue, the peak load matters more than the mean.
 bool has_stampede(const Cell* cell) {
   constexpr double kLongQueue = 20;
   return cell->summary["metastore_queue_peak"].value > kLongQueue;
@@ -43,6 +43,9 @@ MetricList terminal_columns(const CellList& cells) {
             cells, [](const Cell* cell) { return cell->summary["mixed_read_rate"].value > 0.0; })) {
       std::erase(shown, "mixed_read_rate");
     }
+  }
+  if (cells.front()->knows.lake) {
+    drop_cache_columns_if_unused(cells, shown);
   }
   return shown;
 }
@@ -95,6 +98,9 @@ std::string terminal_report(const Results& results) {
   if (results.logged_lookups) {
     text += "\nHit rates as the engine logged them, and as simulated:\n" +
             plain_table(logged_table(grid, cells));
+  }
+  for (const std::string& alert : findings.alerts) {
+    text += '\n' + paragraph(alert);
   }
   text += '\n' + paragraph(findings.headline);
   for (const Findings::Finding& finding : findings.findings) {

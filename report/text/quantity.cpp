@@ -30,7 +30,11 @@ std::string from_to(const std::string& low, const std::string& high) {
 }  // namespace
 
 std::string percent(double fraction) {
-  // Near 100%, what matters is how much is missing.
+  // Near 100%, what matters is how much is missing. A share that misses 99% is not rounded up to
+  // it.
+  if (fraction > 0.9899 && fraction < 0.99 - 1e-12) {
+    return "98.99%";
+  }
   std::string text = fraction > 0.98 && fraction < 0.999 ? fmt::format("{:.2f}%", fraction * 100)
                                                          : rounded(Share{fraction});
   if (text.find('.') != std::string::npos) {
@@ -59,6 +63,8 @@ std::string quantity(double value, Metric::Unit unit) {
       return "$" +
              (value >= 0.01 && value < 100 ? fmt::format("{:.2f}", value) : plain_digits(value));
     case Metric::Unit::entries:
+      // Three digits would round a full cache of 32,768 entries past its capacity.
+      return value >= 1000 && value < 1e18 ? with_commas(std::llround(value)) : plain_digits(value);
     case Metric::Unit::per_second:
       break;
   }

@@ -11,7 +11,7 @@ namespace lakesim {
 // "12.5%", "99.52%", "0.006%".
 std::string percent(double fraction);
 
-// "12.5%", "4.1 ms", "256 MiB", "$3.2". Counts are exact; rates and entries carry no unit.
+// "12.5%", "4.1 ms", "256 MiB", "$3.2". Counts and entries are exact. Rates carry no unit.
 std::string quantity(double value, Metric::Unit unit);
 
 // "1.2% to 1.9%".

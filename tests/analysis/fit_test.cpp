@@ -67,7 +67,7 @@ TEST_CASE("the closed forms agree with the generators") {
   using Kind = Traffic::Kind;
   const PartitionPattern pattern({.random = Drawn<std::int64_t>(1)}, 4);
   const auto [kind, stream] = GENERATE(table<Kind, std::string>(
-      {{Kind::passing,
+      {{Kind::one_off,
         "count: 99999, partitions: 4}}\nqueries: {q: {arrival: {poisson: 1000/h}, popularity: "
         "once"},
        {Kind::steady, "count: 1000, partitions: 4}}\nqueries: {q: {arrival: {poisson: 1000/h}"},
@@ -122,6 +122,40 @@ writes:
   scaled.erase("policies");
   CHECK(static_cast<double>(Profiled(yaml_document(scaled)).profile.queries) ==
         Approx(10.0 * static_cast<double>(mixed.profile.queries)).epsilon(0.05));
+}
+
+TEST_CASE("the fit keeps the times of day of reads and writes, and so their staleness") {
+  // The same writes, at the busiest hour and at the quietest.
+  const auto fit_with_writes_at = [](const std::string& hour) {
+    return Profiled(R"(
+duration: 7d
+tables: {t: {count: 60}}
+queries: {q: {tables: t, arrival: {poisson: 2/m, day_night: {peak_at: 14h, peak_to_trough: 9}}}}
+writes: {w: {tables: t, action: append_file, schedule: {every: 1d, jitter: 1h, at: )" +
+                    hour + "}}}")
+        .fit();
+  };
+  const auto stale = [](const Row& row) { return *row["stale_lookup_rate"].value; };
+  const Fit::Check busy = fit_with_writes_at("13h").checks[2];
+  const Fit::Check quiet = fit_with_writes_at("1h").checks[2];
+  REQUIRE(stale(busy.replayed) > 5 * stale(quiet.replayed));
+  CHECK(stale(busy.fitted) == Approx(stale(busy.replayed)).epsilon(0.25));
+  CHECK(stale(busy.fitted) > 5 * stale(quiet.fitted));
+}
+
+TEST_CASE("the fit of the tutorial's log has most of its staleness, and says what it lacks") {
+  Fit fit = Profiled(replay_of(source_path("examples/tutorial/events.csv"))).fit();
+  CHECK(*fit.largest_error() < 0.03);
+  Fit::Check& hour = fit.checks[2];
+  const double replayed = *hour.replayed["stale_lookup_rate"].value;
+  CHECK(*hour.fitted["stale_lookup_rate"].value > 0.6 * replayed);
+
+  for (Fit::Check& check : fit.checks) {
+    check.fitted = check.replayed;
+  }
+  CHECK(fit.worst_staleness() == nullptr);
+  hour.fitted["stale_lookup_rate"].value = 0.7 * replayed;
+  CHECK(fit.worst_staleness() == &hour);
 }
 
 TEST_CASE("a log too short to fit is refused") {

@@ -52,6 +52,58 @@ TEST_CASE("the CSV files are the same at any --jobs, and from the resolved scena
   }
 }
 
+TEST_CASE("a result folder names no absolute path, and opens after a move with its logs") {
+  const Scratch scratch;
+  const std::string setup = "mkdir -p old/logs && cp '" +
+                            source_path("tests/data/released").string() +
+                            "'/{events,catalog}.csv old/logs && cd old && ";
+  const std::string command =
+      GENERATE("lakesim replay logs/events.csv --catalog logs/catalog.csv",
+               "lakesim replay \"$PWD/logs/events.csv\" --set catalog=logs/../logs/catalog.csv",
+               "ln -s logs link && lakesim replay link/events.csv --ttl 1m,5m",
+               "mkdir -p deep/down && ln -s deep/down results && lakesim replay logs/events.csv",
+               "cp logs/catalog.csv . && lakesim replay logs/events.csv "
+               "--set 'sweep.catalog=[catalog.csv, logs/catalog.csv]'");
+  INFO(command);
+  REQUIRE(shell_in(scratch, setup + command + " -q --no-plots -o results/base").status == 0);
+  CHECK(shell_in(scratch, "grep -R \"$(basename \"$PWD\")\" old/results/base").output == "");
+  const Ended again = shell_in(scratch,
+                               "mkdir new elsewhere && mv old new/project && cd elsewhere && "
+                               "lakesim run ../new/project/results/base/scenario.yaml -q "
+                               "--no-plots -o out && lakesim diff ../new/project/results/base out");
+  INFO(again.errors);
+  CHECK(again.status == 0);
+  CHECK(scratch.read("elsewhere/out/summary.csv") ==
+        scratch.read("new/project/results/base/summary.csv"));
+}
+
+TEST_CASE("the scenarios and result folders of version 0.1.0 still run and diff") {
+  const Scratch scratch;
+  const std::string name = GENERATE("plain", "engines");
+  const Ended run = shell_in(
+      scratch, "name=" + name + " && cp -r '" + source_path("tests/data/released").string() +
+                   R"('/* . && sed -i "s#/path/to#$PWD#" $name-results/scenario.yaml &&
+                      lakesim run $name.yaml -q --no-plots -o typed &&
+                      lakesim run $name-results/scenario.yaml -q --no-plots -o stored &&
+                      lakesim diff $name-results $name-results &&
+                      lakesim diff $name-results stored && lakesim diff stored $name-results)");
+  INFO(run.output << run.errors);
+  CHECK(run.status == 0);
+  // A preset may be corrected later. A stored scenario spells it out, and so keeps its meaning.
+  CHECK(shell_in(scratch, "lakesim diff " + name + "-results typed").status <=
+        (name == "engines" ? 1 : 0));
+}
+
+TEST_CASE("a short log gets no pick and no monthly cost, on the screen or in the report") {
+  const Scratch scratch;
+  const Ended run =
+      shell_in(scratch, "lakesim replay --no-plots -o out '" +
+                            source_path("tests/data/released/events.csv").string() + "'");
+  CHECK_THAT(run.output,
+             has("too little log to judge: 60 queries in 59 min") && has("metastore-only"));
+  CHECK_THAT(run.output + scratch.read("out/report.html"), !has("Pick") && !has("a month"));
+}
+
 TEST_CASE("a missed expectation gives status 1, and still leaves the results") {
   const Scratch scratch;
   scratch.write("tiny.yaml", kTinyScenario + "expect: {policy: off, metric: hit_rate, min: 0.5}");

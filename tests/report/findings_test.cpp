@@ -1,5 +1,6 @@
 #include "report/findings/findings.h"
 
+#include "report/text/quantity.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
 
@@ -19,15 +20,15 @@ TEST_CASE("the pick is the lightest load among the safe policies") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("short-ttl", {.calls = 10, .stale = 0.005}),
        made_cell("long-ttl", {.calls = 1, .stale = 0.2})}));
-  CHECK(text.starts_with("Pick short-ttl:"));
+  CHECK(text.starts_with("Pick short-ttl."));
   CHECK_THAT(text, has("long-ttl makes 90% fewer metastore calls than short-ttl, but only 80%"));
 }
 
 TEST_CASE("a policy that loses any rows gives way to one that loses none") {
   const std::string text = findings_text(made_results(
       {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .short_reads = 1e-6})}));
-  CHECK(text.starts_with("Pick none: every lighter choice is less safe.\n"));
-  CHECK_THAT(text, has("0.0001% of its queries lose rows"));
+  CHECK(text.starts_with("Pick none. No choice with less load was shown to be safe.\n"));
+  CHECK_THAT(text, has("about 1 query in 1,000,000 loses rows"));
 }
 
 TEST_CASE("wide intervals do not make a policy that loses more rows safe") {
@@ -44,7 +45,25 @@ TEST_CASE("when all lose rows, the headline says that the pick does") {
   const Results results = made_results({made_cell("none", {.calls = 100, .short_reads = loss}),
                                         made_cell("ttl", {.calls = 1, .short_reads = loss})});
   CHECK_THAT(findings_of(SweepGrid(results)).headline,
-             has("lose rows with no error") && has(loss < 0.01 ? "Pick ttl" : "No policy is safe"));
+             has("rows with no error") && has(loss < 0.01 ? "Pick ttl" : "No policy is safe"));
+}
+
+TEST_CASE("a policy is not safe while its interval reaches below the bound") {
+  Results results = made_results(
+      {made_cell("none", {.calls = 100}), made_cell("ttl", {.calls = 1, .stale = 0.009})});
+  results.cells[1].summary["acceptable_rate"].interval = {0.985, 0.995};
+  CHECK_THAT(findings_text(results), has("Pick none. ttl has less load and may be safe too") &&
+                                         has("as few as 98.5% of its queries"));
+  results.cells[0].summary["acceptable_rate"].interval = {0.98, 1};
+  CHECK_THAT(findings_text(results),
+             has("too short to show that any policy is safe") && !has("Pick"));
+}
+
+TEST_CASE("no figure is rounded past its limit") {
+  CHECK(quantity(32'768, Metric::Unit::entries) == "32,768");
+  CHECK(quantity(32'767.6, Metric::Unit::entries) == "32,768");
+  CHECK(percent(0.98999) == "98.99%");
+  CHECK(percent(0.99) == "99%");
 }
 
 TEST_CASE("of nearly equal loads, the one with less memory is picked") {
@@ -65,7 +84,7 @@ TEST_CASE("a difference whose interval holds zero is not clear") {
   results.cells[1].differences = {{"metastore_calls_per_s", -2, {-5, 1}}};
   CHECK_THAT(findings_text(results), has("no clear difference from a"));
   results.cells[1].differences = {{"metastore_calls_per_s", -2, {-3, -1}}};
-  CHECK_THAT(findings_text(results), has("Pick b: 20% fewer metastore calls than a.") &&
+  CHECK_THAT(findings_text(results), has("Pick b. That makes 20% fewer metastore calls than a.") &&
                                          has("2 less than a (95% interval 1 to 3)"));
 }
 

@@ -27,7 +27,8 @@ Row made_row(std::string name, const MadeFigures& figures) {
                                                    {"correct_rate", good},
                                                    {"acceptable_rate", good}}) {
     row[metric].value = value;
-    row[metric].interval = {value * 0.9, value * 1.1};
+    const double reach = (value == good ? 1 - good : value) / 10;
+    row[metric].interval = {value - reach, value + reach};
   }
   return row;
 }

@@ -18,7 +18,7 @@ struct MadeFigures {
   double memory = 1 << 20;
 };
 
-// Every figure has an interval of a tenth either way.
+// Every figure has an interval of a tenth either way, or for the good answers a tenth of the bad.
 Cell made_cell(std::string policy, const MadeFigures& figures, std::vector<std::string> point = {});
 
 // Empties what a run with such knowledge cannot tell.

@@ -104,7 +104,7 @@ TEST_CASE("a key trace shows no columns of the lake") {
 }
 
 TEST_CASE("a short read is told in time order, with the TTL that would have prevented it") {
-  const IncidentStory story = incident_story(made_short_read());
+  const IncidentStory story = incident_story(made_short_read(), {});
   std::string labels;
   for (const auto& step : story.steps) {
     labels += step.label + ";";
@@ -117,7 +117,7 @@ TEST_CASE("a short read is told in time order, with the TTL that would have prev
 TEST_CASE("no TTL is offered against a write that came after planning") {
   Incident incident = made_short_read();
   incident.written_at = std::chrono::minutes(71);
-  CHECK_THAT(plain_story(incident_story(incident)),
+  CHECK_THAT(plain_story(incident_story(incident, {})),
              has("no TTL would have helped") && !has("ttl:"));
 }
 

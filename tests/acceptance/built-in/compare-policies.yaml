@@ -5,3 +5,5 @@ expect:
   - {policy: lru-ttl, metric: memory_peak_bytes, max: 8MiB}
   - {policy: per-tier, metric: hit_rate, min: 75%}
   - {policy: per-tier, metric: short_read_rate, min: 0.5%}
+  - {policy: metastore-only, metric: acceptable_rate, min: 99.9%}
+  - {policy: metastore-only, metric: metastore_calls_per_s, max: 0.3}

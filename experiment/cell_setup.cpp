@@ -1,0 +1,140 @@
+#include "experiment/cell_setup.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "experiment/running/model.h"
+#include "io/yaml.h"
+
+namespace lakesim {
+namespace {
+
+Duration lifetime_under(const CachingRule& rule) {
+  const Freshness& freshness = rule.freshness;
+  if (!rule.enabled || freshness.ttl == Duration::zero() ||
+      rule.invalidates_on(Invalidation::perfect)) {
+    return {};
+  }
+  return std::min({freshness.expire == Expire::after_write ? freshness.ttl : kNever,
+                   freshness.refresh_after, rule.refresh_every,
+                   rule.refresh_table ? rule.refresh_table->every : kNever});
+}
+
+// A refresh does not count, since an entry can be served while its refresh is overdue.
+bool can_outlast(const CachingRule& rule, Duration fresh_within) {
+  return lifetime_under(rule) > Duration::zero() &&
+         (rule.freshness.expire == Expire::after_access || rule.freshness.ttl > fresh_within);
+}
+
+bool has_ttl_past_freshness(const CachePlan& plan, const Catalog& catalog) {
+  for (std::size_t group = 0; group < plan.rules.size(); ++group) {
+    for (const Tier tier : all_of<Tier>()) {
+      if (definition_of(tier).can_change &&
+          can_outlast(plan.rules[group][tier], catalog.groups()[group].settings.fresh_within)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Everything about each group but how it is cached, which depends on the policy.
+std::vector<CellSetup::Group> written_groups(const Model& model) {
+  const Catalog& catalog = model.workload.catalog();
+  const bool logged = model.workload.reach_of_logs().disturbs_readers;
+  std::vector<CellSetup::Group> groups;
+  for (const Catalog::Group& group : catalog.groups()) {
+    groups.push_back(
+        {.name = group.settings.name, .overwritten_in_place = logged, .files_replaced = logged});
+  }
+  for (const WriteStream& stream : model.scenario->writes) {
+    const WriteStyle& style = stream.style;
+    const Duration length =
+        style.takes.quantile(0.99) +
+        (style.intermediate ? style.intermediate->lasts.quantile(0.99) : Duration::zero());
+    for (const Reference& name : stream.tables) {
+      CellSetup::Group& group = groups[catalog.group_named(name)];
+      group.overwritten_in_place |= style.action == Action::overwrite_in_place;
+      group.files_replaced |= style.action == Action::replace_files;
+      group.old_files_expire |= style.retention != kNever;
+      group.written_in_steps |= style.commit != Commit::atomic || style.intermediate.has_value();
+      if (style.disturbs_readers()) {
+        group.longest_write = std::max(group.longest_write, length);
+      }
+    }
+  }
+  return groups;
+}
+
+// The part that all policies of a sweep point share.
+CellSetup setup_of_point(const Model& model) {
+  const Scenario& scenario = *model.scenario;
+  CellSetup setup;
+  setup.groups = written_groups(model);
+  setup.replays_log = model.workload.trace() != nullptr;
+  setup.queries_carry_settings = std::ranges::any_of(
+      scenario.queries, [](const QueryStream& stream) { return stream.settings.has_value(); });
+  if (scenario.platform.metastore.service.rate_limit) {
+    setup.rate_limits.emplace_back("metastore.rate_limit");
+  }
+  if (scenario.platform.object_store.service.rate_limit) {
+    setup.rate_limits.emplace_back("object_store.rate_limit");
+  }
+  return setup;
+}
+
+void describe_policy(CellSetup& setup, const CachePlan& plan, const Platform& platform) {
+  const Policy& policy = *plan.policy;
+  setup.shared_capacity = policy.shared.capacity;
+  setup.eviction = policy.shared.eviction.name;
+  setup.limits_single_tiers = plan.budgets.size() > 1;
+  setup.queries_carry_settings |= policy.follow_logged_settings;
+  for (const GroupRules& group : policy.tables) {
+    setup.groups_with_own_rules.push_back(group.name);
+  }
+  for (const Tier tier : all_of<Tier>()) {
+    setup.rules[tier] = policy.settings_of(tier).rule;
+    for (const PerTier<CachingRule>& of_group : plan.rules) {
+      setup.is_bound |= of_group[tier].invalidates_on(Invalidation::perfect);
+      setup.longest_lifetime[tier] =
+          std::max(setup.longest_lifetime[tier], lifetime_under(of_group[tier]));
+    }
+  }
+  // A query's own settings can give its listings any TTL.
+  for (std::size_t group = 0; group < setup.groups.size() && !setup.queries_carry_settings;
+       ++group) {
+    setup.groups[group].listing_lifetime = lifetime_under(plan.rules[group][Tier::files]);
+  }
+  setup.reader = policy.reader.over(platform.reader);
+  setup.reader_options = yaml_line(write_setting(setup.reader));
+  setup.has_own_reader = !policy.reader.given.children.empty();
+}
+
+}  // namespace
+
+const CellSetup::Group& CellSetup::group(std::string_view name) const {
+  static const Group kUnknown;
+  const auto found = std::ranges::find(groups, name, &Group::name);
+  return found == groups.end() ? kUnknown : *found;
+}
+
+void add_cell_setups(Results& results, std::span<const Model> models) {
+  auto cell = results.cells.begin();
+  for (const Model& model : models) {
+    const CellSetup shared = setup_of_point(model);
+    for (const CachePlan& plan : model.caches) {
+      const auto setup = std::make_shared<CellSetup>(shared);
+      describe_policy(*setup, plan, model.scenario->platform);
+      setup->can_be_too_stale =
+          setup->queries_carry_settings || has_ttl_past_freshness(plan, model.workload.catalog());
+      (cell++)->setup = setup;
+    }
+  }
+}
+
+const CellSetup& setup_of(const Cell& cell) {
+  static const CellSetup kUnknown;
+  return cell.setup ? *cell.setup : kUnknown;
+}
+
+}  // namespace lakesim

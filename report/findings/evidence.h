@@ -1,0 +1,43 @@
+// What a cell's figures show, and whether they rest on enough to be acted on.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "experiment/results.h"
+
+namespace lakesim {
+
+// The share of queries that must be acceptable, overall and in each table group.
+inline constexpr double kAcceptableEnough = 0.99;
+
+// Even if none goes wrong, it takes about this many queries to show that under 1% do.
+inline constexpr double kFewestLoggedQueries = 400;
+
+// A shorter log shows one burst of work, and no TTL of the usual lengths runs out in it.
+inline constexpr Duration kShortestLog = std::chrono::hours(1);
+
+// The share of queries that lost or mixed rows with no error.
+std::optional<double> silent_loss(const Row& row);
+
+// The queries of one replication.
+double queries_per_run(const Cell& cell);
+
+// Whether the cell replays a log that is too short for a pick, or for any figure per month.
+bool has_too_little_log(const Cell& cell);
+
+// Whether the policy held anything, or answered any look-up.
+bool caches_anything(const Cell& cell);
+
+// Whether entries went stale and stayed so, with no TTL that ran out during the run. A longer run
+// would then find the policy worse.
+bool is_still_ageing(const Cell& cell);
+
+// The least share of acceptable queries that the run leaves plausible. Requires that it is known.
+double least_acceptable(const Cell& cell);
+
+// The table groups in which clearly too few queries are acceptable, the worst first.
+std::vector<const Row*> badly_served_groups(const Cell& cell);
+
+}  // namespace lakesim
