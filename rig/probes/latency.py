@@ -1,6 +1,7 @@
 """Times the metastore's calls by batch size and by the number of clients that call at once.
 
-A client keeps one connection, and sends its next call when it has the last byte of a reply.
+A client sends its next call when it has the last byte of a reply. It keeps its connection, as Spark
+does, except in the row that reconnects for each call, as Trino and Presto do.
 """
 
 import os
@@ -8,6 +9,7 @@ import socket
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 from rig.engines.engine import Client
@@ -18,19 +20,25 @@ from rig.servers import HOST
 from rig.workload import Table, day
 
 SCHEMA = Client("latency", {})
-TABLE_SIZES, BATCH_SIZES, CLIENTS = (10, 100, 1000), (1, 10, 100, 300, 1000), (2, 4, 16, 64)
-WARM_UP_SECONDS, SECONDS = 4.0, 3.0
+TABLE_SIZES, BATCH_SIZES, CLIENTS = (10, 100, 1000), (1, 10, 100, 300, 1000), (2, 4, 16)
+WARM_UP_SECONDS, SECONDS = 3.0, 3.0
 
 
-def time_calls(port: int, request: bytes, reply_bytes: int, seconds: float) -> list[float]:
+def time_calls(
+    port: int, request: bytes, reply_bytes: int, reconnects: bool, seconds: float
+) -> list[float]:
     times: list[float] = []
-    with socket.create_connection((HOST, port)) as connection:
-        replies, deadline = connection.makefile("rb"), time.perf_counter() + seconds
+    deadline = time.perf_counter() + seconds
+    with ExitStack() as connections:
         while (start := time.perf_counter()) < deadline or len(times) < 3:
+            if reconnects or not times:
+                connections.close()
+                connection = connections.enter_context(socket.create_connection((HOST, port)))
+                replies = connections.enter_context(connection.makefile("rb"))
             connection.sendall(request)
             replies.read(reply_bytes)
             times.append(time.perf_counter() - start)
-    return times[1:]  # A connection's first call also opens a database session.
+    return times[1:]  # The first call always has to connect.
 
 
 def processor_seconds(pid: int) -> float:
@@ -39,13 +47,15 @@ def processor_seconds(pid: int) -> float:
 
 
 def measure_call(
-    metastore: Metastore, items: int, clients: int, method: str, *arguments: Argument
+    metastore: Metastore,
+    items: int,
+    clients: int,
+    method: str,
+    *arguments: Argument,
+    reconnects: bool = False,
 ) -> Row:
-    call = (
-        metastore.port,
-        thrift_request(method, *arguments),
-        len(metastore.call(method, arguments)),
-    )
+    reply_bytes = len(metastore.call(method, arguments))
+    call = (metastore.port, thrift_request(method, *arguments), reply_bytes, reconnects)
     if clients == 1:
         time_calls(*call, WARM_UP_SECONDS)
     busy_before = [processor_seconds(process.pid) for process in metastore.processes]
@@ -63,6 +73,7 @@ def measure_call(
         "method": method,
         "items": items,
         "clients": clients,
+        "reconnects": int(reconnects),
         "calls": calls,
         "calls_per_s": round(calls / elapsed, 1),
         "min_ms": round(min(times), 2),
@@ -90,6 +101,7 @@ def measure(trino: Trino) -> list[Row]:
     rows = [
         measure_call(metastore, 1, 1, "get_database", schema),
         measure_call(metastore, 1, 1, "get_table", schema, largest),
+        measure_call(metastore, 1, 1, "get_table", schema, largest, reconnects=True),
     ]
     for size in TABLE_SIZES:
         rows.append(measure_call(metastore, size, 1, "get_partition_names", schema, f"t{size}", -1))
