@@ -45,7 +45,8 @@ void replay_log(benchmark::State& state) {
   std::vector<TableId> ids(trace->facts().tables.size());
   std::iota(ids.begin(), ids.end(), 0);
   for ([[maybe_unused]] auto run : state) {
-    for (const auto source = trace->replay(ids, file.settings, {}); source->next() != nullptr;) {
+    for (const auto source = trace->replay(ids, file.settings, {}, TimeSpan::all());
+         source->next() != nullptr;) {
     }
   }
   state.SetItemsProcessed(state.iterations() * state.range(0));

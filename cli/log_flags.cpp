@@ -16,6 +16,14 @@ Setting flag_value(const std::string& flag, const std::string& text) {
   return value;
 }
 
+Setting flag_list(const std::string& flag, const std::string& text) {
+  Setting list = Setting::list();
+  for (const auto item : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+    list.children.push_back(flag_value(flag, std::string(without_blanks(std::string(item)))));
+  }
+  return list;
+}
+
 // Whether the log is seen to lack the columns. A pipe can be read only once, so it is not tried.
 bool lacks_columns(Setting log, const Setting& columns) {
   log.put("columns", columns);
@@ -84,6 +92,9 @@ std::vector<Flag> with_log_flags(std::vector<Flag> own) {
               {"time-format", "LAYOUT",
                "the times' layout, such as '%d/%m/%Y %H:%M:%S'; or seconds, ms, us, ns or days"},
               {"skip-malformed", "", "count and skip the rows that cannot be read"},
+              {"catalogs", "A,B", "read only these catalogs (default: those that are a data lake)"},
+              {"map-catalogs", "A=B,..", "catalog A is another name for catalog B"},
+              {"default-catalog", "NAME", "the catalog of the tables that name none"},
               {"catalog", "FILE", "a CSV file of tables' partitions, files, formats and sizes"},
               {"assume-writes", "ACTION=RATE",
                "each table is also written at random, as in overwrite_in_place=1/d", true}});
@@ -98,9 +109,16 @@ ScenarioSource scenario_of_logs(const Arguments& arguments) {
     log.put("file", Setting::of(file));
     for (const auto& [flag, key] :
          {std::pair("log-format", "format"), std::pair("table", "table"),
-          std::pair("time-zone", "time_zone"), std::pair("time-format", "time_format")}) {
+          std::pair("time-zone", "time_zone"), std::pair("time-format", "time_format"),
+          std::pair("default-catalog", "default_catalog")}) {
       if (const auto value = arguments.get<std::string>(flag)) {
         log.put(key, flag_value(flag, *value));
+      }
+    }
+    for (const auto& [flag, key] :
+         {std::pair("catalogs", "catalogs"), std::pair("map-catalogs", "map_catalogs")}) {
+      if (const auto value = arguments.get<std::string>(flag)) {
+        log.put(key, flag_list(flag, *value));
       }
     }
     if (arguments.has("skip-malformed")) {

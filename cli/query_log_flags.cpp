@@ -56,7 +56,8 @@ QueryLogExport::QueryLogExport(const Arguments& arguments, const ScenarioSource&
   const std::string& policy = scenario.policies[job_.policy].name;
   const Trace* trace = model.workload.trace();
   const bool dated = trace != nullptr && trace->facts().is_dated();
-  file_.emplace(*path, policy, dated ? trace->facts().start : kUsualStart);
+  file_.emplace(*path, policy,
+                dated ? trace->facts().start + model.workload.log_span().first : kUsualStart);
   description_ = fmt::format(
       "under {}{}{}: {}", quote(policy), scenario.replications > 1 ? ", first replication" : "",
       sweep.points.size() > 1 ? ", first sweep point" : "", printable(*path));

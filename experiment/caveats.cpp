@@ -71,9 +71,18 @@ void describe_logs(Results& results, const Model& model) {
   const TraceFacts& facts = model.workload.trace()->facts();
   results.accounts = facts.accounts;
   results.logged_lookups = facts.logged_lookups;
+  if (!model.scenario->duration) {
+    say_once(results.log_notes,
+             fmt::format("The period is {}, {}. {}", rounded(model.workload.log_span().length()),
+                         facts.spell(model.workload.log_span()), facts.period.reason));
+  }
+  for (const std::string& note : facts.notes) {
+    say_once(results.log_notes, note);
+  }
   if (!model.workload.knows_writes()) {
     say_once(results.warnings,
-             "The log has no writes, so staleness and wrong reads are unknown, not zero. Replay a "
+             "The log has no writes to the tables that it reads, so staleness and wrong reads are "
+             "unknown, not zero. Replay a "
              "log of writes with it, or assume a rate: --assume-writes overwrite_in_place=1/d, or "
              "`writes` in a scenario.");
   }
@@ -88,11 +97,12 @@ void describe_logs(Results& results, const Model& model) {
                     "have partitions, load and memory are understated. A catalog corrects that.",
                     with_commas(flat), counted(std::ssize(facts.tables), "table")));
   }
-  if (model.period.end() > facts.last_event + model.period.length / 100) {
+  const Duration logged = facts.period.queries.length();
+  if (model.scenario->duration && model.period.end() > logged + model.period.length / 100) {
     say_once(results.warnings,
              fmt::format("The log ends after {}, before the run does. Its silence from then on "
                          "lowers every figure per second, and the means of memory.",
-                         rounded(facts.last_event)));
+                         rounded(logged)));
   }
 }
 

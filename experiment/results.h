@@ -118,7 +118,8 @@ struct Results {
   std::vector<std::string> warnings;  // Sentences on what may make the numbers mislead.
   std::vector<std::string> notes;     // Sentences on how the numbers were made.
 
-  std::vector<LogAccount> accounts;  // Of each log.
+  std::vector<LogAccount> accounts;    // Of each log.
+  std::vector<std::string> log_notes;  // On the period, and on how the logs were reconciled.
   std::optional<PerTier<LoggedLookups>> logged_lookups;
 };
 

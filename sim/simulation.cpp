@@ -84,10 +84,11 @@ class Simulation {
                     longest_queue() > kMostQueuedCalls;
       return;
     }
-    if (run_->period.contains(event.at) && event.style->action != Action::refresh_table) {
+    if (run_->period.contains(event.at) && !event.is_outside_period &&
+        event.style->action != Action::refresh_table) {
       world_.recorder.table_written(world_.lake.table(event.table), event);
     }
-    if (event.style->own && world_.planning().writes_look_up_schema) {
+    if (event.style->own && !event.is_outside_period && world_.planning().writes_look_up_schema) {
       Table& table = world_.lake.table(event.table);
       loader_.look_up_for_writer(world_.node_writing(table, event.key), table, Tier::schema,
                                  table.key);

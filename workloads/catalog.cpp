@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/text.h"
+#include "workloads/logs/reconcile/table_names.h"
 
 namespace lakesim {
 namespace {
@@ -23,22 +24,78 @@ struct NamedTable {
   std::uint32_t index = 0;  // Within the group.
 };
 
+// Finds the catalog file's row for a logged table, by the rule that reconciles the logs' names.
+class CatalogIndex {
+ public:
+  explicit CatalogIndex(std::span<const CatalogRow> rows) {
+    for (const CatalogRow& row : rows) {
+      const std::string name = comparable_name(row.table);
+      by_name_.try_emplace(name, &row);
+      for (auto ending = without_first_qualifier(name); ending;
+           ending = without_first_qualifier(*ending)) {
+        by_ending_[std::string(*ending)].push_back(&row);
+      }
+    }
+  }
+
+  const CatalogRow* row_of(const LoggedTable& table) const {
+    if (by_name_.empty()) {
+      return nullptr;
+    }
+    const bool has_longer =
+        !table.other_names.empty() && table.other_names.front().size() > table.name.size();
+    const std::string name = comparable_name(has_longer ? table.other_names.front() : table.name);
+    for (std::optional<std::string_view> ending = name; ending;
+         ending = without_first_qualifier(*ending)) {
+      if (const auto row = by_name_.find(std::string(*ending)); row != by_name_.end()) {
+        return row->second;
+      }
+    }
+    const auto rows = by_ending_.find(name);
+    if (rows == by_ending_.end()) {
+      return nullptr;
+    }
+    if (rows->second.size() > 1) {
+      throw InputError(fmt::format(
+          "the logs' table {} could be the catalog file's {} or {}. Say which with "
+          "--default-catalog",
+          quote(table.name), quote(rows->second[0]->table), quote(rows->second[1]->table)));
+    }
+    return rows->second.front();
+  }
+
+ private:
+  absl::flat_hash_map<std::string, const CatalogRow*> by_name_;
+  absl::flat_hash_map<std::string, std::vector<const CatalogRow*>> by_ending_;
+};
+
 std::vector<NamedTable> named_tables(std::span<const LoggedTable> logged,
                                      std::span<const CatalogRow> rows) {
   std::vector<NamedTable> tables;
-  absl::flat_hash_map<std::string, std::size_t> positions;
+  std::vector<bool> is_logged(rows.size());
+  const CatalogIndex index(rows);
   for (const LoggedTable& table : logged) {
-    positions[table.name] = tables.size();
-    tables.push_back({.name = table.name, .logged = &table});
-  }
-  for (const CatalogRow& row : rows) {
-    const auto [position, is_new] = positions.try_emplace(row.table, tables.size());
-    if (is_new) {
-      tables.push_back({.name = row.table});
+    const CatalogRow* row = index.row_of(table);
+    tables.push_back({.name = table.name, .logged = &table, .row = row});
+    if (row != nullptr) {
+      is_logged[row - rows.data()] = true;
     }
-    tables[position->second].row = &row;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!is_logged[i]) {
+      tables.push_back({.name = rows[i].table, .row = &rows[i]});
+    }
   }
   return tables;
+}
+
+// Whether a group's pattern fits any of the table's names.
+bool fits(const std::string& pattern, const NamedTable& table) {
+  const auto fits_name = [&](const std::string& name) {
+    return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  };
+  return fits_name(table.name) ||
+         (table.logged != nullptr && std::ranges::any_of(table.logged->other_names, fits_name));
 }
 
 // Which of a counted group's own tables has this name.
@@ -68,7 +125,7 @@ bool place_in_group(NamedTable& table, std::vector<Catalog::Group>& groups) {
   }
   for (table.group = 0; table.group < groups.size(); ++table.group) {
     for (const std::string& pattern : groups[table.group].settings.match) {
-      if (pattern == table.name || fnmatch(pattern.c_str(), table.name.c_str(), 0) == 0) {
+      if (fits(pattern, table)) {
         table.index = groups[table.group].tables.count++;
         return true;
       }
@@ -81,15 +138,23 @@ TableShape shape_of(const NamedTable& table, TableShape shape) {
   const CatalogRow row = table.row != nullptr ? *table.row : CatalogRow();
   shape.partitions = row.partitions.value_or(shape.partitions);
   shape.files_per_partition = row.files_per_partition.value_or(shape.files_per_partition);
+  if (table.logged != nullptr && shape.layout.format == FileLayout().format) {
+    shape.layout.format = table.logged->file_format.value_or(shape.layout.format);
+  }
   shape.layout.format = row.format.value_or(shape.layout.format);
   if (row.file_size) {
     shape.file_size = Drawn(*row.file_size);
   }
   // A log's names replace a group's guess. A catalog's count is a fact: the partitions beyond
-  // those that the log names are older ones that nobody read by name.
+  // those that the log names are older ones that nobody read by name. It includes those that
+  // the log adds before its first query.
   if (table.logged != nullptr && !table.logged->partition_names.empty()) {
-    shape.partitions =
-        std::max<std::int64_t>(table.logged->initial_partitions, row.partitions.value_or(0));
+    shape.partitions = std::max<std::int64_t>(
+        table.logged->initial_partitions,
+        row.partitions ? *row.partitions - table.logged->early_partitions : 0);
+  } else if (table.logged != nullptr && table.logged->is_partitioned &&
+             table.logged->exists_at_start) {
+    shape.partitions = std::max<std::int64_t>(shape.partitions, 1);
   }
   return shape;
 }

@@ -33,7 +33,8 @@ class Catalog {
     const LoggedTable* logged;  // Null unless a log names it.
 
     bool is_partitioned() const {
-      return shape->partitions > 0 || (logged != nullptr && logged->gains_partitions);
+      return shape->partitions > 0 ||
+             (logged != nullptr && (logged->gains_partitions || logged->is_partitioned));
     }
   };
 

@@ -47,7 +47,10 @@ struct Event {
   TableId table = 0;
   std::optional<PartitionLabel> partition;  // In place of the style's selection.
   std::optional<Bytes> file_size;           // In place of the style's.
-  bool scheduled = false;                   // The number of such writes is not left to chance.
+  std::uint32_t commit = 0;  // Writes with one number, other than 0, are parts of one commit.
+  bool is_outside_period =
+      false;               // A logged write before the period, given at time 0, or after it.
+  bool scheduled = false;  // The number of such writes is not left to chance.
 
   // Of a query:
   std::span<const TableRead> reads;  // At least one.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/text.h"
 #include "workloads/key_traces/key_formats.h"
 
 namespace lakesim {
@@ -13,7 +14,12 @@ void LogColumns::declare(Options& options) {
   options.add("table", table, "The column that holds the table's name.");
   options.add("partition", partition, "The column that holds the partition's name.");
   options.add("size", size, "The column that holds the size of each file written.");
-  options.add("query_id", query_id, "The column that the rows of one query share.");
+  options.add("query_id", query_id,
+              "The column that the rows of one query, or of one commit, share.");
+  options.add("predicate", predicate,
+              "The column that holds a read's partition filter, as the query wrote it.");
+  options.add("own", own,
+              "The column that holds 1 for a write that the replayed engine made itself.");
   options.add("key", key,
               "The column that holds the keys of a key trace. There, a column may also be given by "
               "its position from 1, or as `none` to leave it unread.");
@@ -42,13 +48,29 @@ void LogFile::declare(Options& options) {
       "ticks. The usual ones need none.");
   options.add("skip_malformed", skip_malformed,
               "Counts and skips the rows that cannot be read, in place of stopping at the first.");
-  options.add(
-      "query_window", query_window,
-      "In a metastore audit log, a client's calls on one table within this time of the first "
-      "are one query.");
+  options.add("query_window", query_window,
+              "Rows with one `query_id` are one query if they lie within this time of the first; "
+              "the default is 5m. "
+              "In a metastore audit log the same holds for a client's calls on one table; the "
+              "default is 1s.");
+  options.add("catalogs", catalogs,
+              "Reads only the tables of these catalogs, and those that name no catalog. The "
+              "default is every catalog that is a data lake.");
+  options.add("map_catalogs", map_catalogs,
+              "Catalogs that are other names for the same tables, each as `FROM=TO`.");
+  options.add("default_catalog", default_catalog, "The catalog of the tables that name none.");
   options.add("read_delay", read_delay,
               "From the end of a logged query's planning to its first read.");
   options.add("select", select, "Which partitions a logged query reads when the log names none.");
+}
+
+void LogFile::check() const {
+  for (const std::string& mapping : map_catalogs) {
+    const std::size_t equals = mapping.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == mapping.size()) {
+      throw InputError(quote(mapping) + " in map_catalogs is not FROM=TO, as in hive_etl=hive");
+    }
+  }
 }
 
 OpenLog::OpenLog(LogFile log)

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/config/options.h"
 #include "base/drawn.h"
@@ -22,6 +23,8 @@ struct LogColumns {
   std::optional<std::string> partition;
   std::optional<std::string> size;
   std::optional<std::string> query_id;
+  std::optional<std::string> predicate;
+  std::optional<std::string> own;
   std::optional<std::string> key;  // Makes it a key trace.
   std::optional<std::string> op_count;
   std::optional<std::string> ttl;
@@ -38,7 +41,10 @@ struct LogFile {
   std::optional<Reference> time_zone;
   std::optional<std::string> time_format;
   bool skip_malformed = false;
-  Duration query_window = std::chrono::seconds(1);
+  std::optional<Duration> query_window;
+  std::vector<std::string> catalogs;
+  std::vector<std::string> map_catalogs;  // Each is `FROM=TO`.
+  std::optional<std::string> default_catalog;
 
   // For the queries that it holds:
   Drawn<Duration> read_delay;
@@ -47,6 +53,7 @@ struct LogFile {
   static constexpr std::array<std::string_view, 0> kWords{};
   void read_word(std::string_view word) { file = word; }
   void declare(Options& options);
+  void check() const;
 };
 
 // A log that has been opened, of which nothing has been consumed.

@@ -25,8 +25,8 @@ constexpr std::array<std::string_view, 3> names_of(TableFormat /*any*/) {
 }
 
 inline constexpr std::int64_t kMostTables = 10'000'000;
-inline constexpr std::int64_t kMostPartitions = 1'000'000;  // Of one table, at time 0.
-inline constexpr std::int64_t kMostFiles = 1'000'000;       // Of one partition, at time 0.
+inline constexpr std::int64_t kMostPartitions = 20'000'000;  // Of one table, at time 0.
+inline constexpr std::int64_t kMostFiles = 20'000'000;       // Of one partition, at time 0.
 
 // How rows lie in a file.
 struct FileLayout {

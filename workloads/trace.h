@@ -20,13 +20,17 @@ namespace lakesim {
 
 struct LoggedTable {
   std::string name;
+  std::vector<std::string> other_names;      // That the logs also have for it, the longest first.
   std::vector<std::string> partition_names;  // By PartitionLabel.
   std::uint32_t initial_partitions = 0;      // How many of those exist at time 0.
+  std::int64_t early_partitions = 0;         // Added, less dropped, before the first query.
   bool gains_partitions = false;             // The log has an add_partition for it, named or not.
   bool has_snapshots = false;                // The log has a commit_snapshot for it.
   std::int64_t writes = 0;
   bool exists_at_start = true;              // False if it first appears in a create_table.
+  bool is_partitioned = false;              // A log says so, even if it names no partition.
   std::optional<TableFormat> table_format;  // If a log says it.
+  std::optional<FileFormat> file_format;    // Likewise.
 };
 
 // What became of one file's rows. Used and skipped rows sum to all of them.
@@ -49,20 +53,48 @@ struct LoggedLookups {
   std::int64_t expired = 0;
 };
 
+// A stretch of a trace's time, with both of its ends.
+struct TimeSpan {
+  Time first{};
+  Time last{};
+
+  static TimeSpan all() { return {Time(), kNever}; }
+  Duration length() const { return last - first; }
+  bool contains(Time at) const { return first <= at && at <= last; }
+};
+
+// The time that logs can speak for.
+struct LoggedPeriod {
+  TimeSpan queries;  // Without stray ones. If there are no queries, the span of the writes.
+
+  // The part of that for which the writes are known too. Nothing if there is no such part.
+  std::optional<TimeSpan> covered;
+
+  std::string reason;  // Whole sentences on where `covered` starts and ends, or why there is none.
+};
+
 struct TraceFacts {
-  std::vector<LoggedTable> tables;  // In byte order of their names.
+  std::vector<LoggedTable> tables;  // Ordered by `database.table`.
   Timestamp start{};                // What the logs call time 0.
   Time last_event{};                // The first is at 0.
-  std::int64_t queries = 0;
+  LoggedPeriod period;
+  std::int64_t queries = 0;  // In all of the logs' time, as are the writes.
   EnumArray<Action, std::int64_t> writes{};
+  std::int64_t unmatched_writes = 0;  // Those to tables that no logged query reads.
   bool has_query_settings = false;
   std::optional<PerTier<LoggedLookups>> logged_lookups;
   std::vector<LogAccount> accounts;  // One for each file.
   std::vector<std::string> caveats;  // Whole sentences on what these logs cannot show.
+  std::vector<std::string> notes;    // Whole sentences on how they were reconciled.
   std::uint64_t fingerprint = 0;     // Changes if any event does.
 
   // Whether the logs' times are dates, and not seconds from some start of their own.
   bool is_dated() const { return start > std::chrono::years(10); }
+
+  std::int64_t all_writes() const;
+
+  // As "from 2024-03-01 00:00:00 to 2024-03-08 00:00:00 UTC", or in the logs' own seconds.
+  std::string spell(TimeSpan span) const;
 };
 
 class Trace {
@@ -71,12 +103,13 @@ class Trace {
 
   virtual const TraceFacts& facts() const = 0;
 
-  // The events from the start. `table_ids` gives the TableId of each of facts().tables. `logs`
-  // are the settings of the files that were read, in that order; only `read_delay` and `select`
-  // are used, and may differ between replays. All three must outlive the source. Thread-safe.
+  // The queries within `period` and all the writes, with times counted from the period's start.
+  // `table_ids` gives the TableId of each of facts().tables. `logs` are the settings of the files
+  // that were read, in that order; only `read_delay` and `select` are used, and may differ between
+  // replays. The trace, `table_ids` and `logs` must outlive the source. Thread-safe.
   virtual std::unique_ptr<EventSource> replay(std::span<const TableId> table_ids,
-                                              std::span<const LogFile> logs,
-                                              RandomKey key) const = 0;
+                                              std::span<const LogFile> logs, RandomKey key,
+                                              TimeSpan period) const = 0;
 };
 
 // Reads the logs to their ends and merges them by time. Throws InputError.

@@ -74,7 +74,7 @@ void WriteReach::include(const WriteStyle& style) {
 
 Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
                    std::span<const WriteStream> writes, const Trace* trace,
-                   std::span<const LogFile> logs)
+                   std::span<const LogFile> logs, bool has_duration)
     : catalog_(&catalog),
       queries_(queries),
       writes_(writes),
@@ -92,6 +92,11 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
   }
   for (const QueryStream& stream : queries) {
     at_location(stream.location, stream.name, [&] { check(stream); });
+  }
+  if (trace != nullptr) {
+    const LoggedPeriod& period = trace->facts().period;
+    log_span_ = has_duration ? TimeSpan{period.queries.first, kNever}
+                             : period.covered.value_or(period.queries);
   }
   for (const Action action : all_of<Action>()) {
     if (trace != nullptr && trace->facts().writes[action] > 0) {
@@ -142,7 +147,7 @@ std::unique_ptr<EventSource> Workload::events(RandomKey key) const {
   };
   std::vector<std::unique_ptr<EventSource>> sources;
   if (trace_ != nullptr) {
-    sources.push_back(trace_->replay(catalog_->logged_ids(), logs_, key.with("logs")));
+    sources.push_back(trace_->replay(catalog_->logged_ids(), logs_, key.with("logs"), log_span_));
   }
   for (const WriteStream& stream : writes_) {
     sources.push_back(writes_of(stream));
@@ -157,7 +162,11 @@ std::unique_ptr<EventSource> Workload::events(RandomKey key) const {
 }
 
 bool Workload::knows_writes() const {
-  return trace_ == nullptr || log_reach_.any || !writes_.empty();
+  if (trace_ == nullptr || !writes_.empty()) {
+    return true;
+  }
+  const TraceFacts& facts = trace_->facts();
+  return log_reach_.any && (!queries_.empty() || facts.unmatched_writes < facts.all_writes());
 }
 
 bool Workload::has_query_settings() const {

@@ -47,15 +47,20 @@ struct WriteReach {
 class Workload {
  public:
   // Everything given must outlive the workload. `trace` may be null. Throws InputError if a stream
-  // does not fit the catalog.
+  // does not fit the catalog. A run that has a duration of its own leaves out no logged query
+  // after the first.
   Workload(const Catalog& catalog, std::span<const QueryStream> queries,
-           std::span<const WriteStream> writes, const Trace* trace, std::span<const LogFile> logs);
+           std::span<const WriteStream> writes, const Trace* trace, std::span<const LogFile> logs,
+           bool has_duration = false);
 
   // The same key gives the same events. Thread-safe.
   std::unique_ptr<EventSource> events(RandomKey key) const;
 
   const Catalog& catalog() const { return *catalog_; }
   const Trace* trace() const { return trace_; }
+
+  // The part of the trace whose queries are replayed. Its start is the run's time 0.
+  TimeSpan log_span() const { return log_span_; }
 
   // Of the streams that write a group; and of the logs, on whichever tables.
   const WriteReach& reach_of_streams(std::uint32_t group) const { return stream_reach_[group]; }
@@ -65,7 +70,7 @@ class Workload {
     return streams_by_group_[group];
   }
 
-  // False when logs are replayed and nothing says how the tables are written.
+  // False when logs are replayed and nothing says how the tables that they read are written.
   bool knows_writes() const;
   bool has_query_settings() const;
 
@@ -83,6 +88,7 @@ class Workload {
   std::span<const WriteStream> writes_;
   const Trace* trace_;
   std::span<const LogFile> logs_;
+  TimeSpan log_span_;
   std::vector<WriteReach> stream_reach_;
   std::vector<std::vector<const WriteStream*>> streams_by_group_;
   WriteReach log_reach_;

@@ -156,15 +156,18 @@ class ScenarioWriter {
     const auto writes = writes_of_like(tables, reads_per_table);
     for (const Action action : all_of<Action>()) {
       const bool changes_list = action == Action::add_partition || action == Action::drop_partition;
-      if (writes[action] < 0.01 || (changes_list && tables.partitions == 0)) {
+      if (writes[action] < 0.01 || (changes_list && tables.partitions == 0) ||
+          action == Action::create_table) {
         continue;
       }
+      // A fitted table must outlive the run, so a drop stands in as a change to the table.
+      const Action fitted = action == Action::drop_table ? Action::alter_schema : action;
       Setting stream;
       stream.put("tables", Setting::of(name));
-      stream.put("action", write_setting(action));
+      stream.put("action", write_setting(fitted));
       const WriteHabits& habits = profile_.writes[action];
       const double back = habits.back / static_cast<double>(habits.count);
-      if (back > 0.1 && tables.partitions > 1 && !changes_list && action != Action::alter_schema) {
+      if (back > 0.1 && tables.partitions > 1 && !changes_list && fitted != Action::alter_schema) {
         // The half-life of the geometric distribution with this mean.
         const double half_life = three_digits(1 / std::log2(1 + 1 / back));
         stream.put("select",

@@ -24,6 +24,13 @@ class WriteProfiler {
   void add(const WalkedWrite& write) {
     const Event& event = write.event;
     const Action action = event.style->action;
+    if (event.is_outside_period) {
+      ++profile_->writes_outside[action];
+      return;
+    }
+    if (event.at > profile_->span) {
+      return;
+    }
     WriteHabits& habits = profile_->writes[action];
     ++habits.count;
     habits.back += write.back;
@@ -112,6 +119,9 @@ LogProfile profile_workload(const Workload& workload, Duration span, const Progr
   ReuseMeter meter(span);
   WriteProfiler writes(profile);
   const auto on_read = [&](const WalkedRead& read) {
+    if (read.at > span) {
+      return;
+    }
     meter.add(read);
     ++profile.tables[read.table].reads;
     profile.tables[read.table].partition_reads += std::ssize(read.partitions);
@@ -122,7 +132,12 @@ LogProfile profile_workload(const Workload& workload, Duration span, const Progr
       }
     }
   };
-  walk_workload(workload, {}, span, on_read, [&](const WalkedWrite& write) { writes.add(write); });
+  // A log's writes may go on after its last query.
+  const Trace* trace = workload.trace();
+  const Time end = trace == nullptr
+                       ? span
+                       : std::max(span, trace->facts().last_event - workload.log_span().first);
+  walk_workload(workload, {}, end, on_read, [&](const WalkedWrite& write) { writes.add(write); });
 
   profile.reuse = meter.result();
   for (TableId table = 0; table < profile.tables.size(); ++table) {

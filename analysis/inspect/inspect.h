@@ -29,6 +29,8 @@ struct LogProfile {
   Duration span{};
   std::int64_t queries = 0;
   EnumArray<Action, WriteHabits> writes{};
+  EnumArray<Action, std::int64_t>
+      writes_outside{};  // Those that the logs have before or after the span.
 
   std::vector<TableUse> tables;   // By TableId.
   std::vector<TableId> by_reads;  // The tables that were read, the hottest first.

@@ -3,59 +3,82 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
-#include <numeric>
+#include <deque>
+#include <memory>
 #include <vector>
 
 namespace lakesim {
 namespace {
 
-// A table's partitions, oldest first. They are listed only once they have changed.
+// A table's partitions, oldest first. Each has an ordinal, which rises with the time at which it
+// was added; an initial partition's ordinal is its label. They are listed only once they change.
 class WalkedTable {
  public:
-  explicit WalkedTable(std::uint32_t initial) : size_(initial) {}
+  explicit WalkedTable(std::uint32_t initial) : size_(initial), next_ordinal_(initial) {}
 
   std::uint32_t size() const { return size_; }
   PartitionLabel operator[](std::uint32_t position) const {
-    return changed_ ? labels_[position] : position;
+    return list_ ? list_->partitions[position].label : position;
   }
 
-  // The size if it is not there.
+  // How many partitions are newer than this one; the size if it is not there.
   std::uint32_t back_of(PartitionLabel label) const {
-    if (!changed_) {
+    if (!list_) {
       return label < size_ ? size_ - 1 - label : size_;
     }
-    return std::find(labels_.rbegin(), labels_.rend(), label) - labels_.rbegin();
+    const auto added = list_->added.find(label);
+    const std::uint32_t ordinal = added != list_->added.end() ? added->second : label;
+    const auto found =
+        std::ranges::lower_bound(list_->partitions, ordinal, {}, &Partition::ordinal);
+    const auto end = list_->partitions.end();
+    return found != end && found->label == label ? static_cast<std::uint32_t>(end - found - 1)
+                                                 : size_;
   }
 
   void add(std::optional<PartitionLabel> label) {
-    if (!label || back_of(*label) == size_) {
-      list().push_back(label ? *label : --next_unnamed_);
-      ++size_;
+    if (label && back_of(*label) < size_) {
+      return;
     }
+    if (label) {
+      list().added[*label] = next_ordinal_;
+    }
+    list().partitions.push_back({next_ordinal_++, label ? *label : --next_unnamed_});
+    ++size_;
   }
 
   void drop(std::optional<PartitionLabel> label) {
     const std::uint32_t back = label ? back_of(*label) : size_ - 1;
     if (back < size_) {
-      std::vector<PartitionLabel>& labels = list();
-      labels.erase(labels.end() - 1 - back);
+      std::deque<Partition>& partitions = list().partitions;
+      partitions.erase(partitions.end() - 1 - back);
       --size_;
     }
   }
 
  private:
-  std::vector<PartitionLabel>& list() {
-    if (!std::exchange(changed_, true)) {
-      labels_.resize(size_);
-      std::iota(labels_.begin(), labels_.end(), 0);
+  struct Partition {
+    std::uint32_t ordinal;
+    PartitionLabel label;
+  };
+  struct List {
+    std::deque<Partition> partitions;  // The oldest are the ones that are dropped.
+    absl::flat_hash_map<PartitionLabel, std::uint32_t> added;  // The latest ordinal of each.
+  };
+
+  List& list() {
+    if (!list_) {
+      list_ = std::make_unique<List>();
+      for (std::uint32_t ordinal = 0; ordinal < size_; ++ordinal) {
+        list_->partitions.push_back({ordinal, ordinal});
+      }
     }
-    return labels_;
+    return *list_;
   }
 
   std::uint32_t size_;
+  std::uint32_t next_ordinal_;
   PartitionLabel next_unnamed_ = 0;  // Counts down from the top, clear of the log's labels.
-  bool changed_ = false;
-  std::vector<PartitionLabel> labels_;
+  std::unique_ptr<List> list_;
 };
 
 }  // namespace

@@ -98,8 +98,11 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
       .name = source.name,
       .facts = &trace.facts(),
       .catalog = &workload.catalog(),
-      .profile = profile_workload(workload, trace.facts().last_event, inputs.progress()),
+      .profile = profile_workload(workload, workload.log_span().length(), inputs.progress()),
       .warnings = trace.facts().caveats};
+  if (const LoggedPeriod& period = trace.facts().period; !period.covered) {
+    inspection.warnings.push_back(period.reason);
+  }
   if (fit_path) {
     inspection.fit = fit_scenario(source, workload, inspection.profile, inputs, options);
     warn_of_fit(inspection);

@@ -10,18 +10,25 @@ namespace {
 // About a day's work for one core.
 constexpr double kMostEventsInRun = 1e11;
 
-Period period_of(const Scenario& scenario, const Trace* trace) {
+// Time 0 is the start of the logs' period, so the warm-up counts from there.
+Period period_of(const Scenario& scenario, const Workload& workload) {
   const Duration warmup =
       at_location(scenario.location, "", [&] { return scenario.warmup.as_duration(); });
   if (scenario.duration) {
     return {warmup, *scenario.duration};
   }
-  const Time last = trace->facts().last_event;
-  if (warmup > last) {
-    throw InputError(scenario.location, fmt::format("the warm-up of {} is longer than the log's {}",
-                                                    rounded(warmup), rounded(last)));
+  if (const LoggedPeriod& logged = workload.trace()->facts().period; !logged.covered) {
+    throw InputError(scenario.location,
+                     logged.reason +
+                         " Export the logs for the same days and check their time zones, "
+                         "or set duration if the tables were really not written");
   }
-  return {warmup, last - warmup, true};
+  const Duration length = workload.log_span().length();
+  if (warmup > length) {
+    throw InputError(scenario.location, fmt::format("the warm-up of {} is longer than the log's {}",
+                                                    rounded(warmup), rounded(length)));
+  }
+  return {warmup, length - warmup, true};
 }
 
 void require_finite_work(const Model& model) {
@@ -51,8 +58,8 @@ void require_finite_work(const Model& model) {
 Model::Model(const Scenario& scenario, Inputs& inputs)
     : scenario(&scenario),
       workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes,
-               inputs.trace_of(scenario), scenario.replay),
-      period(period_of(scenario, workload.trace())) {
+               inputs.trace_of(scenario), scenario.replay, scenario.duration.has_value()),
+      period(period_of(scenario, workload)) {
   if (scenario.queries.empty() && workload.trace()->facts().queries == 0) {
     throw InputError(
         SourceLocation{workload.trace()->facts().accounts.front().file},

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.h"
 #include "io/files.h"
@@ -21,13 +22,9 @@ std::string share_of(double part, double whole) { return rounded(Share{part / wh
 
 std::string span_sentence(const Inspection& inspection) {
   const TraceFacts& facts = *inspection.facts;
-  const auto when = [&](Time time) {
-    return format_timestamp(facts.start + time, "%Y-%m-%d %H:%M:%S");
-  };
-  return rounded(inspection.profile.span) +
-         (facts.is_dated()
-              ? fmt::format(", from {} to {} UTC", when({}), when(inspection.profile.span))
-              : "");
+  const TimeSpan span = facts.period.covered.value_or(facts.period.queries);
+  return rounded(inspection.profile.span) + (facts.is_dated() ? ", " + facts.spell(span) : "") +
+         (facts.period.covered ? ". " + facts.period.reason : "");
 }
 
 std::string rate_sentence(const LogProfile& profile) {
@@ -44,20 +41,24 @@ std::string rate_sentence(const LogProfile& profile) {
 }
 
 std::string writes_sentence(const LogProfile& profile) {
-  const std::int64_t writes = profile.all_writes();
+  const std::int64_t outside = std::accumulate(profile.writes_outside.begin(),
+                                               profile.writes_outside.end(), std::int64_t{0});
+  const std::int64_t writes = profile.all_writes() + outside;
   if (writes == 0) {
     return "none in the log, so staleness and wrong reads cannot be known from it alone";
   }
   std::vector<std::string> parts;
   for (const Action action : all_of<Action>()) {
-    if (const std::int64_t count = profile.writes[action].count; count > 0) {
+    if (const std::int64_t count = profile.writes[action].count + profile.writes_outside[action];
+        count > 0) {
       parts.push_back(fmt::format("{} {}", with_commas(count), name_of(action)));
     }
   }
   return fmt::format(
-      "{}, or {} of all events: {}", with_commas(writes),
+      "{}, or {} of all events: {}{}", with_commas(writes),
       share_of(static_cast<double>(writes), static_cast<double>(writes + profile.queries)),
-      fmt::join(parts, ", "));
+      fmt::join(parts, ", "),
+      outside > 0 ? fmt::format("; {} outside the span", with_commas(outside)) : "");
 }
 
 std::vector<Topic> inspection_topics(const Inspection& inspection) {
@@ -69,6 +70,9 @@ std::vector<Topic> inspection_topics(const Inspection& inspection) {
   topics.insert(topics.end(), {{"Span", span_sentence(inspection)},
                                {"Queries", rate_sentence(profile)},
                                {"Writes", writes_sentence(profile)}});
+  for (const std::string& note : inspection.facts->notes) {
+    topics.emplace_back("Note", note);
+  }
   if (profile.queries == 0) {
     return topics;
   }

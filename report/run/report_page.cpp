@@ -174,6 +174,7 @@ std::string verdicts_html(const Results& results) {
 std::string assumptions_html(const Results& results, const Cell& focus) {
   std::vector<std::string> notes = results.notes;
   std::ranges::transform(results.accounts, std::back_inserter(notes), account_sentence);
+  notes.insert(notes.end(), results.log_notes.begin(), results.log_notes.end());
   if (focus.knows.lake) {
     notes.emplace_back(
         "Memory is entries times the scenario's weights. Real weights vary 20-fold between "

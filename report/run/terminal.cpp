@@ -89,6 +89,9 @@ std::string terminal_report(const Results& results) {
   for (const LogAccount& account : results.accounts) {
     text += paragraph(account_sentence(account));
   }
+  for (const std::string& note : results.log_notes) {
+    text += paragraph(note);
+  }
   text += '\n' + main_table(grid, cells);
   if (cells.size() < results.cells.size()) {
     text += paragraph(fmt::format("Shown at {}. All {} rows are in summary.csv.",

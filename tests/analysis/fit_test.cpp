@@ -17,8 +17,7 @@ struct Profiled {
         workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes,
                  inputs.trace_of(scenario), scenario.replay),
         profile(profile_workload(
-            workload, scenario.duration ? *scenario.duration : workload.trace()->facts().last_event,
-            {})) {}
+            workload, scenario.duration ? *scenario.duration : workload.log_span().length(), {})) {}
 
   Fit fit(double scale = 1) { return fit_scenario(source, workload, profile, inputs, {scale}); }
 

@@ -27,7 +27,8 @@ inline void try_log(const std::string& format, const std::filesystem::path& file
   }
   const auto trace = read_trace({&log, 1}, {});
   const std::vector<TableId> ids(trace->facts().tables.size());
-  for (const auto events = trace->replay(ids, {&settings, 1}, {}); events->next() != nullptr;) {
+  for (const auto events = trace->replay(ids, {&settings, 1}, {}, TimeSpan::all());
+       events->next() != nullptr;) {
   }
 }
 

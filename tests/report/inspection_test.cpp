@@ -15,7 +15,7 @@ TEST_CASE("an inspection shows a log's figures, and its names as text") {
   const Trace& trace = *inputs.trace_of(scenario);
   const Workload workload(inputs.catalog_of(scenario), {}, {}, &trace, scenario.replay);
   const Inspection inspection{"log", &trace.facts(), &workload.catalog(),
-                              profile_workload(workload, trace.facts().last_event, {})};
+                              profile_workload(workload, workload.log_span().length(), {})};
 
   const std::string text = inspection_text(inspection);
   CHECK_THAT(text, has("3; 0.025/s on average"));

@@ -121,7 +121,11 @@ TEST_CASE("a query follows each write on its table, and repeats keep their table
 TEST_CASE("a log's tables join the group that has their name, else the first that matches") {
   const auto groups =
       from_yaml<Named<TableGroup>>("{facts: {match: '*s_*', partitions: 9}, events: {count: 3}}");
-  const std::vector<LoggedTable> logged{{"events_2"}, {"events_02"}, {"x"}, {"s_", {"a", "b"}, 2}};
+  const std::vector<LoggedTable> logged{
+      {"events_2"},
+      {"events_02"},
+      {"x"},
+      {.name = "s_", .partition_names = {"a", "b"}, .initial_partitions = 2}};
   const std::vector<CatalogRow> rows{{.table = "x", .partitions = 4}};
   const Catalog catalog(groups, logged, rows);
   std::vector<std::pair<std::uint32_t, std::int64_t>> found;

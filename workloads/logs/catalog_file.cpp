@@ -42,14 +42,14 @@ CatalogRow catalog_row(const Rows& row) {
   if (given(kPartitions)) {
     result.partitions = count(kPartitions, "partitions", kMostPartitions);
   }
-  // The metastore has 0 for a table that was never analysed.
+  // The metastore has 0 files and 0 bytes for a table that was never analysed.
   if (given(kFiles) && count(kFiles, "files", kMostFiles) > 0) {
     result.files_per_partition = count(kFiles, "files", kMostFiles);
   }
   if (given(kFormat)) {
     result.format = format_in_catalog(row[kFormat]);
   }
-  if (given(kSize)) {
+  if (given(kSize) && size_in_cell(row[kSize], row.decimal_mark()) > Bytes{}) {
     result.file_size = size_in_cell(row[kSize], row.decimal_mark());
   }
   return result;

@@ -92,8 +92,9 @@ struct WriteClaim {
   // Another log's record of the same write overrules it.
   bool is_guess = false;
 
-  // The log shows a data file. In a table that has commits, such a file changes nothing by itself.
-  bool is_data_file = false;
+  // The log shows an object in storage. Where such logs show a table's commits, its data files
+  // change nothing by themselves.
+  bool is_object = false;
 };
 
 }  // namespace lakesim

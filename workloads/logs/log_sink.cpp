@@ -1,10 +1,38 @@
 #include "workloads/logs/log_sink.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lakesim {
+
+namespace {
+
+constexpr Duration kUsualQueryWindow = std::chrono::minutes(5);
+
+bool equal_in_any_case(std::string_view one, std::string_view other) {
+  return std::ranges::equal(one, other, {}, absl::ascii_tolower, absl::ascii_tolower);
+}
+
+std::string_view mapped_catalog(const LogFile& log, std::string_view catalog) {
+  for (const std::string_view mapping : log.map_catalogs) {
+    const std::size_t equals = mapping.find('=');
+    if (equal_in_any_case(mapping.substr(0, equals), catalog)) {
+      return mapping.substr(equals + 1);
+    }
+  }
+  return catalog;
+}
+
+// Logs and exports have several ways to write that there is no id.
+std::string_view id_or_none(std::string_view id) {
+  const bool is_none = id == "-" || id == "\\N" || id == "\\n" || equal_in_any_case(id, "null");
+  return is_none ? std::string_view() : id;
+}
+
+}  // namespace
 
 LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, TraceFacts& facts,
                  const Progress& progress)
@@ -13,22 +41,27 @@ LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, Trace
       facts_(&facts),
       progress_(&progress),
       times_(log.time_parser()),
-      query_kind_(static_cast<Word>(store.kinds.size())) {
-  const std::size_t file = facts.accounts.size();
-  facts.accounts.push_back({.file = log.input.location().file, .format = std::string(format)});
-  store.kinds.push_back({.file = file});
-  for (const Action action : all_of<Action>()) {
-    store.kinds.push_back({.file = file, .action = action});
-  }
-  for (const Action action : all_of<Action>()) {
-    const bool writes_files = action == Action::append_file || action == Action::replace_files;
-    store.kinds.push_back({.file = file,
-                           .action = action,
-                           .kind_if_new = kind_of(writes_files ? Action::add_partition : action)});
-  }
+      file_(static_cast<std::uint32_t>(store.logs.size())),
+      query_kind_(static_cast<Word>(store.kinds.size())),
+      has_catalog_options_(!log.settings.catalogs.empty() || !log.settings.map_catalogs.empty() ||
+                           log.settings.default_catalog) {
+  const std::string& file = log.input.location().file;
+  facts.accounts.push_back({.file = file, .format = std::string(format)});
+  store.logs.push_back(
+      {file, std::string(format), log.settings.query_window.value_or(kUsualQueryWindow)});
+  store.kinds.push_back({.file = file_});
+}
+
+void LogSink::finish() {
+  summary().assumed_utc = times_.assumed_utc();
+  summary().assumed_seconds = times_.assumed_seconds();
 }
 
 void LogSink::account(RowFate fate, std::int64_t rows) {
+  if (fate.empty() && row_left_out_ && !row_kept_) {
+    fate = "catalog that was not chosen";
+  }
+  row_left_out_ = row_kept_ = false;
   LogAccount& account = facts_->accounts.back();
   if (fate.empty()) {
     account.rows_used += rows;
@@ -65,12 +98,14 @@ TargetId LogSink::target(std::string_view table, std::string_view partition,
   if (table.empty()) {
     throw InputError("the table is missing");
   }
-  return store_->names.target(table, partition, spelling);
-}
-
-void LogSink::note_time(Timestamp time) {
-  span_ =
-      span_ ? Span{std::min(span_->first, time), std::max(span_->last, time)} : Span{time, time};
+  if (has_catalog_options_) {
+    table = in_chosen_catalog(table);
+    if (table.empty()) {
+      left_out_ = store_->names.target("", "", spelling, file_);
+      return *left_out_;
+    }
+  }
+  return store_->names.target(table, partition, spelling, file_);
 }
 
 TargetId LogSink::target(const TableName& table, std::string_view partition,
@@ -78,43 +113,114 @@ TargetId LogSink::target(const TableName& table, std::string_view partition,
   if (table.database.empty() || table.table.empty()) {
     return target(table.table, partition, spelling);
   }
-  const std::string name = fmt::format("{}.{}", table.database, table.table);
-  const bool is_first = catalogs_.try_emplace(name, table.catalog).first->second == table.catalog;
-  return target(is_first ? name : fmt::format("{}.{}", table.catalog, name), partition, spelling);
+  name_.assign(table.catalog).append(table.catalog.empty() ? "" : kCatalogMark);
+  name_.append(table.database).append(".").append(table.table);
+  return target(name_, partition, spelling);
 }
 
-bool LogSink::keeps_catalog(std::string_view /*catalog*/, bool is_lake) const { return is_lake; }
+TargetId LogSink::target(const ObjectPlace& object) {
+  const std::optional<std::string>& table = log_->settings.table;
+  const TargetId found = target(table ? *table : object.table, object.partition);
+  store_->names.table_of(found).is_folder |= !table && !object.names_database;
+  describe(found, {.table_format = object.table_format});
+  return found;
+}
 
-void LogSink::describe(TargetId /*target*/, const TableTraits& /*traits*/) {}
+const std::string& LogSink::in_chosen_catalog(std::string_view table) {
+  const auto [entry, is_new] = renamed_.try_emplace(std::string(table));
+  if (!is_new) {
+    return entry->second;
+  }
+  const LogFile& settings = log_->settings;
+  const QualifiedName name = qualified_name(table);
+  std::string_view catalog = name.catalog;
+  if (catalog.empty() && settings.default_catalog &&
+      name.table.find('.') != std::string_view::npos) {
+    catalog = *settings.default_catalog;
+  }
+  if (settings.catalogs.empty() || catalog.empty() || is_chosen(catalog)) {
+    catalog = mapped_catalog(settings, catalog);
+    entry->second = catalog == name.catalog
+                        ? std::string(table)
+                        : fmt::format("{}{}{}{}", name.tenant, catalog, kCatalogMark, name.table);
+  }
+  return entry->second;
+}
+
+bool LogSink::is_chosen(std::string_view catalog) const {
+  const std::string_view mapped = mapped_catalog(log_->settings, catalog);
+  return std::ranges::any_of(log_->settings.catalogs, [&](std::string_view chosen) {
+    return equal_in_any_case(chosen, catalog) || equal_in_any_case(chosen, mapped);
+  });
+}
+
+bool LogSink::keeps_catalog(std::string_view catalog, bool is_lake) const {
+  // A lake's catalog that was not chosen is left out by `target`, so that its rows say why.
+  return is_lake || is_chosen(catalog);
+}
+
+void LogSink::describe(TargetId target, const TableTraits& traits) {
+  TableTraits& known = store_->names.table_of(target).traits;
+  known.table_format = std::max(known.table_format, traits.table_format);
+  known.file_format = traits.file_format ? traits.file_format : known.file_format;
+  known.is_partitioned |= traits.is_partitioned;
+}
 
 std::uint32_t LogSink::filter(std::string_view text) {
-  return text.empty() ? 0 : static_cast<std::uint32_t>(RandomKey{}.with(text).bits >> 33) | 1;
+  return text.empty() ? 0 : std::max(Word{1}, low_word(hash_of_id(text) >> 33));
+}
+
+void LogSink::note_time(Timestamp time) {
+  summary().first = std::min(summary().first, time);
+  summary().last = std::max(summary().last, time);
+  row_kept_ = true;
 }
 
 void LogSink::query(const QueryClaim& claim) {
-  note_time(claim.time);
-  has_queries_ = true;
-  targets_.clear();
-  for (const ReadClaim& read : claim.reads) {
-    targets_.push_back(read.target);
+  std::span<const ReadClaim> reads = claim.reads;
+  if (left_out_) {
+    chosen_reads_.assign(reads.begin(), reads.end());
+    row_left_out_ |= std::erase_if(chosen_reads_, [&](const ReadClaim& read) {
+                       return read.target == left_out_;
+                     }) > 0;
+    reads = chosen_reads_;
   }
-  store_->add_query(claim.time, claim.settings ? kind_with(*claim.settings) : query_kind_, targets_,
-                    claim.is_partial ? claim.id : "");
+  if (reads.empty()) {
+    return;
+  }
+  note_time(claim.time);
+  summary().has_queries = true;
+  store_->add_query(claim.time, claim.settings ? kind_with(*claim.settings) : query_kind_, reads,
+                    id_or_none(claim.id), claim.is_partial);
 }
 
 void LogSink::write(const WriteClaim& claim) {
+  if (claim.target == left_out_) {
+    row_left_out_ = true;
+    return;
+  }
   note_time(claim.time);
-  has_writes_ = true;
-  store_->add_write(claim.time,
-                    kind_of(claim.action) + (claim.adds_if_new ? names_of(claim.action).size() : 0),
-                    claim.target, claim.size);
+  summary().has_writes = true;
+  if (claim.is_object && claim.action == Action::commit_snapshot) {
+    store_->names.table_of(claim.target).has_commit_objects = true;
+  }
+  store_->add_write({.time = claim.time,
+                     .file = file_,
+                     .target = claim.target,
+                     .action = claim.action,
+                     .size = claim.size,
+                     .commit = low_word(hash_of_id(id_or_none(claim.id))),
+                     .origin = claim.origin,
+                     .adds_if_new = claim.adds_if_new,
+                     .is_guess = claim.is_guess,
+                     .is_object = claim.is_object});
 }
 
 Word LogSink::kind_with(const QuerySettings& settings) {
   const auto [known, is_new] =
       kinds_by_settings_.try_emplace(digest_of(settings), static_cast<Word>(store_->kinds.size()));
   if (is_new) {
-    store_->kinds.push_back({.file = store_->kinds[query_kind_].file, .settings = settings});
+    store_->kinds.push_back({.file = file_, .settings = settings});
     store_->kinds.back().settings->logged = true;
     facts_->has_query_settings = true;
   }
@@ -138,7 +244,7 @@ void LogSink::caveat(const std::string& sentence) {
 }
 
 void LogSink::note_engine_log() {
-  if (has_writes_) {
+  if (summary().has_writes) {
     caveat(
         "An engine's log holds only its own writes. If other systems write to these tables, "
         "staleness and wrong reads are understated unless their writes are in another log, such "

@@ -7,11 +7,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/progress.h"
 #include "io/csv.h"
 #include "io/rows.h"
 #include "workloads/logs/claims.h"
+#include "workloads/logs/reconcile/object_paths.h"
+#include "workloads/logs/reconcile/partition_names.h"
 #include "workloads/logs/store/event_store.h"
 #include "workloads/trace.h"
 
@@ -66,6 +69,9 @@ class LogSink {
   TargetId target(const TableName& table, std::string_view partition = {},
                   PartitionSpelling spelling = PartitionSpelling::name);
 
+  // The table or partition that holds an object. The log's option `table` overrules the path.
+  TargetId target(const ObjectPlace& object);
+
   // Whether to read the tables of a catalog. `is_lake` is what the reader makes of the catalog,
   // from its connector or its name; the user's choice of catalogs overrules it.
   bool keeps_catalog(std::string_view catalog, bool is_lake) const;
@@ -88,36 +94,38 @@ class LogSink {
   // Adds the caveat for a log that one query engine wrote, once it has been read.
   void note_engine_log();
 
-  // The times of the first and last event; nothing if there was none.
-  struct Span {
-    Timestamp first;
-    Timestamp last;
-  };
-  const std::optional<Span>& span() const { return span_; }
-  bool has_queries() const { return has_queries_; }
-  bool assumed_utc() const { return times_.assumed_utc(); }
-  bool assumed_seconds() const { return times_.assumed_seconds(); }
+  // Completes the file's summary, once it has been read.
+  void finish();
 
  private:
   void malformed(const InputError& error);
+  LogSummary& summary() { return store_->logs[file_]; }
   void note_time(Timestamp time);
-  Word kind_of(Action action) const { return query_kind_ + 1 + static_cast<Word>(action); }
   Word kind_with(const QuerySettings& settings);
+
+  // A name under the options on catalogs; empty if its catalog was not chosen.
+  const std::string& in_chosen_catalog(std::string_view table);
+  bool is_chosen(std::string_view catalog) const;
 
   OpenLog* log_;
   EventStore* store_;
   TraceFacts* facts_;
   const Progress* progress_;
   TimeParser times_;
-  Word query_kind_;  // The kinds of `write` follow it, then those that may add.
+  std::uint32_t file_;
+  Word query_kind_;
   absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;
-  absl::flat_hash_map<std::string, std::string> catalogs_;  // The first of each database.table.
-  std::vector<TargetId> targets_;
-  std::optional<Span> span_;
+  std::string name_;
   std::int64_t rows_ = 0;
-  bool has_queries_ = false;
-  bool has_writes_ = false;
   bool any_malformed_ = false;
+
+  // For a log with options on catalogs:
+  bool has_catalog_options_;
+  absl::flat_hash_map<std::string, std::string> renamed_;
+  std::optional<TargetId> left_out_;  // Stands for every table of a catalog that was not chosen.
+  std::vector<ReadClaim> chosen_reads_;
+  bool row_left_out_ = false;  // The row made a claim on such a table,
+  bool row_kept_ = false;      // and on another.
 };
 
 // Differs between any two settings that differ.

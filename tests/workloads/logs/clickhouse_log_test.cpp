@@ -80,7 +80,7 @@ TEST_CASE("ByteHouse's settings and counters are kept, as maps or as ByConity's 
 
   const std::vector<TableId> ids{0};
   const std::vector<LogFile> logs(1);
-  const auto source = trace->replay(ids, logs, {});
+  const auto source = trace->replay(ids, logs, {}, TimeSpan::all());
   QuerySettings expected{.logged = true};
   expected.tiers[Tier::schema] = {true, SecondsOrDuration{std::chrono::minutes(15)}};
   CHECK(*source->next()->settings == expected);

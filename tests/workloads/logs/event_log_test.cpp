@@ -14,10 +14,10 @@ TEST_CASE("rows of one file that share a query_id are one query, arriving with t
       "5,read,a,p2,q\n1,read,z,,other\n3,read,b,,q\n6,read,a,p1,q\n7,read,a,p1,q\n"
       "8,read,b,x,q\n9,read,a,p1,\n9,read,a,p2,\n";
   CHECK(events_in(log) == Lines{"0 read z", "2 read b a[p1,p2]", "8 read a[p1]", "8 read a[p2]"});
-  CHECK(TestLogs().add(log).add(log).facts().queries == 8);
+  CHECK(TestLogs().add(log).add(log).facts().queries == 4);
 }
 
-TEST_CASE("partitions exist from the start in byte order, unless first seen in add_partition") {
+TEST_CASE("partitions exist from the start in order of name, unless they are added") {
   const TraceFacts facts = TestLogs()
                                .add(
                                    "time,op,table,partition\n9,read,t,a\n4,add_partition,t,m\n"
@@ -26,7 +26,7 @@ TEST_CASE("partitions exist from the start in byte order, unless first seen in a
                                .facts();
   REQUIRE(facts.tables.size() == 2);
   CHECK(facts.tables[0].partition_names == Lines{"B", "z", "m", "a"});
-  CHECK(facts.tables[0].initial_partitions == 2);
+  CHECK(facts.tables[0].initial_partitions == 1);
   CHECK(facts.tables[0].gains_partitions);
   CHECK(facts.tables[1].has_snapshots);
   CHECK(facts.writes[Action::add_partition] == 3);

@@ -4,9 +4,9 @@ namespace lakesim {
 namespace {
 
 std::string audit_line(std::string_view second, std::string_view call,
-                       std::string_view thread = "a") {
-  return fmt::format("2024-03-01 00:00:{} INFO [{}] audit: ugi=u ip=1 cmd={} \n", second, thread,
-                     call);
+                       std::string_view user = "a") {
+  return fmt::format("2024-03-01 00:00:{} INFO [thread-{}] audit: ugi={} ip=1 cmd={} \n", second,
+                     second, user, call);
 }
 
 }  // namespace
@@ -16,20 +16,16 @@ TEST_CASE("a real Hive 2.3 audit log gives its statements' writes, and few queri
   const std::string file = GENERATE("audit_2.3.10.log", "audit_2.3.10_spark_layout.log");
   TestLogs logs;
   logs.add_file(source_path("tests/data/hive/" + file));
-  Lines writes;
-  for (const std::string& event : logs.events()) {
-    if (event.find(" read ") == std::string::npos) {
-      writes.push_back(event.substr(event.find(' ') + 1));
-    }
-  }
-  CHECK(writes == Lines{"add_partition sales.orders", "add_partition sales.orders",
-                        "alter_schema sales.customers", "replace_files sales.orders[2024-03-01/eu]",
-                        "alter_schema sales.orders", "drop_partition sales.orders[2024-03-02/eu]",
-                        "alter_schema sales.customers"});
+  CHECK(logs.writes() ==
+        Lines{"create_table sales.orders", "create_table sales.customers",
+              "add_partition sales.orders[2024-03-01/eu]", "add_partition sales.orders",
+              "alter_schema sales.customers", "replace_files sales.orders[2024-03-01/eu]",
+              "alter_schema sales.orders", "drop_partition sales.orders[2024-03-02/eu]",
+              "drop_table sales.customers"});
   const TraceFacts facts = logs.facts();
-  CHECK(facts.accounts[0].rows_used == 104);
-  // 14 statements touch a table, and one of them two. With threads, the join's second shows too.
-  CHECK(facts.queries == (file == "audit_2.3.10.log" ? 16 : 15));
+  CHECK(facts.accounts[0].rows_used == 106);
+  // 14 statements touch a table, and one of them two.
+  CHECK(facts.queries == 15);
   CHECK_THAT(caveats_of(facts), has("behind the engines' caches"));
 }
 
@@ -40,6 +36,8 @@ TEST_CASE("the calls of Hive 2, 3 and 4 name their tables and partitions") {
       {"get_partitions_ps : db=@hive#d tbl=t[v1]", {"0 read d.t"}},
       {"get_partitions_by_expr : tbl=hive.d.t: Expression=[1, 2]: Default partition name=x",
        {"0 read d.t"}},
+      {"get_partition_by_name: tbl=hive.d.t part=source_db=crm", {"0 read d.t[source_db=crm]"}},
+      {"get_partitions_by_filter : tbl=hive.d.t: Filter=(db=crm tbl=x)", {"0 read d.t"}},
       {"alter_table: hive.d.t newtbl=t", {"0 alter_schema d.t"}},
       {"drop_partition : tbl=hive.d.t: Number of Partitions = 2: Partitions = [a,b]",
        {"0 drop_partition d.t[a/b]"}},
@@ -54,7 +52,7 @@ TEST_CASE("query_window decides which of a client's calls are one query") {
                           audit_line("01,500", "get_partition_by_name: db=d tbl=t part=k=p") +
                           audit_line("09,000", "add_partitions");
   CHECK(events_in(log) == Lines{"0 read d.t[k=p]", "0.25 read d.t", "1.5 read d.t[k=p]"});
-  CHECK(events_in(log, {.query_window = {}}).size() == 4);
+  CHECK(events_in(log, {.query_window = Duration()}).size() == 4);
   CHECK(rows_skipped(TestLogs().add(log).facts().accounts[0], "write that names no table") == 1);
 }
 

@@ -67,9 +67,9 @@ TEST_CASE("logs that do not line up, or name no partitions, say what that does")
   };
   const std::string reads = "0,read,t,p\n10,read,t,p\n";
   CHECK(caveats(reads, "1,append_file,t,p\n9,append_file,t,p\n").empty());
-  CHECK_THAT(caveats(reads, "90,append_file,t,p\n"), has("outside the write log cannot be stale"));
-  CHECK_THAT(caveats(reads, "5,append_file,db.t,p\n"), has("No table is both read and written"));
-  CHECK_THAT(caveats(reads, "5,append_file,t,dt=p\n"), has("No partition is both read and"));
+  CHECK_THAT(caveats(reads, "5,append_file,db.t,p\n"),
+             has("1 of 1 write went to 1 table that no logged query reads"));
+  CHECK_THAT(caveats(reads, "5,append_file,t,q\n"), has("No partition is both read and"));
   CHECK_THAT(caveats("0,read,t,\n", ""), has("does not name the partitions"));
   CHECK_THAT(caveats(reads, "5,read,t,\n"), has("Some reads of 1 partitioned table name no"));
 }

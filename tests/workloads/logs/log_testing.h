@@ -37,6 +37,17 @@ class TestLogs {
     return error_of([&] { read(); });
   }
 
+  // The writes alone, without their times.
+  Lines writes() const {
+    Lines lines;
+    for (const std::string& event : events()) {
+      if (event.find(" read ") == std::string::npos) {
+        lines.push_back(event.substr(event.find(' ') + 1));
+      }
+    }
+    return lines;
+  }
+
   // As "1.5 read a[p,q] b" and "2 append_file a[p] 100".
   Lines events() const {
     const auto trace = read();
@@ -52,7 +63,7 @@ class TestLogs {
              (names.empty() ? "" : fmt::format("[{}]", fmt::join(names, ",")));
     };
     Lines lines;
-    const auto source = trace->replay(ids, files_, {});
+    const auto source = trace->replay(ids, files_, {}, TimeSpan::all());
     while (const Event* event = source->next()) {
       std::string line = fmt::format("{} {}", to_seconds(event->at),
                                      event->style ? name_of(event->style->action) : "read");

@@ -47,7 +47,72 @@ TEST_CASE("a notification's message gives its partitions") {
       notified("INSERT",
                R"({"replace":"true","ptnObjJson":"{\"1\":{\"lst\":[\"str\",2,\"1\",\"eu\"]}}"})") ==
       Lines{"1 replace_files d.t[1/eu]"});
-  CHECK(notified("INSERT", "H4sIAAAAAAAA") == Lines{"1 append_file d.t"});
+}
+
+TEST_CASE("a notification whose message is cut short is malformed") {
+  CHECK_THAT(
+      error_in_log("EVENT_TIME,EVENT_TYPE,DB_NAME,TBL_NAME,MESSAGE\n1,INSERT,d,t,H4sIAAAAAAAA\n"),
+      has(":2: the MESSAGE is not gzip, or was cut short"));
+}
+
+TEST_CASE("an insert that Hive logs as an INSERT and as an ALTER is one write") {
+  const std::string alter =
+      fmt::format(R"({{"tableObjBeforeJson":{},"tableObjAfterJson":{}}})",
+                  thrift_object(true, "id", "s3://a", R"("numFiles":"2","totalSize":"50")"),
+                  thrift_object(true, "id", "s3://a", R"("numFiles":"3","totalSize":"70")"));
+  CHECK(events_in("EVENT_TIME,EVENT_TYPE,DB_NAME,TBL_NAME,MESSAGE\n" +
+                  csv_record(Lines{"1", "ALTER_TABLE", "d", "t", alter}) +
+                  csv_record(Lines{"1", "INSERT", "d", "t", R"({"replace":"true"})"}) +
+                  csv_record(Lines{"9", "ALTER_TABLE", "d", "t", alter})) ==
+        Lines{"0 replace_files d.t", "8 append_file d.t"});
+}
+
+TEST_CASE("without totals, an alteration is a write only if nothing else explains it") {
+  const bool is_table = GENERATE(true, false);
+  const auto change_to = [&](std::string_view parameters) {
+    return notified(
+        is_table ? "ALTER_TABLE" : "ALTER_PARTITION",
+        fmt::format(R"({{"{0}ObjBeforeJson":{1},"{0}ObjAfterJson":{2}}})",
+                    is_table ? "table" : "partition",
+                    thrift_object(is_table, "id", "s3://a", R"("transient_lastDdlTime":"1")"),
+                    thrift_object(is_table, "id", "s3://a", parameters)));
+  };
+  CHECK(change_to(R"("transient_lastDdlTime":"2")") == Lines{"1 replace_files d.t"});
+  CHECK(change_to(R"("transient_lastDdlTime":"2","comment":"x")").empty());
+  CHECK(change_to(R"("numFiles":"2","totalSize":"50")").empty());
+}
+
+TEST_CASE("an Iceberg or Delta table's objects are its commits, and its data files are no writes") {
+  std::string listing;
+  int second = 0;
+  for (const char* key :
+       {"dw.db/ice/data/dt=1/a.parquet", "dw.db/ice/metadata/snap-1.avro",
+        "dw.db/ice/metadata/00001-x.metadata.json", "lake/dw/delta/dt=1/a.parquet",
+        "lake/dw/delta/_delta_log/00000000000000000010.json",
+        "lake/dw/delta/_delta_log/00000000000000000010.checkpoint.parquet",
+        "dw.db/plain/data/a.parquet"}) {
+    listing += fmt::format("{}\t2024-03-01T00:00:0{}+00:00\t5\n", key, second++);
+  }
+  TestLogs logs;
+  logs.add(listing);
+  CHECK(logs.writes() ==
+        Lines{"commit_snapshot dw.ice", "commit_snapshot dw.delta", "append_file dw.plain 5"});
+  const auto tables = logs.facts().tables;
+  CHECK(tables.at(0).table_format == TableFormat::delta);
+  CHECK(tables.at(1).table_format == TableFormat::iceberg);
+  CHECK(!tables.at(2).table_format);
+}
+
+TEST_CASE("a listing in JSON may be longer than any buffer, but not cut short") {
+  std::string listing = R"({"Prefix": "a\"[", "Versions": [)";
+  constexpr int kVersions = 5000;
+  for (int i = 0; i < kVersions; ++i) {
+    listing += fmt::format(
+        R"({}{{"Key": "d.db/t/}}{}", "Owner": {{"ID": "x"}}, "LastModified": "2024-03-01T00:00:00+00:00"}})",
+        i == 0 ? "" : ",", i);
+  }
+  CHECK(TestLogs().add(listing + "]}").facts().writes[Action::append_file] == kVersions);
+  CHECK_THAT(error_in_log(listing), has("may be cut short"));
 }
 
 TEST_CASE("an alteration is known by what differs between before and after") {

@@ -1,4 +1,5 @@
 // The native event log, and any other file whose columns are mapped onto it.
+#include "base/text.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
@@ -7,7 +8,7 @@ namespace {
 
 class EventLogReader {
  public:
-  enum Column : std::uint8_t { kTime, kOp, kTable, kPartition, kSize, kQueryId };
+  enum Column : std::uint8_t { kTime, kOp, kTable, kPartition, kSize, kQueryId, kPredicate, kOwn };
 
   static std::vector<WantedColumn> columns(const LogFile& log) {
     const LogColumns mapped = log.columns.value_or(LogColumns{});
@@ -16,7 +17,9 @@ class EventLogReader {
             named_or(mapped.table, {{"table", "table_name"}, !log.table}),
             named_or(mapped.partition, {{"partition", "partition_name"}}),
             named_or(mapped.size, {{"size"}}),
-            named_or(mapped.query_id, {{"query_id"}})};
+            named_or(mapped.query_id, {{"query_id"}}),
+            named_or(mapped.predicate, {{"predicate"}}),
+            named_or(mapped.own, {{"own"}})};
   }
 
   static void read(OpenLog& log, LogSink& sink) {
@@ -37,17 +40,35 @@ class EventLogReader {
     const TargetId target =
         sink.target(table, is_null_cell(row[kPartition]) ? "" : row[kPartition]);
     if (!action) {
-      const ReadClaim read{target};
-      sink.query({.time = time,
-                  .reads = {&read, 1},
-                  .id = is_null_cell(row[kQueryId]) ? "" : row[kQueryId],
-                  .is_partial = true});
-    } else if (is_null_cell(row[kSize])) {
-      sink.write({time, *action, target});
-    } else {
-      sink.write({time, *action, target, size_in_cell(row[kSize], row.decimal_mark())});
+      const ReadClaim read{
+          .target = target,
+          .filter = is_null_cell(row[kPredicate]) ? 0 : LogSink::filter(row[kPredicate])};
+      sink.query({.time = time, .reads = {&read, 1}, .id = row[kQueryId], .is_partial = true});
+      return kUsed;
     }
+    WriteClaim write{.time = time, .action = *action, .target = target, .id = row[kQueryId]};
+    if (!is_null_cell(row[kSize])) {
+      write.size = size_in_cell(row[kSize], row.decimal_mark());
+    }
+    if (is_own(row[kOwn])) {
+      write.origin = WriteOrigin::replayed_engine;
+    }
+    sink.write(write);
     return kUsed;
+  }
+
+  static bool is_own(std::string_view cell) {
+    if (is_null_cell(cell)) {
+      return false;
+    }
+    const std::string word = folded_name(cell);
+    if (word == "1" || word == "1.0" || word == "true" || word == "t" || word == "yes") {
+      return true;
+    }
+    if (word == "0" || word == "0.0" || word == "false" || word == "f" || word == "no") {
+      return false;
+    }
+    throw InputError("own is " + quote(cell) + ", which is neither 0 nor 1");
   }
 
   // Nothing for a read.

@@ -48,15 +48,27 @@ std::string without_catalog(std::string_view name) {
 }
 
 std::vector<std::string> tables_in_call(std::string_view method, std::string_view arguments) {
-  constexpr std::string_view kStops = " \t[:";
-  std::string_view database = text_before(text_after(arguments, "db="), kStops);
-  database.remove_prefix(database.find('#') + 1);  // `@hive#default`
+  std::string_view database;
   std::string_view names;
-  for (const std::string_view mark : {" tbl=", " tbls=", " table="}) {
-    names = names.empty() ? text_before(text_after(arguments, mark), kStops) : names;
+  if (method.starts_with("create_table")) {
+    database = text_before(text_after(arguments, "dbName:"), ",)");
+    names = text_before(text_after(arguments, "tableName:"), ",)");
+    arguments = {};
   }
-  if (names.empty() && method == "alter_table") {
-    names = text_before(without_blanks(text_after(arguments, ":")), kStops);
+  // The table comes before any partition or filter, whose text may look like a table's: `db=crm`.
+  while (names.empty() && !arguments.empty()) {
+    arguments.remove_prefix(std::min(arguments.find_first_not_of(" \t:"), arguments.size()));
+    const std::string_view word = text_before(arguments, " \t[:");
+    arguments.remove_prefix(std::min(word.size() + 1, arguments.size()));
+    if (word.starts_with("db=")) {
+      database = word.substr(3);
+      database.remove_prefix(database.find('#') + 1);  // `@hive#default`
+    } else if (word.starts_with("tbl=") || word.starts_with("tbls=") ||
+               word.starts_with("table=")) {
+      names = text_after(word, "=");
+    } else if (method == "alter_table" && word.find('=') == std::string_view::npos) {
+      names = word;
+    }
   }
   std::vector<std::string> tables =
       absl::StrSplit(absl::string_view(names.data(), names.size()), ',', absl::SkipEmpty());
@@ -71,6 +83,9 @@ std::vector<std::string> tables_in_call(std::string_view method, std::string_vie
 std::string partition_in_call(std::string_view arguments) {
   if (const std::string_view name = text_after(arguments, " part="); !name.empty()) {
     return std::string(without_blanks(name));
+  }
+  if (const std::string_view name = text_after(arguments, " partition="); !name.empty()) {
+    return std::string(without_blanks(name.substr(0, name.find(" column="))));
   }
   const std::size_t open = arguments.find('[');
   const std::size_t close = arguments.rfind(']');
@@ -88,6 +103,14 @@ std::string partition_in_call(std::string_view arguments) {
 
 }  // namespace
 
+bool HiveAuditCall::is_any_of(std::initializer_list<std::string_view> method_starts) const {
+  return std::ranges::any_of(method_starts, [&](auto start) { return method.starts_with(start); });
+}
+
+bool HiveAuditCall::fetches_one_partition() const {
+  return method == "get_partition" || is_any_of({"get_partition_with", "get_partition_by"});
+}
+
 std::optional<HiveAuditCall> read_audit_call(std::string_view line) {
   const std::size_t user = line.find("ugi=");
   const std::size_t command = line.find("cmd=", user);
@@ -100,11 +123,12 @@ std::optional<HiveAuditCall> read_audit_call(std::string_view line) {
     text = text_after(text, " ");
   }
   HiveAuditCall call{.time = time_in_prefix(prefix), .method = text_before(text, " \t:")};
-  call.client.append(text_before(text_after(prefix, " ["), "]"))
-      .append(line.substr(user, command - user));
-  const std::string_view arguments = text.substr(call.method.size());
-  call.tables = tables_in_call(call.method, arguments);
-  call.partition = partition_in_call(arguments);
+  call.client = line.substr(user, command - user);
+  call.arguments = text.substr(call.method.size());
+  call.tables = tables_in_call(call.method, call.arguments);
+  if (call.method.find("partition") != std::string_view::npos) {
+    call.partition = partition_in_call(call.arguments);
+  }
   return call;
 }
 

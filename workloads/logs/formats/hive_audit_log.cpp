@@ -6,19 +6,21 @@
 
 #include <algorithm>
 #include <deque>
-#include <initializer_list>
 
 #include "workloads/logs/formats/hive_audit_call.h"
+#include "workloads/logs/formats/hive_audit_writes.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
 namespace lakesim {
 namespace {
 
+constexpr Duration kUsualAuditWindow = std::chrono::seconds(1);
+
 class HiveAuditReader {
  public:
-  HiveAuditReader(OpenLog& log, LogSink& sink)
-      : input_(log.input), window_(log.settings.query_window), sink_(sink) {}
+  HiveAuditReader(Input& input, Duration window, LogSink& sink)
+      : input_(input), window_(window), sink_(sink), writes_(window, sink) {}
 
   bool next() {
     do {
@@ -33,24 +35,26 @@ class HiveAuditReader {
     if (!call) {
       return "not an audit line";
     }
-    const std::optional<Action> action = action_of(call->method);
-    if (!action && (!is_read(call->method) || call->tables.empty())) {
-      return "call that neither reads nor changes a table";
+    const bool reads = is_read(*call) && !call->tables.empty();
+    if (!reads && !HiveAuditWrites::takes(*call)) {
+      return kNeitherReadsNorChanges;
     }
     const Timestamp time = sink_.time(call->time);
     while (!open_.empty() && std::chrono::abs(time - open_.front().start) > window_) {
       close_oldest();
     }
-    if (action) {
-      return write(time, *action, *call);
+    if (!reads) {
+      return writes_.take(time, *call);
     }
     for (const std::string& table : call->tables) {
       read(time, table, *call);
     }
+    writes_.note_read(time, *call);
     return kUsed;
   }
 
   void finish() {
+    writes_.finish();
     while (!open_.empty()) {
       close_oldest();
     }
@@ -64,69 +68,25 @@ class HiveAuditReader {
     bool lists_partitions = false;  // It fetched some that the log does not name.
   };
 
-  static bool starts_with_any(std::string_view method,
-                              std::initializer_list<std::string_view> starts) {
-    return std::ranges::any_of(starts, [&](auto start) { return method.starts_with(start); });
-  }
-
-  static bool is_read(std::string_view method) {
-    return method == "get_table" ||
-           (starts_with_any(
-                method, {"get_table_req", "get_multi_table", "get_table_objects", "get_partition",
-                         "get_num_partitions", "get_fields", "get_schema"}) &&
-            method.find("statistics") == std::string_view::npos);
-  }
-
-  static std::optional<Action> action_of(std::string_view method) {
-    if (starts_with_any(method, {"add_partition", "append_partition"})) {
-      return Action::add_partition;
-    }
-    if (method.starts_with("drop_partition")) {
-      return Action::drop_partition;
-    }
-    if (starts_with_any(method, {"alter_partition", "truncate_table"})) {
-      return Action::replace_files;
-    }
-    if (starts_with_any(method, {"alter_table", "drop_table"})) {
-      return Action::alter_schema;
-    }
-    return std::nullopt;
+  static bool is_read(const HiveAuditCall& call) {
+    return call.method == "get_table" ||
+           (call.is_any_of({"get_table_req", "get_multi_table", "get_table_objects",
+                            "get_partition", "get_num_partitions", "get_fields", "get_schema"}) &&
+            call.method.find("statistics") == std::string_view::npos);
   }
 
   void read(Timestamp time, const std::string& table, const HiveAuditCall& call) {
-    OpenQuery*& query = by_client_[std::pair(call.client, table)];
+    std::pair key(std::string(call.client), table);
+    OpenQuery*& query = by_client_[key];
     if (query == nullptr) {
-      query = &open_.emplace_back(OpenQuery{{call.client, table}, time});
+      query = &open_.emplace_back(OpenQuery{std::move(key), time});
     }
-    // The calls that end in `ps` take the first few values, and may match many partitions.
-    const bool fetches_one =
-        call.method == "get_partition" ||
-        starts_with_any(call.method, {"get_partition_with", "get_partition_by"});
-    if (fetches_one && !call.partition.empty()) {
+    if (call.fetches_one_partition() && !call.partition.empty()) {
       query->partitions.push_back({sink_.target(table, call.partition, PartitionSpelling::values)});
-    } else if (fetches_one || (call.method.starts_with("get_partitions") &&
-                               !call.method.starts_with("get_partitions_names"))) {
+    } else if (call.fetches_one_partition() || (call.method.starts_with("get_partitions") &&
+                                                !call.method.starts_with("get_partitions_names"))) {
       query->lists_partitions = true;
     }
-  }
-
-  // Some writes are logged without their table or partition, which the client has just fetched.
-  RowFate write(Timestamp time, Action action, const HiveAuditCall& call) {
-    const auto latest = std::find_if(open_.rbegin(), open_.rend(), [&](const OpenQuery& query) {
-      const auto& [client, table] = query.client_and_table;
-      return client == call.client && (call.tables.empty() || table == call.tables.front());
-    });
-    if (call.tables.empty() && latest == open_.rend()) {
-      return "write that names no table";
-    }
-    const std::string& table =
-        call.tables.empty() ? latest->client_and_table.second : call.tables.front();
-    const bool was_fetched = call.method == "alter_partition" && call.partition.empty() &&
-                             latest != open_.rend() && !latest->partitions.empty();
-    sink_.write({time, action,
-                 was_fetched ? latest->partitions.back().target
-                             : sink_.target(table, call.partition, PartitionSpelling::values)});
-    return kUsed;
   }
 
   void close_oldest() {
@@ -142,6 +102,7 @@ class HiveAuditReader {
   Input& input_;
   Duration window_;
   LogSink& sink_;
+  HiveAuditWrites writes_;
   std::optional<std::string_view> line_;
   std::deque<OpenQuery> open_;  // In the order of their first calls.
   absl::flat_hash_map<std::pair<std::string, std::string>, OpenQuery*> by_client_;
@@ -155,7 +116,8 @@ bool is_hive_audit_log(OpenLog& log) {
 }
 
 void read_hive_audit_log(OpenLog& log, LogSink& sink) {
-  HiveAuditReader reader(log, sink);
+  const Duration window = log.settings.query_window.value_or(kUsualAuditWindow);
+  HiveAuditReader reader(log.input, window, sink);
   sink.each_row(reader, [&] { return reader.take(); });
   reader.finish();
   sink.caveat(
@@ -163,8 +125,9 @@ void read_hive_audit_log(OpenLog& log, LogSink& sink) {
       "understates demand and hit rates, and cannot judge a TTL shorter than the one in force.");
   sink.caveat(fmt::format(
       "The audit log has calls, not queries: a client's calls on one table within {} count as one "
-      "query. It omits some writes, and does not show how files changed.",
-      rounded(log.settings.query_window)));
+      "query. It has no line for a write that changes only files, such as Trino's INSERT "
+      "OVERWRITE.",
+      rounded(window)));
 }
 
 }  // namespace

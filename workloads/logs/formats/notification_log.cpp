@@ -1,40 +1,23 @@
 // The Hive Metastore's NOTIFICATION_LOG table, as a stream of writes.
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
 
+#include <algorithm>
+#include <array>
+#include <deque>
+
+#include "io/gunzip.h"
 #include "io/json_input.h"
+#include "workloads/logs/formats/metastore_object.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
 namespace lakesim {
 namespace {
 
-// What matters of a table or partition that a message holds in Thrift's JSON, where fields go by
-// number.
-struct MetastoreObject {
-  std::string columns;
-  std::string location;
-  std::string snapshot;  // Iceberg's pointer.
-  std::optional<std::int64_t> files;
-  std::optional<std::int64_t> bytes;
-
-  MetastoreObject(JsonParser& json, std::string_view text, bool is_table) {
-    const std::string storage = json.text_at(text, {is_table ? "7" : "6", "rec"});
-    columns = json.text_at(storage, {"1"});
-    location = json.text_at(storage, {"2", "str"});
-    const std::string map = json.text_at(text, {is_table ? "9" : "7", "map"});
-    const auto typed = json.parse(map);  // The two types, the count, and the entries.
-    const std::string entries(typed.empty() ? "" : typed.back().text);
-    const auto parameters = json.parse(entries);
-    const auto count = [&](std::string_view name) {
-      const std::string_view value = json_member(parameters, name);
-      return value.empty() || value.starts_with('-') ? std::nullopt
-                                                     : std::optional(count_in_cell(value));
-    };
-    snapshot = json_member(parameters, "metadata_location");
-    files = count("numFiles");
-    bytes = count("totalSize");
-  }
-};
+// Hive logs one insert both as an INSERT and as an ALTER, within about this time.
+constexpr Duration kInsertAndAlter = std::chrono::seconds(2);
 
 class NotificationReader {
  public:
@@ -53,32 +36,104 @@ class NotificationReader {
   RowFate take() {
     const Timestamp time = sink_.time(row_[kTime]);
     const std::string type = absl::AsciiStrToUpper(std::string(row_[kType]));
-    if (is_null_cell(row_[kTable]) ||
-        !(type.ends_with("_PARTITION") || type == "INSERT" || type == "ALTER_PARTITIONS" ||
-          type == "ALTER_TABLE" || type == "DROP_TABLE")) {
+    constexpr std::array<std::string_view, 8> kChanges{
+        "CREATE_TABLE",  "ALTER_TABLE",     "DROP_TABLE",       "INSERT",
+        "ADD_PARTITION", "ALTER_PARTITION", "ALTER_PARTITIONS", "DROP_PARTITION"};
+    if (is_null_cell(row_[kTable]) || std::ranges::find(kChanges, type) == kChanges.end()) {
       return "changes no table";
     }
     const auto message = read_message();
-    const std::optional<Action> action = action_of(type, message);
-    if (!action) {
+    std::string table =
+        absl::AsciiStrToLower(std::string(row_[kDatabase]).append(".").append(row_[kTable]));
+    TableTraits traits;
+    std::optional<MetastoreChange> change;
+    if (type.starts_with("ALTER_")) {
+      const bool is_table = type == "ALTER_TABLE";
+      const std::string object = is_table ? "tableObj" : "partitionObj";
+      const MetastoreObject before(inner_, json_member(message, object + "BeforeJson"), is_table);
+      const MetastoreObject after(inner_, json_member(message, object + "AfterJson"), is_table);
+      change = json_member(message, "isTruncateOp") == "true"
+                   ? MetastoreChange{Action::replace_files}
+                   : change_between(before, after, is_table);
+      table = before.name != after.name && before.is_known ? before.name
+                                                           : table;  // The row has the new name.
+      traits = after.traits;
+    } else if (type.ends_with("_TABLE")) {
+      const MetastoreObject object(inner_, json_member(message, "tableObjJson"), true);
+      if (object.is_view || json_member(message, "tableType") == "VIRTUAL_VIEW") {
+        return "changes no table";
+      }
+      change = {type == "CREATE_TABLE" ? Action::create_table : Action::drop_table};
+      traits = object.traits;
+    } else if (type == "INSERT") {
+      change = {json_member(message, "replace") == "true" ? Action::replace_files
+                                                          : Action::append_file};
+    } else {
+      change = {type == "DROP_PARTITION" ? Action::drop_partition : Action::add_partition};
+    }
+    if (!change) {
       return "changes only statistics or properties";
     }
-    const std::string table =
-        absl::AsciiStrToLower(std::string(row_[kDatabase]).append(".").append(row_[kTable]));
     for (const std::string& partition : partitions_in(message)) {
-      sink_.write({time, *action, sink_.target(table, partition, PartitionSpelling::values)});
+      const TargetId target = sink_.target(table, partition, PartitionSpelling::values);
+      sink_.describe(target, traits);
+      hold({.time = time, .action = change->action, .target = target, .is_guess = change->is_guess},
+           type == "INSERT");
     }
     return kUsed;
   }
 
+  void finish() {
+    for (const HeldWrite& held : held_) {
+      sink_.write(held.claim);
+    }
+  }
+
  private:
+  struct HeldWrite {
+    WriteClaim claim;
+    bool is_insert;
+  };
+
+  // Keeps a write back until no other row can be about the same insert.
+  void hold(const WriteClaim& claim, bool is_insert) {
+    while (!held_.empty() &&
+           std::chrono::abs(claim.time - held_.front().claim.time) > kInsertAndAlter) {
+      const auto latest = unpaired_.find(held_.front().claim.target);
+      if (latest != unpaired_.end() && latest->second == &held_.front()) {
+        unpaired_.erase(latest);
+      }
+      sink_.write(held_.front().claim);
+      held_.pop_front();
+    }
+    if (claim.action != Action::append_file && claim.action != Action::replace_files) {
+      held_.push_back({claim, false});
+      return;
+    }
+    HeldWrite*& other = unpaired_[claim.target];
+    if (other == nullptr || other->is_insert == is_insert) {
+      other = &held_.emplace_back(HeldWrite{claim, is_insert});
+      return;
+    }
+    other->claim = is_insert ? claim : other->claim;
+    unpaired_.erase(claim.target);
+  }
+
   std::span<const JsonPart> read_message() {
     const std::string_view cell = row_[kMessage];
-    if (!cell.starts_with('{')) {
+    if (is_null_cell(cell)) {
       sink_.caveat(
-          "Some notifications have no readable MESSAGE, as when it is compressed. Their writes go "
-          "to the newest partition, and their drops to the oldest.");
+          "Some notifications have no MESSAGE, so their partitions are unknown. Their writes go to "
+          "the newest partition, and their drops to the oldest. Export that column too.");
       return {};
+    }
+    if (!cell.starts_with('{')) {  // Hive 4 compresses its messages by default.
+      std::string compressed;
+      if (!absl::Base64Unescape(std::string(cell), &compressed)) {
+        throw InputError("the MESSAGE is neither JSON nor gzip in base64");
+      }
+      decompressed_ = gunzipped(compressed, "the MESSAGE");
+      return message_.parse(decompressed_);
     }
     // MySQL's and PostgreSQL's text exports double each backslash, and saving one as CSV keeps
     // that.
@@ -87,46 +142,6 @@ class NotificationReader {
         backslash != std::string_view::npos &&
         cell.substr(backslash).starts_with(row_.delimiter() == '\t' ? R"(\\)" : R"(\\")");
     return doubled ? message_.parse(without_backslashes(cell)) : message_.parse(cell);
-  }
-
-  std::optional<Action> action_of(const std::string& type, std::span<const JsonPart> message) {
-    if (type == "INSERT") {
-      return json_member(message, "replace") == "true" ? Action::replace_files
-                                                       : Action::append_file;
-    }
-    if (type.starts_with("ALTER_")) {
-      return json_member(message, "isTruncateOp") == "true"
-                 ? Action::replace_files
-                 : alteration(type == "ALTER_TABLE", message);
-    }
-    if (type == "DROP_TABLE") {
-      return Action::alter_schema;
-    }
-    return type == "DROP_PARTITION" ? Action::drop_partition : Action::add_partition;
-  }
-
-  // Engines alter a table or partition after every write, so what changed has to be worked out.
-  std::optional<Action> alteration(bool is_table, std::span<const JsonPart> message) {
-    const std::string object = is_table ? "tableObj" : "partitionObj";
-    const MetastoreObject before(inner_, json_member(message, object + "BeforeJson"), is_table);
-    const MetastoreObject after(inner_, json_member(message, object + "AfterJson"), is_table);
-    if (before.snapshot != after.snapshot) {
-      return Action::commit_snapshot;
-    }
-    if (is_table && before.columns != after.columns) {
-      return Action::alter_schema;
-    }
-    if (before.location != after.location) {
-      return Action::move_partition;
-    }
-    if (!before.files || !after.files || !before.bytes || !after.bytes) {
-      return is_table ? Action::alter_schema : Action::replace_files;
-    }
-    if (before.files == after.files && before.bytes == after.bytes) {
-      return std::nullopt;
-    }
-    const bool grew = after.files > before.files && after.bytes > before.bytes;
-    return grew ? Action::append_file : Action::replace_files;
   }
 
   static std::string partition_name(std::span<const JsonPart> values) {
@@ -160,6 +175,9 @@ class NotificationReader {
   const Rows& row_;
   LogSink& sink_;
   JsonParser message_, list_, inner_;
+  std::string decompressed_;
+  std::deque<HeldWrite> held_;
+  absl::flat_hash_map<TargetId, HeldWrite*> unpaired_;  // The latest INSERT or ALTER of each.
 };
 
 void read_notification_log(OpenLog& log, LogSink& sink) {
@@ -167,6 +185,7 @@ void read_notification_log(OpenLog& log, LogSink& sink) {
   sink.use_times(rows->decimal_mark());
   NotificationReader reader(*rows, sink);
   sink.each_row(*rows, [&] { return reader.take(); });
+  reader.finish();
   sink.caveat(
       "NOTIFICATION_LOG has no row for files that change in storage without a metastore call, such "
       "as an overwrite in place. A list of object versions shows those.");

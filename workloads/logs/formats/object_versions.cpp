@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 #include "base/text.h"
 #include "io/csv.h"
@@ -13,12 +14,73 @@
 namespace lakesim {
 namespace {
 
-constexpr std::size_t kLargestListing = std::size_t{1} << 30;
+using VersionVisitor = std::function<void(ObjectVersion&)>;
+
+// Cuts a listing in JSON into its entries, without holding more than one. They are the items of a
+// top-level array, or of the arrays that are members of a top-level object.
+class ListingEntries {
+ public:
+  explicit ListingEntries(Input& input) : input_(&input) {}
+
+  // Valid until the next call. Throws InputError if the text ends within the listing.
+  std::optional<std::string_view> next() {
+    input_->consume(std::exchange(at_, 0));
+    while (at_ < input_->window().size() || input_->extend()) {
+      const char letter = input_->window()[at_];
+      if (letter == '"') {
+        pass_string();
+      } else if (letter == '{' || letter == '[') {
+        entry_depth_ = depth_ == 0 ? (letter == '{' ? 2 : 1) : entry_depth_;
+        ++depth_;
+      } else if ((letter == '}' || letter == ']') && --depth_ == entry_depth_) {
+        return input_->window().substr(0, ++at_);
+      }
+      ++at_;
+      if (depth_ <= entry_depth_) {
+        input_->consume(std::exchange(at_, 0));
+      }
+    }
+    if (depth_ != 0) {
+      throw InputError("is not valid JSON; it may be cut short");
+    }
+    return std::nullopt;
+  }
+
+  // The name of the list that holds the entry; empty for a top-level array.
+  std::string_view list() const { return entry_depth_ == 2 ? std::string_view(list_) : ""; }
+
+ private:
+  // Moves from a string's opening quote to its closing one.
+  void pass_string() {
+    const std::size_t start = ++at_;
+    for (bool is_escaped = false;; ++at_) {
+      if (at_ == input_->window().size() && !input_->extend()) {
+        throw InputError("is not valid JSON; it may be cut short");
+      }
+      const char letter = input_->window()[at_];
+      if (letter == '"' && !is_escaped) {
+        break;
+      }
+      is_escaped = letter == '\\' && !is_escaped;
+    }
+    if (depth_ == 1) {
+      list_ = input_->window().substr(start, at_ - start);
+    }
+  }
+
+  Input* input_;
+  std::size_t at_ = 0;  // In the input's window.
+  int depth_ = 0;
+  int entry_depth_ = 1;
+  std::string list_;
+};
 
 // `--query` lets users choose the names and order of a version's fields, so a field whose name
 // says nothing is known by its value.
 class VersionReader {
  public:
+  explicit VersionReader(const VersionVisitor& visit) : visit_(&visit) {}
+
   void add(std::span<const JsonPart> fields, bool is_delete_marker) {
     ObjectVersion version{.is_delete_marker = is_delete_marker};
     std::optional<Timestamp> time;
@@ -44,20 +106,35 @@ class VersionReader {
     }
     version.time = *time;
     name_by_look(unknown, version);
-    versions_.push_back(std::move(version));
+    has_versions_ = true;
+    (*visit_)(version);
   }
 
-  void read_json(std::string_view text) {
-    const auto parts = document_.parse(text);
-    if (without_blanks(text).starts_with('[')) {
-      add_all(parts, false);
-      return;
+  void read_json(Input& input) {
+    ListingEntries entries(input);
+    std::string list;
+    std::int64_t number = 0;  // Within its list.
+    while (const auto entry = entries.next()) {
+      if (entries.list() != list) {
+        list = entries.list();
+        number = 0;
+      }
+      ++number;
+      if (list == "Contents") {
+        throw InputError("is the output of list-objects; use list-object-versions");
+      }
+      if (!among(list, {"", "Versions", "DeleteMarkers"})) {
+        continue;
+      }
+      try {
+        add(item_.parse(*entry), list == "DeleteMarkers");
+      } catch (const InputError& error) {
+        if (error.located()) {
+          throw;
+        }
+        throw InputError(fmt::format("entry {}: {}", number, error.what()));
+      }
     }
-    if (!std::ranges::all_of(parts, [](const JsonPart& part) { return part.name != "Contents"; })) {
-      throw InputError("is the output of list-objects; use list-object-versions");
-    }
-    add_all(list_.parse(json_member(parts, "Versions")), false);
-    add_all(list_.parse(json_member(parts, "DeleteMarkers")), true);
   }
 
   void read_text_rows(Input& input) {
@@ -85,25 +162,15 @@ class VersionReader {
         (time - 1)->name = "Key";  // The fields are in alphabetical order.
         fields.back().name = "VersionId";
       }
-      if (fields.size() > 2 || std::ranges::any_of(cells, is_iso_time) || !versions_.empty()) {
+      if (fields.size() > 2 || std::ranges::any_of(cells, is_iso_time) || has_versions_) {
         at_location(reader.location(), "", [&] { add(fields, list == "DELETEMARKERS"); });
       } else {
         preamble_ = reader.location();
       }
     }
-    if (preamble_ && versions_.empty()) {
+    if (preamble_ && !has_versions_) {
       throw InputError(*preamble_, "is not the output of aws s3api list-object-versions");
     }
-  }
-
-  // The listing has the newest first, which decides between versions of the same second.
-  std::vector<ObjectVersion> oldest_first() && {
-    if (!std::ranges::is_sorted(versions_, {}, &ObjectVersion::time) ||
-        (!versions_.empty() && versions_.front().time == versions_.back().time)) {
-      std::ranges::reverse(versions_);
-      std::ranges::stable_sort(versions_, {}, &ObjectVersion::time);
-    }
-    return std::move(versions_);
   }
 
  private:
@@ -137,46 +204,37 @@ class VersionReader {
     }
   }
 
-  void add_all(std::span<const JsonPart> items, bool are_delete_markers) {
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      try {
-        add(item_.parse(items[i].text), are_delete_markers);
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("entry {}: {}", i + 1, error.what()));
-      }
-    }
-  }
-
-  JsonParser document_;
-  JsonParser list_;
+  const VersionVisitor* visit_;
   JsonParser item_;
   TimeParser times_;
   bool labelled_ = false;
   std::optional<SourceLocation> preamble_;
-  std::vector<ObjectVersion> versions_;
+  bool has_versions_ = false;
 };
 
 }  // namespace
 
-std::vector<ObjectVersion> read_object_versions(Input& input) {
-  VersionReader reader;
+void each_object_version(Input& input, const std::function<void(ObjectVersion&)>& visit) {
+  VersionReader reader(visit);
   const std::string_view start = without_blanks(input.peek(1024));
   if (start.starts_with('{') || start.starts_with('[') || start == "null") {
-    std::string text;
-    do {
-      text += input.window();
-      input.consume(input.window().size());
-    } while (text.size() <= kLargestListing && input.extend());
-    at_location(input.location(), "", [&] {
-      if (text.size() > kLargestListing) {
-        throw InputError("is larger than the limit of 1GiB; list it with --output text");
-      }
-      reader.read_json(text);
-    });
+    at_location(input.location(), "", [&] { reader.read_json(input); });
   } else {
     reader.read_text_rows(input);
   }
-  return std::move(reader).oldest_first();
+}
+
+std::vector<ObjectVersion> read_object_versions(Input& input) {
+  std::vector<ObjectVersion> versions;
+  each_object_version(input,
+                      [&](ObjectVersion& version) { versions.push_back(std::move(version)); });
+  // The listing has the newest first, which decides between versions of the same second.
+  if (!std::ranges::is_sorted(versions, {}, &ObjectVersion::time) ||
+      (!versions.empty() && versions.front().time == versions.back().time)) {
+    std::ranges::reverse(versions);
+    std::ranges::stable_sort(versions, {}, &ObjectVersion::time);
+  }
+  return versions;
 }
 
 }  // namespace lakesim

@@ -2,6 +2,7 @@
 // with names of the user's choice, or arrays), or `--output text`.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +21,10 @@ struct ObjectVersion {
   bool is_delete_marker = false;
 };
 
-// Oldest first. Throws InputError.
+// In the listing's order, one at a time. Throws InputError.
+void each_object_version(Input& input, const std::function<void(ObjectVersion&)>& visit);
+
+// All of them, oldest first. Throws InputError.
 std::vector<ObjectVersion> read_object_versions(Input& input);
 
 }  // namespace lakesim

@@ -1,11 +1,11 @@
 // The versions of a bucket's objects, as a stream of writes.
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 
-#include <algorithm>
-#include <map>
+#include <array>
+#include <chrono>
+#include <vector>
 
+#include "io/sorter.h"
 #include "workloads/logs/formats/object_versions.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
@@ -16,6 +16,8 @@ namespace {
 // One job changes a folder's files over about this long, at most.
 constexpr Duration kLongestJob = std::chrono::minutes(1);
 
+// A listing is ordered by key, with the delete markers at its end. The versions of data files are
+// sorted outside memory, so that each folder's history can be followed by itself.
 class VersionsReader {
  public:
   VersionsReader(const OpenLog& log, LogSink& sink) : log_(log), sink_(sink) {}
@@ -26,92 +28,116 @@ class VersionsReader {
           SourceLocation{log_.input.location().file},
           "has no keys to tell the table from; keep Key in the listing, or give table");
     }
-    const std::vector<std::string> path = absl::StrSplit(version.key, '/');
-    if (!version.key.empty() && is_hidden(path)) {
+    const ObjectPlace place = version.key.empty() ? ObjectPlace() : place_of_object(version.key);
+    if (place.role == ObjectRole::hidden) {
       return "marker, or hidden file";
     }
-    const TargetId folder = target_of(path);
-    Job& job = jobs_[folder];
-    if (!job.versions.empty() && (version.time - job.versions.front()->time > kLongestJob ||
-                                  (!version.is_delete_marker && job.keys.contains(version.key)))) {
-      finish(folder, job);
+    const TargetId folder = sink_.target(place);
+    if (place.role == ObjectRole::data_file) {
+      sort_later(folder, version);
+      return kUsed;
     }
-    job.versions.push_back(&version);
-    if (version.is_delete_marker) {
-      job.deletes = true;
-      existing_.erase(version.key);
-    } else {
-      job.overwrites = !existing_.insert(version.key).second || job.overwrites;
-      job.keys.insert(version.key);
+    if (place.role == ObjectRole::metadata || version.is_delete_marker) {
+      return "table metadata that is no commit";
     }
+    sink_.write({.time = version.time,
+                 .action = Action::commit_snapshot,
+                 .target = folder,
+                 .is_object = true});
     return kUsed;
   }
 
   void finish() {
-    for (auto& [folder, job] : jobs_) {
-      finish(folder, job);
-    }
+    by_folder_.drain([&](SortKey /*key*/, Words words) {
+      const auto size = static_cast<std::int64_t>(wide_at(words, 6));
+      follow(words[0], words[1] != 0, wide_at(words, 2),
+             {Timestamp(static_cast<std::int64_t>(wide_at(words, 4))),
+              size < 0 ? std::nullopt : std::optional(Bytes{size})});
+    });
+    finish_job();
   }
 
  private:
+  struct FileChange {
+    Timestamp time;
+    std::optional<Bytes> size;
+  };
+
   // The changes to distinct keys of one folder that follow each other closely.
   struct Job {
-    std::vector<const ObjectVersion*> versions;
-    absl::flat_hash_set<std::string_view> keys;  // That it wrote.
+    std::vector<FileChange> changes;
+    absl::flat_hash_set<std::uint64_t> keys;  // Hashes of those that it wrote.
     bool deletes = false;
     bool overwrites = false;
   };
 
-  // Readers pass over names that start with _ or a point, and so over what lies in such folders.
-  static bool is_hidden(const std::vector<std::string>& path) {
-    const std::string& file = path.back();
-    return file.empty() || file.starts_with('_') || file.ends_with("$folder$") ||
-           std::ranges::any_of(path, [](const std::string& part) {
-             return part.starts_with('.') || part == "_temporary" || part == "_delta_log";
-           });
+  // By folder, then by time, and then against the listing's order, which has the newest first.
+  void sort_later(TargetId folder, const ObjectVersion& version) {
+    constexpr int kRowBits = 34;
+    const auto second = std::chrono::floor<std::chrono::seconds>(version.time);
+    const auto fraction = static_cast<std::uint64_t>((version.time - second).count());
+    const std::uint64_t key = hash_of_id(version.key);
+    const std::int64_t time = version.time.count();
+    const std::int64_t size = version.size ? version.size->count : -1;
+    by_folder_.add({(std::int64_t{folder} << kRowBits) + second.count(),
+                    ((fraction + 1) << kRowBits) - ++rows_},
+                   std::array{folder, Word{version.is_delete_marker}, low_word(key), high_word(key),
+                              low_word(time), high_word(time), low_word(size), high_word(size)});
   }
 
-  // `.../db.db/table/k=v/k=v/file`: the table is the folder above the first `k=v`.
-  TargetId target_of(const std::vector<std::string>& path) {
-    const auto file = path.end() - 1;
-    const auto partition = std::find_if(path.begin(), file, [](const std::string& part) {
-      return part.find('=') != std::string::npos;
-    });
-    std::string table = partition == path.begin() ? "bucket" : partition[-1];
-    if (partition - path.begin() > 1) {
-      const std::string& above = partition[-2];
-      table = above.substr(0, above.size() - (above.ends_with(".db") ? 3 : 0)) + "." + table;
+  void follow(TargetId folder, bool is_delete, std::uint64_t key, const FileChange& change) {
+    if (!job_.changes.empty() &&
+        (folder != folder_ || change.time - job_.changes.front().time > kLongestJob ||
+         (!is_delete && job_.keys.contains(key)))) {
+      finish_job();
     }
-    return sink_.target(log_.settings.table.value_or(table), absl::StrJoin(partition, file, "/"));
+    if (folder != folder_) {
+      folder_ = folder;
+      existing_.clear();
+    }
+    job_.changes.push_back(change);
+    if (is_delete) {
+      job_.deletes = true;
+      existing_.erase(key);
+    } else {
+      job_.overwrites |= !existing_.insert(key).second;
+      job_.keys.insert(key);
+    }
   }
 
   // The lake's overwrite and replacement change all of a folder's files, so a job is one of those.
-  void finish(TargetId folder, Job& job) {
+  void finish_job() {
     std::int64_t bytes = 0;
     std::int64_t sized = 0;
-    for (const ObjectVersion* version : job.versions) {
-      bytes += version->size.value_or(Bytes{}).count;
-      sized += version->size ? 1 : 0;
-      if (!job.deletes && !job.overwrites) {
-        sink_.write({.time = version->time,
+    for (const auto& [time, size] : job_.changes) {
+      bytes += size.value_or(Bytes{}).count;
+      sized += size ? 1 : 0;
+      if (!job_.deletes && !job_.overwrites) {
+        sink_.write({.time = time,
                      .action = Action::append_file,
-                     .target = folder,
-                     .size = version->size,
-                     .adds_if_new = true});
+                     .target = folder_,
+                     .size = size,
+                     .adds_if_new = true,
+                     .is_object = true});
       }
     }
-    if (job.deletes || job.overwrites) {
-      sink_.write({job.versions.back()->time,
-                   job.deletes ? Action::replace_files : Action::overwrite_in_place, folder,
-                   sized > 0 ? std::optional(Bytes{bytes / sized}) : std::nullopt});
+    if (job_.deletes || job_.overwrites) {
+      sink_.write({.time = job_.changes.back().time,
+                   .action = job_.deletes ? Action::replace_files : Action::overwrite_in_place,
+                   .target = folder_,
+                   .size = sized > 0 ? std::optional(Bytes{bytes / sized}) : std::nullopt,
+                   .is_object = true});
     }
-    job = {};
+    job_ = {};
   }
 
   const OpenLog& log_;
   LogSink& sink_;
-  std::map<TargetId, Job> jobs_;
-  absl::flat_hash_set<std::string_view> existing_;
+  Sorter by_folder_;
+  std::uint64_t rows_ = 0;
+  TargetId folder_ = 0;
+  Job job_;
+  absl::flat_hash_set<std::uint64_t> existing_;  // Hashes of the keys that the folder holds.
 };
 
 bool is_versions_listing(OpenLog& log) {
@@ -137,11 +163,9 @@ bool is_versions_listing(OpenLog& log) {
 }
 
 void read_s3_versions_log(OpenLog& log, LogSink& sink) {
-  const std::vector<ObjectVersion> versions = read_object_versions(log.input);
   VersionsReader reader(log, sink);
-  for (const ObjectVersion& version : versions) {
-    sink.account(reader.take(version));
-  }
+  each_object_version(log.input,
+                      [&](const ObjectVersion& version) { sink.account(reader.take(version)); });
   reader.finish();
   sink.caveat(
       "A list of object versions lacks the versions that a lifecycle rule removed, and all changes "

@@ -1,63 +1,86 @@
-// The events of all logs as they are read, in any order, and then in time order.
-//
-// A record is its EventKind's number followed by targets. A write has one target, and after it a
-// size in two words if the log gives one.
+// The claims of all logs as they are read, in any order, and then in time order.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/sorter.h"
 #include "io/timestamp.h"
-#include "workloads/logs/log_names.h"
-#include "workloads/query_settings.h"
-#include "workloads/write_style.h"
+#include "workloads/logs/store/records.h"
 
 namespace lakesim {
 
-// What many events share.
-struct EventKind {
-  std::size_t file = 0;
-  std::optional<Action> action;  // Of a write.
-  std::optional<QuerySettings> settings;
-  std::optional<Word> kind_if_new;  // In place of this one, for a partition not seen before.
+// What one file held.
+struct LogSummary {
+  std::string file;
+  std::string format;
+  Duration query_window{};
+  Timestamp first = Timestamp::max();  // Of its events.
+  Timestamp last = Timestamp::min();
+  bool has_queries = false;
+  bool has_writes = false;
+  bool assumed_utc = false;
+  bool assumed_seconds = false;
+
+  bool has_events() const { return has_queries || has_writes; }
 };
+
+// A hash of a query's or commit's id. It is 0 only for an empty id.
+std::uint64_t hash_of_id(std::string_view id);
+
+// A key for a Sorter that brings the records of one group together, in time order.
+inline SortKey by_group_and_time(std::uint64_t group, Timestamp time) {
+  return {static_cast<std::int64_t>(group),
+          static_cast<std::uint64_t>(time.count()) ^ std::uint64_t{1} << 63};
+}
 
 class EventStore {
  public:
   LogNames names;
-  std::vector<EventKind> kinds;
+  std::vector<LogSummary> logs;
+  std::vector<QueryKind> kinds;
 
-  void add_write(Timestamp time, Word kind, TargetId target, std::optional<Bytes> size);
-
-  // Parts of one file that have the same `id`, unless it is empty, become one query at the time of
-  // the earliest.
-  void add_query(Timestamp time, Word kind, Words targets, std::string_view id);
+  // Partial queries of one file that have the same id, and lie within the file's query_window of
+  // the first, become one query at the time of the first.
+  void add_query(Timestamp time, Word kind, std::span<const ReadClaim> reads, std::string_view id,
+                 bool is_partial);
+  void add_write(WriteRecord write);
 
   std::int64_t parts_added() const { return static_cast<std::int64_t>(added_); }
 
-  // Visits the records by time; at equal times writes first, then in the order added. Call it once.
+  // Once the logs are read, hands over their writes in the order added. `restore` takes back those
+  // that are to be replayed, with any changes.
+  void take_writes(const std::function<void(const WriteRecord&)>& visit);
+  void restore(const WriteRecord& write);
+
+  // Visits the events by time; at equal times writes first, then in the order added. A write is a
+  // packed WriteRecord. A query is its kind, the hash of its id, and its packed reads. Call it
+  // once.
   void drain(const std::function<void(Timestamp, Words)>& visit);
+  static constexpr std::size_t kQueryHeadWords = 2;
 
  private:
   void close_open_query();
   void join_queries();
 
   Sorter by_time_;
+  std::unique_ptr<Spool> writes_ = std::make_unique<Spool>();
   std::uint64_t added_ = 0;
   std::vector<Word> record_;
 
   // The rows of a query may lie anywhere in a file. A map of ids would grow with the log, so they
-  // are brought together by sorting on a 128-bit hash. Neighbouring rows are joined beforehand.
+  // are brought together by sorting on the id's hash. Neighbouring rows are joined beforehand.
   std::unique_ptr<Sorter> by_id_ = std::make_unique<Sorter>();
   std::string open_id_;
-  SortKey open_rank_;
-  std::vector<Word> open_;  // Room for its rank, then its record; empty if no query is open.
+  std::uint64_t open_hash_ = 0;
+  Timestamp open_time_{};
+  std::vector<Word> open_;  // Its time and order, then its record; empty if no query is open.
 };
 
 }  // namespace lakesim

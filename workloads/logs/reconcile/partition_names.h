@@ -1,0 +1,37 @@
+// Which partition a name means, and which of two partitions is newer.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workloads/logs/reconcile/table_names.h"
+
+namespace lakesim {
+
+// `2024-03-01` as `20240301`; any other value as it is.
+std::string undashed_date(std::string value);
+
+// What the spellings of one partition have in common: `dt=2024-03-01/r=eu` gives `20240301/eu`.
+std::string partition_values(std::string_view partition);
+
+// Natural order, in which runs of digits compare by value: `day=9` comes before `day=10`. Names
+// that are equal by value, such as `09` and `9`, are in byte order.
+bool precedes_naturally(std::string_view one, std::string_view other);
+
+// The distinct targets that events use. They are ordered by table; within a table, the table itself
+// comes first and then its partitions, oldest first.
+struct ResolvedTargets {
+  struct Target {
+    std::uint32_t table = 0;
+    std::string_view partition;  // Empty for none. Valid for as long as the names are unchanged.
+  };
+
+  std::vector<Target> targets;
+  std::vector<TargetId> position;  // In `targets`, of each of the logs' targets that is used.
+};
+
+ResolvedTargets resolve_targets(const LogNames& names, const ResolvedTables& tables);
+
+}  // namespace lakesim

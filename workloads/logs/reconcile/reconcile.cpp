@@ -1,0 +1,435 @@
+#include "workloads/logs/reconcile/reconcile.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <tuple>
+#include <utility>
+
+#include "base/text.h"
+#include "workloads/logs/log_sink.h"
+#include "workloads/logs/reconcile/log_caveats.h"
+#include "workloads/logs/reconcile/period.h"
+#include "workloads/logs/reconcile/repeats.h"
+#include "workloads/logs/store/spooled_trace.h"
+
+namespace lakesim {
+namespace {
+
+// Gives one number to the writes of one file and table that share an id within the query window.
+class CommitNumbers {
+ public:
+  // Writes come in time order.
+  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window) {
+    while (!open_.empty() && write.time - open_.front().start > open_.front().window) {
+      const auto entry = latest_.find(open_.front().key);
+      if (entry != latest_.end() && entry->second == &open_.front()) {
+        latest_.erase(entry);
+      }
+      open_.pop_front();
+    }
+    const Key key(write.file, table, write.commit);
+    const OpenCommit*& commit = latest_[key];
+    if (commit == nullptr || write.time - commit->start > window) {
+      commit = &open_.emplace_back(OpenCommit{key, write.time, window, ++commits_});
+    }
+    return commit->number;
+  }
+
+ private:
+  using Key = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
+  struct OpenCommit {
+    Key key;
+    Timestamp start;
+    Duration window;
+    std::uint32_t number;
+  };
+
+  std::deque<OpenCommit> open_;
+  absl::flat_hash_map<Key, const OpenCommit*> latest_;
+  std::uint32_t commits_ = 0;
+};
+
+class Reconciler {
+ public:
+  Reconciler(EventStore& store, SpooledTrace& trace)
+      : store_(&store),
+        trace_(&trace),
+        facts_(&trace.known),
+        tables_(resolve_tables(store.names.tables(), store.logs)),
+        targets_(resolve_targets(store.names, tables_)),
+        table_states_(tables_.tables.size()),
+        existence_(targets_.targets.size()),
+        use_(targets_.targets.size()),
+        queries_may_repeat_(std::ranges::count(store.logs, true, &LogSummary::has_queries) > 1),
+        repeated_queries_(store.logs),
+        period_(store.logs) {
+    trace.kinds = store.kinds;
+    for (const QueryKind& kind : store.kinds) {
+      kind_digests_.push_back(kind.settings ? digest_of(*kind.settings) : 0);
+    }
+    for (const ResolvedTargets::Target& target : targets_.targets) {
+      trace.addresses.push_back({target.table});
+    }
+  }
+
+  // The first pass, over the writes alone: whose they are, and which of them are repeats.
+  void settle_writes() {
+    const std::vector<LogSummary>& logs = store_->logs;
+    for (std::size_t i = 0; i < store_->names.tables().size(); ++i) {
+      if (store_->names.tables()[i].has_commit_objects) {
+        table_states_[tables_.of_spelling[i]].has_commit_objects = true;
+      }
+    }
+    // An engine's log may be in several files, of which some hold only writes.
+    std::vector<bool> is_replayed;
+    is_replayed.reserve(logs.size());
+    for (const LogSummary& log : logs) {
+      is_replayed.push_back(std::ranges::any_of(logs, [&](const LogSummary& other) {
+        return other.has_queries && other.format == log.format;
+      }));
+    }
+    const bool may_repeat = std::ranges::count(logs, true, &LogSummary::has_writes) > 1;
+    RepeatedWrites repeats(logs, targets_, tables_.twin);
+    store_->take_writes([&](WriteRecord write) {
+      write.target = targets_.position[write.target];
+      if (write.origin == WriteOrigin::logging_engine) {
+        write.origin =
+            is_replayed[write.file] ? WriteOrigin::replayed_engine : WriteOrigin::unknown;
+      }
+      const std::uint32_t table = table_of(write.target);
+      if (write.is_guess && write.action == Action::alter_schema &&
+          tables_.tables[table].table_format == TableFormat::iceberg) {
+        write.action = Action::commit_snapshot;
+      }
+      if (write.is_object && write.action != Action::commit_snapshot &&
+          table_states_[table].has_commit_objects) {
+        return;  // A data file is invisible until the commit that names it.
+      }
+      if (may_repeat) {
+        repeats.add(write);
+      } else {
+        store_->restore(write);
+      }
+    });
+    repeats.drain([&](const WriteRecord& write) { store_->restore(write); });
+  }
+
+  // The second pass, over all the events in time order.
+  void add(Timestamp time, Words record) {
+    const Time at = time - facts_->start;
+    if (record[0] == WriteRecord::kMark) {
+      add_write(at, WriteRecord::unpacked(record));
+    } else {
+      add_query(at, record);
+    }
+  }
+
+  void finish() {
+    add_time_zone_caveat(store_->logs, *facts_);
+    report_repeats();
+    report_unmatched_writes();
+    add_partition_caveats(targets_.targets, use_, *facts_);
+    facts_->period = period_.period(*facts_);
+    label_partitions();
+    number_tables();
+    facts_->fingerprint = digest_.bits;
+  }
+
+ private:
+  enum class Existence : std::uint8_t {
+    unknown,  // Nothing has shown the partition yet. If nothing adds it, it was always there.
+    present,
+    dropped,
+  };
+
+  struct TableState {
+    bool is_read = false;
+    bool has_commit_objects = false;
+    std::int64_t writes = 0;
+    std::uint64_t turn = 0;  // Its place among the tables of the query that last read it.
+  };
+
+  std::uint32_t table_of(TargetId target) const { return trace_->addresses[target].table; }
+  bool names_partition(TargetId target) const {
+    return !targets_.targets[target].partition.empty();
+  }
+
+  void add_write(Time at, WriteRecord write) {
+    const bool changes_lake = write.action != Action::refresh_table;
+    if (changes_lake) {
+      period_.add_write(at, write.file);
+    }
+    if (write.is_repeat) {
+      ++repeated_writes_;
+      return;
+    }
+    const std::uint32_t position = table_of(write.target);
+    LoggedTable& table = tables_.tables[position];
+    TableState& state = table_states_[position];
+    if (changes_lake && names_partition(write.target)) {
+      follow_existence(write);
+    }
+    if (write.action == Action::create_table && !state.is_read && state.writes == 0) {
+      table.exists_at_start = false;
+    }
+    table.gains_partitions |= write.action == Action::add_partition;
+    table.has_snapshots |= write.action == Action::commit_snapshot;
+    if (write.commit != 0) {
+      write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window);
+    }
+    ++state.writes;
+    ++facts_->writes[write.action];
+    use_[write.target].written = true;
+    facts_->last_event = at;
+    trace_->append_write(at, write);
+    digest_ = digest_.with(at.count())
+                  .with(name_of(write.action))
+                  .with(std::uint64_t{write.commit} << 32 | write.target)
+                  .with(write.size ? write.size->count : -1)
+                  .with(static_cast<std::uint64_t>(write.origin));
+  }
+
+  void follow_existence(WriteRecord& write) {
+    Existence& existence = existence_[write.target];
+    if (write.adds_if_new && existence != Existence::present &&
+        (write.action == Action::append_file || write.action == Action::replace_files)) {
+      write.action = Action::add_partition;
+    }
+    if (write.action == Action::add_partition && existence == Existence::unknown) {
+      added_.push_back(write.target);
+    }
+    if (facts_->queries == 0) {
+      std::int64_t& early = tables_.tables[table_of(write.target)].early_partitions;
+      early += write.action == Action::add_partition && existence != Existence::present ? 1 : 0;
+      early -= write.action == Action::drop_partition && existence != Existence::dropped ? 1 : 0;
+    }
+    existence = write.action == Action::drop_partition ? Existence::dropped : Existence::present;
+  }
+
+  void add_query(Time at, Words record) {
+    const Word kind = record[0];
+    const Word id = record[1];
+    reads_.clear();
+    unpack_reads(record.subspan(EventStore::kQueryHeadWords), [&](ReadClaim read) {
+      read.target = targets_.position[read.target];
+      if (read.evidence == ReadEvidence::found && existence_[read.target] == Existence::unknown) {
+        existence_[read.target] = Existence::present;
+      }
+      reads_.push_back({0, read});
+    });
+    if (reads_.size() > 1) {
+      group_by_table();
+    }
+    if (queries_may_repeat_ &&
+        repeated_queries_.is_repeat(at, trace_->kinds[kind].file, signature(id), id != 0)) {
+      ++repeated_queries_count_;
+      return;
+    }
+    packed_.clear();
+    for (auto& [turn, read] : reads_) {
+      const std::uint32_t table = table_of(read.target);
+      table_states_[table].is_read = true;
+      if (read.evidence == ReadEvidence::matched_nothing) {
+        tables_.tables[table].is_partitioned = true;
+      } else {
+        read.evidence = ReadEvidence::asked;  // A replay does not tell the other two apart.
+        use_[read.target].read = true;
+      }
+      pack_read(read, packed_);
+    }
+    ++facts_->queries;
+    facts_->last_event = at;
+    period_.add_query(at);
+    trace_->append_query(at, kind, packed_);
+    digest_ = digest_.with(at.count() ^ kind_digests_[kind]);
+    for (const Word word : packed_) {
+      digest_ = digest_.with(word);
+    }
+  }
+
+  // Leaves each table's reads together and distinct, in the order of the tables' first rows. A read
+  // of a whole table takes the place of reads of its partitions, and any read takes the place of
+  // one that matched nothing. The first read of a table gets one number for all of its filters.
+  void group_by_table() {
+    const std::uint64_t first_turn = ++turns_;
+    filters_.clear();
+    for (auto& [turn, read] : reads_) {
+      std::uint64_t& table_turn = table_states_[table_of(read.target)].turn;
+      turn = table_turn = table_turn < first_turn ? ++turns_ : table_turn;
+      if (read.filter != 0) {
+        filters_.emplace_back(turn, std::exchange(read.filter, 0));
+      }
+    }
+    const auto is_empty = [](const OrderedRead& each) {
+      return each.read.evidence == ReadEvidence::matched_nothing;
+    };
+    std::ranges::sort(reads_, {}, [&](const OrderedRead& each) {
+      return std::pair(each.turn, std::uint64_t{is_empty(each)} << 32 | each.read.target);
+    });
+    const auto is_covered = [&](const OrderedRead& kept, const OrderedRead& next) {
+      return kept.turn == next.turn && (kept.read.target == next.read.target || is_empty(next) ||
+                                        !names_partition(kept.read.target));
+    };
+    std::size_t kept = 0;
+    for (std::size_t next = 1; next < reads_.size(); ++next) {
+      if (!is_covered(reads_[kept], reads_[next])) {
+        reads_[++kept] = reads_[next];
+      }
+    }
+    reads_.resize(kept + 1);
+
+    std::ranges::sort(filters_);
+    filters_.erase(std::unique(filters_.begin(), filters_.end()), filters_.end());
+    for (const auto& [turn, filter] : filters_) {
+      Word& joint = std::ranges::lower_bound(reads_, turn, {}, &OrderedRead::turn)->read.filter;
+      joint = joint == 0 ? filter : low_word(RandomKey{joint}.with(filter).bits >> 33) | 1;
+    }
+  }
+
+  // Of a query with an id, its tables; of one without, its partitions too. Order does not matter.
+  std::uint64_t signature(Word id) const {
+    std::uint64_t sum = RandomKey{}.with(id).bits;
+    for (std::size_t i = 0; i < reads_.size(); ++i) {
+      const TargetId target = reads_[i].read.target;
+      if (id == 0 || i == 0 || reads_[i].turn != reads_[i - 1].turn) {
+        sum += RandomKey{1}.with(id == 0 ? target : table_of(target)).bits;
+      }
+    }
+    return sum;
+  }
+
+  void report_repeats() {
+    std::string repeats =
+        repeated_queries_count_ > 0 ? counted(repeated_queries_count_, "query", "queries") : "";
+    if (repeated_writes_ > 0) {
+      repeats += (repeats.empty() ? "" : " and ") + counted(repeated_writes_, "write");
+    }
+    if (!repeats.empty()) {
+      facts_->notes.push_back(
+          fmt::format("The logs repeat each other in {}. Each counts once.", repeats));
+    }
+  }
+
+  void report_unmatched_writes() {
+    std::int64_t tables = 0;
+    std::optional<std::size_t> most_written;
+    for (std::size_t table = 0; table < table_states_.size(); ++table) {
+      const TableState& state = table_states_[table];
+      if (!state.is_read && state.writes > 0) {
+        ++tables;
+        facts_->unmatched_writes += state.writes;
+        if (!most_written || state.writes > table_states_[*most_written].writes) {
+          most_written = table;
+        }
+      }
+    }
+    if (!most_written || facts_->queries == 0) {
+      return;
+    }
+    const auto read = std::ranges::find(table_states_, true, &TableState::is_read);
+    const bool is_all = facts_->unmatched_writes == facts_->all_writes();
+    (is_all ? facts_->caveats : facts_->notes)
+        .push_back(fmt::format(
+            "{} of {} went to {} that no logged query reads, such as {}. Check that the logs "
+            "name tables alike: the queries have names such as {}.",
+            with_commas(facts_->unmatched_writes), counted(facts_->all_writes(), "write"),
+            counted(tables, "table"), quote(tables_.tables[*most_written].name),
+            quote(tables_.tables[read - table_states_.begin()].name)));
+  }
+
+  // Those that exist at the start come first, by name, and then the others as they are added.
+  void label_partitions() {
+    const auto label = [&](TargetId target) {
+      auto& names = tables_.tables[table_of(target)].partition_names;
+      trace_->addresses[target].label = static_cast<PartitionLabel>(names.size());
+      names.emplace_back(targets_.targets[target].partition);
+      digest_ = digest_.with(target).with(names.back());
+    };
+    std::vector<bool> is_added(use_.size());
+    for (const TargetId target : added_) {
+      is_added[target] = true;
+    }
+    for (TargetId target = 0; target < use_.size(); ++target) {
+      if (names_partition(target) && !is_added[target] &&
+          (use_[target].read || use_[target].written || existence_[target] == Existence::present)) {
+        label(target);
+        ++tables_.tables[table_of(target)].initial_partitions;
+      }
+    }
+    std::ranges::for_each(added_, label);
+  }
+
+  // A table is left out if all of its writes turned out to be another table's.
+  void number_tables() {
+    std::vector<std::uint32_t> numbers;
+    for (std::size_t table = 0; table < table_states_.size(); ++table) {
+      numbers.push_back(static_cast<std::uint32_t>(facts_->tables.size()));
+      if (table_states_[table].is_read || table_states_[table].writes > 0) {
+        LoggedTable& kept = facts_->tables.emplace_back(std::move(tables_.tables[table]));
+        kept.writes = table_states_[table].writes;
+        kept.early_partitions = facts_->queries > 0 ? kept.early_partitions : 0;
+        digest_ = digest_.with(kept.name)
+                      .with(kept.table_format ? name_of(*kept.table_format) : "")
+                      .with(kept.file_format ? name_of(*kept.file_format) : "")
+                      .with(std::uint64_t{kept.is_partitioned});
+      }
+    }
+    for (TargetAddress& address : trace_->addresses) {
+      address.table = numbers[address.table];
+    }
+  }
+
+  struct OrderedRead {
+    std::uint64_t turn = 0;
+    ReadClaim read;
+  };
+
+  EventStore* store_;
+  SpooledTrace* trace_;
+  TraceFacts* facts_;
+  ResolvedTables tables_;
+  ResolvedTargets targets_;
+  std::vector<TableState> table_states_;
+  std::vector<Existence> existence_;  // By target, as is the next.
+  std::vector<TargetUse> use_;
+  std::vector<TargetId> added_;  // The partitions that are first shown by being added, in order.
+  bool queries_may_repeat_;
+  RepeatedQueries repeated_queries_;
+  std::int64_t repeated_queries_count_ = 0;
+  std::int64_t repeated_writes_ = 0;
+  CommitNumbers commits_;
+  PeriodFinder period_;
+  std::vector<std::uint64_t> kind_digests_;
+  RandomKey digest_;
+
+  // Of the query at hand:
+  std::vector<OrderedRead> reads_;
+  std::vector<std::pair<std::uint64_t, Word>> filters_;  // With their tables' turns.
+  std::vector<Word> packed_;
+  std::uint64_t turns_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trace> reconcile(EventStore& store, TraceFacts facts, const Progress& progress) {
+  auto trace = std::make_unique<SpooledTrace>();
+  trace->known = std::move(facts);
+  Reconciler reconciler(store, *trace);
+  reconciler.settle_writes();
+  std::int64_t done = 0;
+  store.drain([&](Timestamp time, Words record) {
+    reconciler.add(time, record);
+    constexpr std::int64_t kRecordsPerReport = 1 << 16;
+    if (++done % kRecordsPerReport == 0) {
+      progress.report("sorting by time",
+                      static_cast<double>(done) / static_cast<double>(store.parts_added()));
+    }
+  });
+  reconciler.finish();
+  return trace;
+}
+
+}  // namespace lakesim

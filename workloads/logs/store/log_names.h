@@ -1,0 +1,68 @@
+// The names of the tables and partitions that logs mention, as they spell them, each stored once.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workloads/logs/claims.h"
+
+namespace lakesim {
+
+// One spelling of a table's name, and what the logs say under it.
+struct SpelledTable {
+  std::string name;
+  std::uint32_t file = 0;  // The first log that has it.
+  TableTraits traits;
+  bool is_used = false;  // A row may be skipped after its names were looked up.
+  bool is_read = false;
+  bool spells_by_values = false;    // Some partition has PartitionSpelling::values.
+  bool is_folder = false;           // It comes from a path that does not name the database.
+  bool has_commit_objects = false;  // A log of objects shows its commits.
+};
+
+class LogNames {
+ public:
+  struct Target {
+    std::uint32_t table = 0;  // A position in `tables()`.
+    bool is_used = false;
+    bool is_read = false;
+  };
+
+  // Numbers stay below this, which leaves a word's top bits free for flags.
+  static constexpr TargetId kMostTargets = TargetId{1} << 29;
+
+  // Throws InputError if there are too many.
+  TargetId target(std::string_view table, std::string_view partition, PartitionSpelling spelling,
+                  std::uint32_t file);
+
+  void mark_written(TargetId target);
+  void mark_read(TargetId target) {
+    if (!targets_[target].is_read) {
+      mark_first_read(target);
+    }
+  }
+
+  SpelledTable& table_of(TargetId target) { return tables_[targets_[target].table]; }
+  const std::deque<SpelledTable>& tables() const { return tables_; }  // In order of appearance.
+  const std::vector<Target>& targets() const { return targets_; }
+
+  // The partition of each target; empty for none. Valid until a target is added.
+  std::vector<std::string_view> partitions() const;
+
+ private:
+  void mark_first_read(TargetId target);
+
+  // The key is the table, the partition and then the table's length, so a row costs one look-up.
+  absl::flat_hash_map<std::string, TargetId> ids_;
+  std::string key_;
+  std::vector<Target> targets_;
+  std::deque<SpelledTable> tables_;
+  absl::flat_hash_map<std::string_view, std::uint32_t> table_positions_;
+};
+
+}  // namespace lakesim

@@ -1,0 +1,66 @@
+// How queries and writes are packed into words, for sorting and replaying outside memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "io/spool.h"
+#include "workloads/logs/claims.h"
+#include "workloads/logs/store/log_names.h"
+
+namespace lakesim {
+
+// What many queries share. A query's record starts with the number of its kind.
+struct QueryKind {
+  std::uint32_t file = 0;
+  std::optional<QuerySettings> settings;
+};
+
+// A read is one word: its target, with its evidence in the bits above. If it has a filter, a word
+// that holds the filter and kFilterMark comes first.
+inline constexpr Word kFilterMark = Word{1} << 31;
+
+inline void pack_read(const ReadClaim& read, std::vector<Word>& words) {
+  if (read.filter != 0) {
+    words.push_back(kFilterMark | read.filter);
+  }
+  words.push_back(static_cast<Word>(read.evidence) * LogNames::kMostTargets + read.target);
+}
+
+template <class Visit>
+void unpack_reads(Words words, Visit&& visit) {
+  Word filter = 0;
+  for (const Word word : words) {
+    if ((word & kFilterMark) != 0) {
+      filter = word & ~kFilterMark;
+    } else {
+      visit(ReadClaim{word % LogNames::kMostTargets,
+                      static_cast<ReadEvidence>(word / LogNames::kMostTargets), filter});
+      filter = 0;
+    }
+  }
+}
+
+struct WriteRecord {
+  Timestamp time{};
+  std::uint64_t order = 0;  // Among all the rows that were read.
+  std::uint32_t file = 0;
+  TargetId target = 0;
+  Action action = Action::append_file;
+  std::optional<Bytes> size;
+  std::uint32_t commit = 0;  // The hash of its id, and in a finished trace the commit's number.
+  WriteOrigin origin = WriteOrigin::unknown;
+  bool adds_if_new = false;
+  bool is_guess = false;
+  bool is_object = false;
+  bool is_repeat = false;  // Another record stands for this write.
+
+  // Its first word is one that no query's record starts with.
+  static constexpr Word kMark = ~Word{0};
+  std::array<Word, 11> packed() const;
+  static WriteRecord unpacked(Words words);
+};
+
+}  // namespace lakesim
