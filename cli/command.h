@@ -16,7 +16,7 @@ namespace lakesim {
 class RankLink;
 struct Registries;
 
-// The exit status. Bad input or usage, 2, is an InputError.
+// The exit status. For bad input or usage, a command throws InputError, which gives status 2.
 enum class Status : std::uint8_t { success = 0, check_failed = 1 };
 
 struct Flag {

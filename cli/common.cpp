@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "experiment/engines/engine_config.h"
 #include "experiment/scenario/sweep.h"
 #include "report/text/text_layout.h"
 
@@ -13,7 +14,7 @@ std::vector<Flag> with_common_flags(std::vector<Flag> own) {
   own.insert(
       own.end(),
       {{"output,o", "DIR", "the folder for results (default results/NAME)"},
-       {"set", "PATH=VALUE", "change a key of the scenario, as in policies.lru.ttl=5m", true},
+       {"set", "PATH=VALUE", "change an option of the scenario, as in policies.lru.ttl=5m", true},
        {"jobs,j", "N", "runs at once (default: the number of processors)"},
        {"no-plots", "", "draw no plots"},
        {"quiet,q", "", "show no progress and no table; only warnings and what failed"}});
@@ -25,6 +26,7 @@ void apply_set_flags(const Arguments& arguments, Setting& scenario) {
     apply_assignment(scenario, assignment);
   }
   anchor_paths(scenario, {});
+  embed_engine_configs(scenario);
 }
 
 ScenarioSource scenario_from(const Arguments& arguments) {

@@ -11,7 +11,7 @@
 
 namespace lakesim {
 
-// -o, --set, --jobs, --no-plots and --quiet, after a command's own flags.
+// Returns a command's own flags, followed by -o, --set, --jobs, --no-plots and --quiet.
 std::vector<Flag> with_common_flags(std::vector<Flag> own);
 
 // Applies each --set. Paths that it gives are relative to the current folder.
@@ -22,10 +22,10 @@ ScenarioSource scenario_from(const Arguments& arguments);
 
 int jobs_from(const Arguments& arguments);
 
-// -o, or results/NAME.
+// The folder that -o names, or else results/NAME.
 std::filesystem::path output_from(const Arguments& arguments, const std::string& name);
 
-// To standard error. --quiet does not hide them.
+// Prints to standard error, even under --quiet.
 void print_warnings(std::span<const std::string> warnings);
 
 }  // namespace lakesim

@@ -11,7 +11,7 @@
 namespace lakesim {
 namespace {
 
-// For a run whose time 0 has no date of its own: 2024-01-01.
+// A run whose time 0 has no date of its own is logged as starting on 2024-01-01.
 constexpr Timestamp kUsualStart = std::chrono::days(19'723);
 
 // A policy with no cache has no counters to show.

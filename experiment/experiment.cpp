@@ -4,6 +4,7 @@
 
 #include "experiment/caveats.h"
 #include "experiment/cell_setup.h"
+#include "experiment/engines/engine_config.h"
 #include "experiment/running/key_runs.h"
 #include "experiment/scenario/sweep.h"
 #include "experiment/statistics/intervals.h"
@@ -54,10 +55,12 @@ void run_lake(Results& results, const Sweep& sweep, Inputs& inputs,
 
 Results run_experiment(const ScenarioSource& source, Inputs& inputs,
                        const ExperimentOptions& options) {
-  const Sweep sweep(source.setting);
+  Setting setting = source.setting;
+  embed_engine_configs(setting);
+  const Sweep sweep(setting);
   const Scenario& first = sweep.points.front().scenario;
   Results results{.name = source.name,
-                  .scenario = resolved_scenario(source.setting),
+                  .scenario = resolved_scenario(setting),
                   .axes = sweep.axes,
                   .policies = first.policy_names(),
                   .baseline = first.baseline ? first.baseline->name : first.policies.front().name};

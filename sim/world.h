@@ -18,7 +18,8 @@ struct World {
   explicit World(const RunSettings& run);
 
   const CachingRule& rule(const Table& table, Tier tier) const {
-    return caches.rules[table.group][tier];
+    const std::vector<bool>& left_out = caches.left_out[tier];
+    return !left_out.empty() && left_out[table.id] ? uncached : caches.rules[table.group][tier];
   }
   Service& service_for(Tier tier) {
     return goes_to_metastore(definition_of(tier).call) ? metastore : object_store;
@@ -43,6 +44,7 @@ struct World {
   const CachePlan& caches;
   const ReaderSettings reader;  // With the policy's own options applied.
   const bool has_query_settings;
+  const CachingRule uncached{.enabled = false};  // For a table that `only_tables` leaves out.
 
   Kernel kernel;
   Lake lake;

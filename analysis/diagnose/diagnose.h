@@ -1,7 +1,8 @@
 // Traces a real short read to the version whose length the reader had listed.
 //
-// Spark returns each line that begins at or before the listed length. So that length lies between
-// the start of the last row returned and the start of the next, and is some earlier version's size.
+// Spark returns each line that begins at or before the listed length. The listed length therefore
+// lies between the start of the last row returned and the start of the next row. If it explains the
+// short read, some earlier version has a size in that range.
 #pragma once
 
 #include <array>
@@ -37,7 +38,7 @@ struct Diagnosis {
   std::optional<ObjectVersion> listed;  // With `listed_length`: the newest version that fits.
   std::vector<TestedVersion> earlier;   // Newest first.
 
-  // Sentences, in which users' text is printable.
+  // These are whole sentences. Any text from the user's files in them is safe to print.
   std::string finding;
   std::vector<std::string> not_shown;
   std::vector<std::string> collect_next;

@@ -16,7 +16,7 @@ struct TextRow {
   std::string_view text;  // Trimmed; valid until the input moves.
 };
 
-// As Java's String.trim, with which Spark finds blank lines.
+// Trims as Java's String.trim does, because Spark uses that to find blank lines.
 std::string_view java_trimmed(std::string_view line) {
   const auto is_blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
   while (!line.empty() && is_blank(line.front())) {

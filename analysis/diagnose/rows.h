@@ -15,7 +15,7 @@ namespace lakesim {
 // What a job returned.
 struct ReturnedRows {
   std::int64_t count = 0;
-  std::optional<std::uint64_t> fingerprint;  // Of their text, in any order; if it is known.
+  std::optional<std::uint64_t> fingerprint;  // A hash of their text that ignores their order.
 };
 
 // Where a read of some number of rows ends in the complete object.
@@ -24,8 +24,8 @@ struct ObjectSurvey {
   std::optional<Bytes> compressed_size;  // If the file was compressed.
   std::int64_t rows = 0;
 
-  // Where the last returned row begins, the one before it, and the two after. A row before the
-  // first begins at 0, and one past the last at `size`.
+  // The offsets of the last returned row, the row before it and the two rows after it. A row that
+  // would come before the first has offset 0, and one that would come after the last has `size`.
   Bytes previous_row;
   Bytes last_row;
   Bytes next_row;

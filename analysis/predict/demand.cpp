@@ -73,6 +73,11 @@ std::string unmet_assumption_in_model(const Model& model) {
   if (model.workload.has_query_settings()) {
     return "queries carry their own cache settings";
   }
+  for (const CachePlan& plan : model.caches) {
+    if (!std::ranges::all_of(plan.left_out, [](const auto& tables) { return tables.empty(); })) {
+      return "a policy caches only some of a group's tables";
+    }
+  }
   if (platform.cluster.restarts) {
     return "nodes restart, so the caches have no steady state";
   }

@@ -43,7 +43,7 @@ struct Bound {
   // holds.
   double excess(double value) const;
 
-  // The unfavourable end of the interval, `reach` times as far from the value as it is.
+  // The unfavourable end of the confidence interval, after widening it by a factor of `reach`.
   std::optional<double> worst_in(const Cell& cell, double reach = 1) const;
 };
 
@@ -53,8 +53,9 @@ struct Goal {
   std::vector<Bound> bounds;
 };
 
-// Outcomes are exclusive, so a bound on stale queries alone would reward short reads. These are
-// the rates of short, mixed and failed reads that `goal` leaves open; their limits are still 0.
+// A query has only one outcome, so a bound on stale queries alone would reward short reads. A guard
+// is a bound on a rate of short, mixed or failed reads that `goal` does not bound itself. The
+// limits are left at 0, to be set from the starting policy's own rates.
 std::vector<Bound> guards_for(const Goal& goal, const std::vector<std::string>& groups);
 
 }  // namespace lakesim

@@ -9,8 +9,9 @@ namespace {
 
 constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
 
-// The same queries meet the same writes, yet a few milliseconds of planning can move one across a
-// write. So a guard allows that many `queries`, and that `share` of the start's rate.
+// Two policies meet the same queries and writes, but a few milliseconds more of planning can put a
+// query on the other side of a write. So a guard allows this many `queries` more than the starting
+// policy had, plus this `share` of its rate.
 Bound with_start_as_limit(Bound guard, const Cell& start, double share, double queries) {
   const std::optional<double> all = guard.target.row_in(start)["queries"].value;
   guard.limit =
@@ -34,7 +35,7 @@ Judge::Judge(const Goal& goal, const std::vector<Bound>& guards, double caution)
 Score Judge::score(const Cell& cell, const Cell& start, Fidelity fidelity) const {
   const std::optional<double> objective = goal_->objective.value_in(cell);
   Score score{!objective ? kUnmeasured : goal_->maximizes ? -*objective : *objective};
-  // Near 100%, a gain is large or small beside what is missing.
+  // For a rate near 100%, a gain is measured against the distance that is left to 100%.
   if (objective && goal_->maximizes && goal_->objective.declared().unit == Metric::Unit::fraction) {
     score.cost += 1;
   }

@@ -1,4 +1,4 @@
-// Holds results against a goal: as scores while searching, and as verdicts when confirming.
+// Compares results with a goal. It gives scores during the search, and verdicts on the winner.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace lakesim {
 
 class Judge {
  public:
-  // `caution` is how many times its interval's reach a search keeps between a value and its bound.
+  // The search keeps each value `caution` half-widths of its confidence interval inside its bound.
   Judge(const Goal& goal, const std::vector<Bound>& guards, double caution);
 
   // `start` is the starting policy on the same runs as `cell`.
@@ -28,7 +28,7 @@ class Judge {
   double caution_;
 };
 
-// What the frontier sets against the objective: the first bound of the user's on another metric.
+// The frontier's second axis: the user's first bound on a metric other than the objective.
 Bound trade_off_of(const Goal& goal, bool has_writes);
 
 // Marks the trials that no other beats on both the objective and the trade-off, among those that

@@ -23,9 +23,9 @@ std::vector<Choice> scaled_winners(const Tuning& tuning) {
   return choices;
 }
 
-std::vector<Nudge> nudges_of(const Tuning& tuning, const MeasureChoices& measure) {
+std::vector<Sensitivity> sensitivities_of(const Tuning& tuning, const MeasureChoices& measure) {
   std::vector<Choice> choices{tuning.winner};
-  std::vector<Nudge> nudges;
+  std::vector<Sensitivity> sensitivities;
   for (std::size_t i = 0; i < tuning.winner.size(); ++i) {
     const Parameter& parameter = tuning.parameters[i];
     const double here = parameter.levels[tuning.winner[i]].position;
@@ -35,28 +35,30 @@ std::vector<Nudge> nudges_of(const Tuning& tuning, const MeasureChoices& measure
       if (level != tuning.winner[i] &&
           (!parameter.is_ordered() || level == half || level == twice)) {
         choices.emplace_back(tuning.winner)[i] = level;
-        nudges.push_back({i, level});
+        sensitivities.push_back({i, level});
       }
     }
   }
   const std::vector<const Cell*> cells = measure(choices);
-  std::vector<Nudge> known;
+  std::vector<Sensitivity> known;
   std::vector<double> weight(tuning.winner.size());
-  for (std::size_t i = 0; i < nudges.size(); ++i) {
+  for (std::size_t i = 0; i < sensitivities.size(); ++i) {
     const auto change_in = [&](const Target& target) {
       return target.value_in(*cells[i + 1]).value_or(NAN) -
              target.value_in(*cells[0]).value_or(NAN);
     };
-    Nudge& nudge = nudges[i];
-    nudge.objective_change = change_in(tuning.goal.objective);
-    nudge.trade_off_change = change_in(tuning.trade_off.target);
-    if (std::isfinite(nudge.objective_change + nudge.trade_off_change)) {
-      weight[nudge.parameter] = std::max(weight[nudge.parameter], std::abs(nudge.objective_change));
-      known.push_back(nudge);
+    Sensitivity& sensitivity = sensitivities[i];
+    sensitivity.objective_change = change_in(tuning.goal.objective);
+    sensitivity.trade_off_change = change_in(tuning.trade_off.target);
+    if (std::isfinite(sensitivity.objective_change + sensitivity.trade_off_change)) {
+      weight[sensitivity.parameter] =
+          std::max(weight[sensitivity.parameter], std::abs(sensitivity.objective_change));
+      known.push_back(sensitivity);
     }
   }
-  std::ranges::stable_sort(known, std::greater<>(),
-                           [&](const Nudge& nudge) { return weight[nudge.parameter]; });
+  std::ranges::stable_sort(known, std::greater<>(), [&](const Sensitivity& sensitivity) {
+    return weight[sensitivity.parameter];
+  });
   return known;
 }
 

@@ -24,33 +24,33 @@ constexpr std::array kRoundTimes{1.0,    2.0,     5.0,     10.0,    15.0,    30.
                                  7200.0, 10800.0, 14400.0, 21600.0, 28800.0, 43200.0};
 
 // The gap to the next level: the largest round step within 4%.
-double step_from(ParameterUnit scale, double amount) {
+double step_from(ParameterUnit unit, double amount) {
   const double most = amount / 25;
-  if (scale == ParameterUnit::bytes) {
+  if (unit == ParameterUnit::bytes) {
     return std::max(1.0, std::exp2(std::floor(std::log2(most))));
   }
   const double decade = std::pow(10, std::floor(std::log10(most)));
   const double decimal = decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
-  if (scale == ParameterUnit::number || scale == ParameterUnit::entries) {
-    return scale == ParameterUnit::number ? decimal : std::max(1.0, decimal);
+  if (unit == ParameterUnit::number || unit == ParameterUnit::entries) {
+    return unit == ParameterUnit::number ? decimal : std::max(1.0, decimal);
   }
   if (most > 2 * kTimeSteps.back()) {
     return kTimeSteps.back() * std::exp2(std::floor(std::log2(most / kTimeSteps.back())));
   }
   const auto* above = std::ranges::upper_bound(kTimeSteps, std::max(most, 1.0));
-  return std::max(above[-1], scale == ParameterUnit::minutes ? 60.0 : 1.0);
+  return std::max(above[-1], unit == ParameterUnit::minutes ? 60.0 : 1.0);
 }
 
-bool is_round_amount(ParameterUnit scale, double amount) {
+bool is_round_amount(ParameterUnit unit, double amount) {
   if (amount == 0 || std::isinf(amount)) {
     return true;
   }
-  if (scale == ParameterUnit::seconds || scale == ParameterUnit::minutes) {
+  if (unit == ParameterUnit::seconds || unit == ParameterUnit::minutes) {
     return std::ranges::binary_search(kRoundTimes, amount) || std::fmod(amount, 86400) == 0;
   }
-  const double unit = scale == ParameterUnit::bytes ? std::exp2(std::floor(std::log2(amount))) / 2
-                                                    : std::pow(10, std::floor(std::log10(amount)));
-  return std::abs(std::remainder(amount, unit)) < 1e-9 * unit;
+  const double base = unit == ParameterUnit::bytes ? std::exp2(std::floor(std::log2(amount))) / 2
+                                                   : std::pow(10, std::floor(std::log10(amount)));
+  return std::abs(std::remainder(amount, base)) < 1e-9 * base;
 }
 
 // The unit in which a range was typed.
@@ -66,17 +66,17 @@ std::pair<ParameterUnit, double> amount_of(const std::string& text) {
 }
 
 std::vector<Level> levels_in_range(const std::string& least_text, const std::string& most_text) {
-  const auto [least_scale, least] = amount_of(least_text);
-  const auto [most_scale, most] = amount_of(most_text);
-  const ParameterUnit scale = std::max(least_scale, most_scale);
-  if ((least_scale != most_scale && std::min(least_scale, most_scale) < ParameterUnit::entries) ||
+  const auto [least_unit, least] = amount_of(least_text);
+  const auto [most_unit, most] = amount_of(most_text);
+  const ParameterUnit unit = std::max(least_unit, most_unit);
+  if ((least_unit != most_unit && std::min(least_unit, most_unit) < ParameterUnit::entries) ||
       least < 0 || least >= most || most > 1e15) {
     throw InputError("a range takes two durations, sizes or numbers, the smaller first");
   }
-  std::vector<Level> levels = ladder(scale, least > 0 ? least : most / 1e4, most);
+  std::vector<Level> levels = levels_between(unit, least > 0 ? least : most / 1e4, most);
   for (const double end : {least, most}) {
     if (std::ranges::find(levels, end, &Level::amount) == levels.end()) {
-      levels.push_back(level_of(scale, end));
+      levels.push_back(level_of(unit, end));
     }
   }
   return levels;
@@ -84,26 +84,26 @@ std::vector<Level> levels_in_range(const std::string& least_text, const std::str
 
 }  // namespace
 
-Level level_of(ParameterUnit scale, double amount) {
+Level level_of(ParameterUnit unit, double amount) {
   std::string label;
-  if (scale == ParameterUnit::seconds || scale == ParameterUnit::minutes) {
+  if (unit == ParameterUnit::seconds || unit == ParameterUnit::minutes) {
     label = spell(std::isinf(amount) ? kNever : from_seconds(amount));
   } else if (std::isinf(amount)) {
     label = "unlimited";
   } else {
-    label = scale == ParameterUnit::bytes ? spell(Bytes{std::llround(amount)})
-                                          : fmt::format("{:.15g}", amount);
+    label = unit == ParameterUnit::bytes ? spell(Bytes{std::llround(amount)})
+                                         : fmt::format("{:.15g}", amount);
   }
-  return {label, amount, is_round_amount(scale, amount)};
+  return {label, amount, is_round_amount(unit, amount)};
 }
 
-std::vector<Level> ladder(ParameterUnit scale, double least, double most) {
+std::vector<Level> levels_between(ParameterUnit unit, double least, double most) {
   std::vector<Level> levels;
-  double step = step_from(scale, least);
+  double step = step_from(unit, least);
   double amount = std::ceil(least / step - 1e-9) * step;
   while (amount <= most * (1 + 1e-12)) {
-    levels.push_back(level_of(scale, amount));
-    step = step_from(scale, amount);
+    levels.push_back(level_of(unit, amount));
+    step = step_from(unit, amount);
     amount = (std::floor(amount / step + 1e-9) + 1) * step;
   }
   return levels;
@@ -155,9 +155,9 @@ Parameter parameter_from_text(const std::string& text, const std::string& policy
       !parameter.name.ends_with(".read_delay")) {
     throw InputError(location, head + " says how settings are measured, so it cannot be tuned");
   }
-  const bool is_policy_key = head != "tables" && is_policy_option(head);
+  const bool is_of_policy = head != "tables" && is_policy_option(head);
   const std::string path =
-      is_policy_key ? fmt::format("policies.{}.{}", policy, parameter.name) : parameter.name;
+      is_of_policy ? fmt::format("policies.{}.{}", policy, parameter.name) : parameter.name;
   const std::string values = text.substr(equals + 1);
   const auto assign = [&](Level& level, Setting value) {
     value.location = location;

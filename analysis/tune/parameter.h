@@ -1,5 +1,6 @@
-// One thing that a search may change, and the values that it may take. Every value is one that a
-// person would type, so what is simulated is what is printed.
+// A parameter is one thing that a search may change, and its levels are the values that it may
+// take. Every level is one that a person would type, so what is simulated is exactly what is
+// printed.
 #pragma once
 
 #include <cstddef>
@@ -46,9 +47,9 @@ void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters,
                   const Choice& choice);
 
 // Levels from `least` to `most`, at most about 4% apart where the unit allows, with no assignments.
-std::vector<Level> ladder(ParameterUnit scale, double least, double most);
+std::vector<Level> levels_between(ParameterUnit unit, double least, double most);
 
-Level level_of(ParameterUnit scale, double amount);
+Level level_of(ParameterUnit unit, double amount);
 
 // `PATH=A,B,C` or `PATH=LEAST..MOST`. A path that does not start with a key of the scenario is
 // taken within `policy`. `resolved` is the scenario with its defaults. Throws InputError.

@@ -50,18 +50,18 @@ bool Score::beats(const Score& other, double margin) const {
 }
 
 Search::Search(const std::vector<Parameter>& parameters, Scorer scorer,
-               const std::vector<Choice>& seeds)
+               const std::vector<Choice>& starts)
     : parameters_(&parameters),
       scorer_(std::move(scorer)),
-      best_(seeds.front()),
+      best_(starts.front()),
       best_score_(score(best_, Fidelity::full)) {
-  const std::vector<Score> glances = scores(seeds, Fidelity::screening);
+  const std::vector<Score> screened = scores(starts, Fidelity::screening);
   std::size_t most_promising = 0;
-  for (std::size_t i = 1; i < seeds.size(); ++i) {
+  for (std::size_t i = 1; i < starts.size(); ++i) {
     most_promising =
-        glances[i].beats(glances[most_promising], kWorthwhileGain) ? i : most_promising;
+        screened[i].beats(screened[most_promising], kWorthwhileGain) ? i : most_promising;
   }
-  try_in_full(seeds[most_promising]);
+  try_in_full(starts[most_promising]);
 }
 
 Score Search::score(const Choice& choice, Fidelity fidelity) const {
@@ -204,27 +204,27 @@ bool Search::step(double radius) {
       probed_parameters.push_back(parameter);
     }
   }
-  const std::vector<Score> glances = scores(probes, Fidelity::screening);
+  const std::vector<Score> screened = scores(probes, Fidelity::screening);
   const Score centre = best_score_;
-  if (!is_known(glances.front()) ||
+  if (!is_known(screened.front()) ||
       !is_known(centre)) {  // Anything that can be measured is better.
-    const auto known = std::ranges::find_if(glances, is_known);
-    return known != glances.end() && try_in_full(probes[known - glances.begin()]);
+    const auto known = std::ranges::find_if(screened, is_known);
+    return known != screened.end() && try_in_full(probes[known - screened.begin()]);
   }
   Options options;
   for (const std::size_t level : best_) {
     options.push_back({{level, score_difference(centre, centre)}});
   }
   for (std::size_t i = 1; i < probes.size(); ++i) {
-    if (is_known(glances[i])) {
+    if (is_known(screened[i])) {
       options[probed_parameters[i]].push_back(
-          {probes[i][probed_parameters[i]], score_difference(glances[i], glances.front())});
+          {probes[i][probed_parameters[i]], score_difference(screened[i], screened.front())});
     }
   }
   for (std::size_t parameter = 0; parameter < options.size(); ++parameter) {
     fill_in(parameter, options[parameter]);
   }
-  // Each proposal shows how far off the picture is there, which corrects the next.
+  // Each proposal shows the error of the additive estimate, which corrects the next proposal.
   Score base = centre;
   bool gained = false;
   for (int attempt = 0; attempt < kProposals; ++attempt) {
@@ -234,8 +234,8 @@ bool Search::step(double radius) {
       break;
     }
     Score found = centre;
-    add_scaled(found, score_difference(score(proposal, Fidelity::screening), glances.front()), 1);
-    if (found.beats(best_score_)) {  // Otherwise the glance is all that it gets.
+    add_scaled(found, score_difference(score(proposal, Fidelity::screening), screened.front()), 1);
+    if (found.beats(best_score_)) {  // Otherwise it gets no full trial.
       gained = try_in_full(proposal) || gained;
       found = score(proposal, Fidelity::full);
     }

@@ -1,7 +1,7 @@
-// A search over parameters that knows nothing of caches. Around the best choice so far it probes
-// each parameter up and down with short trials, takes their effects to add up, and tries in full
-// what that picture says is best. When that stops helping it looks closer. It draws no random
-// numbers.
+// A local search over parameters, which knows nothing of caches and draws no random numbers. It
+// moves each parameter of the best choice up and down in short trials, assumes that their effects
+// add up, and gives a full trial to the combination that should then be best. When that stops
+// helping, it takes smaller steps.
 #pragma once
 
 #include <cstdint>
@@ -23,17 +23,19 @@ struct Score {
   bool beats(const Score& other, double margin = 0) const;
 };
 
-// A glance uses the first few of the replications that a full trial does, and gives plain values.
-// A full trial gives each bound's unfavourable end.
+// A screening trial uses the first few replications of a full trial, and is scored by its point
+// estimates. A full trial is scored by the unfavourable end of each confidence interval.
 enum class Fidelity : std::uint8_t { screening, full };
 
-// Scores several choices, which may be done at once. It is asked for the same one many times.
+// Scores several choices, perhaps in parallel. It should cache, as choices are asked for
+// repeatedly.
 using Scorer = std::function<std::vector<Score>(std::span<const Choice>, Fidelity)>;
 
 class Search {
  public:
-  // Starts from the best of `seeds`, of which there must be one. `parameters` must outlive it.
-  Search(const std::vector<Parameter>& parameters, Scorer scorer, const std::vector<Choice>& seeds);
+  // Starts from the best of `starts`, of which there must be one. `parameters` must outlive it.
+  Search(const std::vector<Parameter>& parameters, Scorer scorer,
+         const std::vector<Choice>& starts);
 
   // The first probes multiply and divide each parameter by `factor`.
   void descend(double factor, const std::function<void(double)>& on_progress = {});
@@ -46,9 +48,10 @@ class Search {
  private:
   struct Option {
     std::size_t level;
-    Score effect;  // Less that of the best choice.
+    Score effect;  // The difference from the best choice's score.
   };
-  using Options = std::vector<std::vector<Option>>;  // By parameter. The first is to stay.
+  using Options =
+      std::vector<std::vector<Option>>;  // By parameter. The first option changes nothing.
 
   Score score(const Choice& choice, Fidelity fidelity) const;
   std::vector<Score> scores(std::span<const Choice> choices, Fidelity fidelity) const;

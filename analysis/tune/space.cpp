@@ -9,6 +9,7 @@
 
 #include "analysis/tune/tunable.h"
 #include "base/text.h"
+#include "experiment/engines/engine_config.h"
 #include "experiment/engines/mapping.h"
 #include "experiment/engines/presets.h"
 #include "io/yaml.h"
@@ -22,6 +23,21 @@ bool concerns_memory(const Goal& goal) {
            target.declared().unit == Metric::Unit::entries;
   };
   return is_memory(goal.objective) || std::ranges::any_of(goal.bounds, is_memory, &Bound::target);
+}
+
+// The scenario with every option spelt out, and with each engine property name that `typed` uses,
+// so that --vary finds the starting value under either name.
+Setting starting_values(const Scenario& scenario, const Setting& typed) {
+  Setting resolved = write_setting(scenario);
+  Setting& policy = *resolved.find("policies")->find(typed.name);
+  for (const Engine& engine : all_engines()) {
+    for (const EngineProperty* property : engine.properties()) {
+      if (property->in_any_policy && typed.find(property->name) != nullptr) {
+        policy.put(property->name, *policy.find_path(property->path_in(property->tiers.front())));
+      }
+    }
+  }
+  return resolved;
 }
 
 }  // namespace
@@ -47,14 +63,15 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
   }
   const Variant base(with_one_policy(base_, policy), inputs);
   const Cell& start_cell = measure(with_one_policy(source, policy));
+  const Setting resolved = starting_values(start.scenario, *source.find("policies")->find(policy));
   std::vector<Parameter> named;
   for (const std::string& text : request.vary) {
-    named.push_back(parameter_from_text(text, policy, write_setting(start.scenario)));
+    named.push_back(parameter_from_text(text, policy, resolved));
     require_judgeable(named.back().name, start, start_cell);
   }
-  // No capacity above what the caches hold when nothing leaves them can matter.
-  Setting roomy = with_one_policy(source, policy);
-  roomy.find("policies")->put(policy, Setting::map());
+  // A cache that never drops an entry shows the largest capacity that could make a difference.
+  Setting unbounded = with_one_policy(source, policy);
+  unbounded.find("policies")->put(policy, Setting::map());
 
   std::vector<std::string> unlimited_by_writes;
   for (const Tunable& tunable :
@@ -70,10 +87,10 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
         add_parameter(tunable, start, base, 1, 0);
       }
     } else if (tunable.option == "capacity") {
-      const bool in_bytes = tunable.scale == ParameterUnit::bytes;
-      const double most =
-          measure(roomy).summary[in_bytes ? "memory_peak_bytes" : "entries_peak"].value.value_or(
-              1e12);
+      const bool in_bytes = tunable.unit == ParameterUnit::bytes;
+      const double most = measure(unbounded)
+                              .summary[in_bytes ? "memory_peak_bytes" : "entries_peak"]
+                              .value.value_or(1e12);
       add_parameter(tunable, start, base, in_bytes ? 4096 : 1,
                     std::max(2 * most, in_bytes ? 8192.0 : 2.0));
     } else {
@@ -90,7 +107,6 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
                     "limits that. If such writes do happen, add them.",
                     fmt::join(unlimited_by_writes, ", ")));
   }
-  const Setting resolved = write_setting(start.scenario);
   for (Parameter& parameter : named) {
     const Setting* present = resolved.find_path(parameter.levels.front().assignments.front().first);
     start_labels_.push_back(present != nullptr ? yaml_line(*present) : "unset");
@@ -103,7 +119,7 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
   }
 }
 
-// A policy that is not this engine's gives way to the engine's preset, but keeps its reader.
+// A policy without this engine's preset is replaced by the preset, and keeps only its reader.
 void SearchSpace::adopt_engine(const Variant& start) {
   engine_ = at_location({"--engine"}, "", [&] { return &engine_named(*request_->engine); });
   if (request_->per_group || !request_->vary.empty()) {
@@ -183,7 +199,7 @@ bool SearchSpace::is_wanted(const Tunable& tunable, const Variant& start, const 
 }
 
 Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
-  Level level = level_of(tunable.scale, amount);
+  Level level = level_of(tunable.unit, amount);
   const std::string policy = fmt::format("policies.{}.", policy_);
   if (tunable.tiers.empty()) {
     level.assignments.emplace_back(policy + tunable.option, Setting::of(level.label));
@@ -203,25 +219,25 @@ Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
   return level;
 }
 
-// With `most` below `least`, the parameter is fixed.
+// If `most` is below `least`, the parameter has only its starting value.
 void SearchSpace::add_parameter(const Tunable& tunable, const Variant& start, const Variant& base,
                                 double least, double most) {
   const auto can_take = [&](std::optional<double> amount) {
-    const double unit = tunable.scale == ParameterUnit::minutes ? 60 : 1;
+    const double unit = tunable.unit == ParameterUnit::minutes ? 60 : 1;
     return amount && (engine_ == nullptr || (std::isinf(*amount) ? tunable.can_be_endless
                                              : *amount == 0      ? tunable.can_be_off
                                                                  : std::fmod(*amount, unit) == 0));
   };
   Parameter parameter{tunable.name, tunable.option == "capacity" ? Parameter::Kind::capacity
                                                                  : Parameter::Kind::freshness};
-  for (const Level& level : ladder(tunable.scale, least, most)) {
+  for (const Level& level : levels_between(tunable.unit, least, most)) {
     parameter.levels.push_back(level_for(tunable, level.amount));
   }
   if (tunable.can_be_off && most >= least) {
     parameter.levels.push_back(level_for(tunable, 0));
   }
   for (const Bound& bound : request_->goal.bounds) {  // A capacity at the limit is sure to keep it.
-    if (tunable.scale == ParameterUnit::bytes &&
+    if (tunable.unit == ParameterUnit::bytes &&
         bound.target.declared().unit == Metric::Unit::bytes && bound.limit >= least &&
         bound.limit < most &&
         std::ranges::count(parameter.levels, std::floor(bound.limit), &Level::amount) == 0) {
@@ -285,7 +301,10 @@ Setting SearchSpace::whole_scenario(const Choice& choice) const {
 
 Setting SearchSpace::engine_properties(const Setting& scenario) const {
   const Setting& typed = *scenario.find("policies")->find(policy_);
-  return properties_from_policy(*engine_, read_setting<Policy>(expand_preset(typed)));
+  const Setting* config = typed.find("config");
+  return properties_from_policy(
+      *engine_, read_setting<Policy>(expand_preset(typed)),
+      config != nullptr ? read_engine_config(*config, engine_).properties : Setting());
 }
 
 std::string SearchSpace::engine_settings(const Choice& choice) const {

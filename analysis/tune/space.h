@@ -50,7 +50,7 @@ class SearchSpace {
 
   const TuneRequest* request_;
   std::string policy_;
-  Setting base_;  // What choices are laid over.
+  Setting base_;  // The scenario that each choice is applied to.
   const Engine* engine_ = nullptr;
   std::vector<Parameter> parameters_;
   std::vector<std::string> start_labels_;

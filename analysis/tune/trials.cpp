@@ -42,8 +42,8 @@ std::vector<const Cell*> Trials::measure(std::span<const Setting> scenarios, int
     });
     for (std::size_t i = 0; i < results.size(); ++i) {
       const Run& run = runs[first + i];
-      ++expense_->runs;
-      expense_->lookups += std::llround(results[i].total.total().lookups());
+      ++search_cost_->runs;
+      search_cost_->lookups += std::llround(results[i].total.total().lookups());
       run.trial->pool.add(results[i]);
       if (run.replication + 1 == replications) {
         Cell& cell = run.trial->cells[replications];

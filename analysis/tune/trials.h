@@ -1,5 +1,5 @@
-// Simulates variants of one policy. They all meet the same queries and writes, each run is made
-// once however often it is asked for, and nothing depends on the number of threads.
+// Simulates variants of one policy on the same queries and writes. Results are cached, so each run
+// is made only once, and they do not depend on the number of threads.
 #pragma once
 
 #include <cstdint>
@@ -25,21 +25,21 @@ struct Variant {
   Model model;
 };
 
-// What the simulations have taken.
-struct Expense {
+// How much simulation a search has used.
+struct SearchCost {
   std::int64_t runs = 0;
   std::int64_t lookups = 0;  // In their measured periods.
 };
 
 class Trials {
  public:
-  // Replications are numbered from `first_replication`. `inputs` and `expense` must outlive it.
-  Trials(Inputs& inputs, Period period, int first_replication, int threads, Expense& expense)
+  // Replications are numbered from `first_replication`. `inputs` and `search_cost` must outlive it.
+  Trials(Inputs& inputs, Period period, int first_replication, int threads, SearchCost& search_cost)
       : inputs_(&inputs),
         period_(period),
         first_replication_(first_replication),
         threads_(threads),
-        expense_(&expense) {}
+        search_cost_(&search_cost) {}
 
   // The cells live as long as this object. Throws InputError.
   std::vector<const Cell*> measure(std::span<const Setting> scenarios, int replications);
@@ -59,7 +59,7 @@ class Trials {
   Period period_;
   int first_replication_;
   int threads_;
-  Expense* expense_;
+  SearchCost* search_cost_;
   std::map<std::string, Trial> trials_;  // By the scenario's text.
 };
 

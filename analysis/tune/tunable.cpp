@@ -24,11 +24,11 @@ bool has_partitions(const Catalog& catalog, const Catalog::Group& group) {
   return false;
 }
 
-ParameterUnit scale_of(const Capacity& capacity) {
+ParameterUnit unit_of(const Capacity& capacity) {
   return capacity.unit == Capacity::Unit::entries ? ParameterUnit::entries : ParameterUnit::bytes;
 }
 
-ParameterUnit scale_of(const EngineProperty& property) {
+ParameterUnit unit_of(const EngineProperty& property) {
   if (property.option == "capacity") {
     return property.is_size() ? ParameterUnit::bytes : ParameterUnit::entries;
   }
@@ -51,7 +51,7 @@ std::vector<Tunable> tunables_of_engine(const Engine& engine) {
         {.name = property->name,
          .option = property->option,
          .tiers = property->tiers,
-         .scale = scale_of(*property),
+         .unit = unit_of(*property),
          .can_be_off = property->option == "ttl" && (has_switch || property->can_turn_off()),
          .can_be_endless = property->negative == SpecialValue::never});
   }
@@ -90,7 +90,7 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
       tunables.push_back({"tiers." + word,
                           "capacity",
                           {tier},
-                          scale_of(policy.settings_of(tier).capacity),
+                          unit_of(policy.settings_of(tier).capacity),
                           false,
                           true});
     } else {
@@ -98,7 +98,7 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
     }
   }
   if (shares) {
-    tunables.push_back({"capacity", "capacity", {}, scale_of(policy.shared.capacity), false, true});
+    tunables.push_back({"capacity", "capacity", {}, unit_of(policy.shared.capacity), false, true});
   }
   return tunables;
 }
@@ -126,8 +126,8 @@ std::optional<double> amount_under(const Tunable& tunable, const Variant& varian
     if (capacity.unit == Capacity::Unit::unlimited) {
       return kNoLimit;
     }
-    return scale_of(capacity) == tunable.scale ? std::optional<double>(capacity.amount)
-                                               : std::nullopt;
+    return unit_of(capacity) == tunable.unit ? std::optional<double>(capacity.amount)
+                                             : std::nullopt;
   }
   double least = kNoLimit;
   for (const Tier tier : tunable.tiers) {
@@ -210,7 +210,7 @@ double longest_testable_ttl(const Period& period, bool can_go_stale) {
                                ? std::max(std::min(period.start, period.length), period.length / 4)
                                : period.length;
   const std::vector<Level> levels =
-      ladder(ParameterUnit::seconds, 1, std::max(1.0, to_seconds(longest)));
+      levels_between(ParameterUnit::seconds, 1, std::max(1.0, to_seconds(longest)));
   return std::ranges::find(levels.rbegin(), levels.rend(), true, &Level::is_round)->amount;
 }
 

@@ -16,7 +16,7 @@ struct Tunable {
   std::string name;
   std::string option;       // `ttl`, `refresh_after` or `capacity`.
   std::vector<Tier> tiers;  // Empty for the capacity that a policy's tiers share.
-  ParameterUnit scale = ParameterUnit::seconds;
+  ParameterUnit unit = ParameterUnit::seconds;
   bool can_be_off = false;
   bool can_be_endless = false;
   std::string group;  // Set if it applies to one table group alone.

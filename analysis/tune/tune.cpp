@@ -10,10 +10,11 @@
 #include "analysis/tune/advice.h"
 #include "analysis/tune/judge.h"
 #include "analysis/tune/neighbours.h"
-#include "analysis/tune/seeds.h"
+#include "analysis/tune/starting_choices.h"
 #include "analysis/tune/tunable.h"
 #include "base/text.h"
 #include "experiment/caveats.h"
+#include "experiment/engines/engine_config.h"
 #include "experiment/running/key_runs.h"
 #include "experiment/statistics/metrics.h"
 
@@ -22,7 +23,7 @@ namespace {
 
 constexpr int kMostSearches = 2;
 
-// Far past any replication that a search or a run uses.
+// Confirmations number their replications from here, so they share no random draws with a search.
 constexpr int kFreshReplications = 1'000'000;
 
 // Short runs get more replications, up to this many look-ups in a full trial: the narrower the
@@ -80,7 +81,7 @@ class Tuner {
                 .goal = request.goal},
         start_setting_(with_one_policy(source.setting, tuning_.policy)),
         start_(start_setting_, inputs),
-        trials_(inputs, searched_period(start_.model), 0, request.threads, tuning_.expense),
+        trials_(inputs, searched_period(start_.model), 0, request.threads, tuning_.search_cost),
         judge_(request.goal, guards(), start_.model.has_independent_replications() ? 1.25 : 1.5) {
     tuning_.is_replay = !start_.model.has_independent_replications();
     tuning_.search_period = trials_.period();
@@ -88,7 +89,9 @@ class Tuner {
     size_trials();
     space_.emplace(
         source.setting, tuning_.policy, request, start_, trials_.period(),
-        [&](const Setting& scenario) -> const Cell& { return trials_.measure(scenario, glance_); },
+        [&](const Setting& scenario) -> const Cell& {
+          return trials_.measure(scenario, screening_);
+        },
         inputs);
   }
 
@@ -96,17 +99,17 @@ class Tuner {
     const auto scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
       return score(choices, fidelity);
     };
-    const std::vector<Choice> plain = seeds_for(*space_, request_->goal, start_, *inputs_);
-    std::vector<Choice> seeds = plain;
+    const std::vector<Choice> plain = starting_choices(*space_, request_->goal, start_, *inputs_);
+    std::vector<Choice> starts = plain;
     const Judge at_first = judge_;
     for (int attempt = 1; attempt <= kMostSearches && !tuning_.succeeded; ++attempt) {
-      Search search(space_->parameters(), scorer, seeds);
+      Search search(space_->parameters(), scorer, starts);
       search.descend(attempt == 1 ? 8 : 2, [&](double share) {
         inputs_->progress().report(attempt == 1 ? "Searching" : "Searching with a wider margin",
                                    share);
       });
       search.tidy();
-      if (search.best() == tuning_.winner) {  // To confirm it again would only be to roll again.
+      if (search.best() == tuning_.winner) {  // A second confirmation could pass by luck.
         break;
       }
       const bool looked_feasible =
@@ -116,7 +119,7 @@ class Tuner {
         break;
       }
       judge_.learn_from(tuning_.verdicts);
-      seeds = {search.best()};
+      starts = {search.best()};
     }
     if (!tuning_.succeeded) {
       judge_ = at_first;
@@ -174,7 +177,7 @@ class Tuner {
             : std::clamp(kLookupsInTrial / lookups, kFewestReplications, kMostAddedReplications);
     full_ =
         static_cast<int>(std::max(static_cast<double>(*start_.scenario.replications), affordable));
-    glance_ = std::max(1, full_ / 4);
+    screening_ = std::max(1, full_ / 4);
     tuning_.search_replications = full_;
   }
 
@@ -183,7 +186,7 @@ class Tuner {
     for (const Choice& choice : choices) {
       scenarios.push_back(space_->scenario(choice));
     }
-    std::vector<const Cell*> cells = trials_.measure(scenarios, glance_);
+    std::vector<const Cell*> cells = trials_.measure(scenarios, screening_);
     if (fidelity == Fidelity::full) {
       cells = trials_.measure(scenarios, full_);
       for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -195,7 +198,7 @@ class Tuner {
 
   std::vector<Score> score(std::span<const Choice> choices, Fidelity fidelity) {
     const Cell& start =
-        trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : glance_);
+        trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : screening_);
     std::vector<Score> scores;
     for (const Cell* cell : measure(choices, fidelity)) {
       scores.push_back(judge_.score(*cell, start, fidelity));
@@ -206,7 +209,8 @@ class Tuner {
   void confirm(const Choice& choice) {
     inputs_->progress().report("Confirming", 0);
     Trials fresh(*inputs_, confirming_period(start_.model),
-                 ++tuning_.confirmations * kFreshReplications, request_->threads, tuning_.expense);
+                 ++tuning_.confirmations * kFreshReplications, request_->threads,
+                 tuning_.search_cost);
     const std::vector<const Cell*> cells =
         fresh.measure(std::vector{start_setting_, space_->scenario(choice)},
                       tuning_.is_replay ? full_ : 3 * full_);
@@ -218,7 +222,8 @@ class Tuner {
         !cells[1]->overloaded && std::ranges::all_of(tuning_.verdicts, &BoundVerdict::holds);
   }
 
-  // A search can fit the luck of its runs. Choices that were not searched for cannot.
+  // A search can overfit the noise in its runs. The starting choices cannot, so they are tried
+  // last.
   void fall_back_on(std::vector<Choice> plain) {
     std::ranges::stable_sort(plain, {}, [&](const Choice& choice) {
       return score({&choice, 1}, Fidelity::screening).front().cost;
@@ -235,7 +240,7 @@ class Tuner {
 
   void explain() {
     tuning_.parameters = space_->parameters();
-    tuning_.nudges = nudges_of(tuning_, [&](std::span<const Choice> choices) {
+    tuning_.sensitivities = sensitivities_of(tuning_, [&](std::span<const Choice> choices) {
       return measure(choices, Fidelity::screening);
     });
     measure(scaled_winners(tuning_), Fidelity::full);
@@ -271,7 +276,7 @@ class Tuner {
   Trials trials_;
   Judge judge_;
   std::optional<SearchSpace> space_;
-  int glance_ = 1;  // Replications.
+  int screening_ = 1;  // Replications.
   int full_ = 1;
   std::map<Choice, const Cell*> tried_;
 };
@@ -279,12 +284,14 @@ class Tuner {
 }  // namespace
 
 Tuning tune(const ScenarioSource& source, const TuneRequest& request, Inputs& inputs) {
-  if (replays_keys(read_scenario(source.setting).replay, inputs)) {
+  ScenarioSource embedded = source;
+  embed_engine_configs(embedded.setting);
+  if (replays_keys(read_scenario(embedded.setting).replay, inputs)) {
     throw InputError(
         "a key trace has no lake to tune for; `lakesim replay --capacity A,B,C` compares sizes in "
         "one pass");
   }
-  return Tuner(source, request, inputs).run();
+  return Tuner(embedded, request, inputs).run();
 }
 
 }  // namespace lakesim

@@ -35,7 +35,7 @@ struct TriedChoice {
 };
 
 // The winner with one parameter moved, on the search's first replications.
-struct Nudge {
+struct Sensitivity {
   std::size_t parameter = 0;
   std::size_t level = 0;
   double objective_change = 0;
@@ -44,7 +44,7 @@ struct Nudge {
 
 struct BoundVerdict {
   Bound bound;
-  std::optional<double> worst;  // What was held against the limit.
+  std::optional<double> worst;  // The value that was compared with the limit.
   bool holds = false;
 };
 
@@ -71,10 +71,10 @@ struct Tuning {
   Period search_period;
   int search_replications = 0;
   bool is_replay = false;
-  Bound trade_off;  // What the frontier sets against the objective.
+  Bound trade_off;  // The frontier's second axis.
   std::vector<TriedChoice> tried;
-  std::vector<Nudge> nudges;  // The parameter that matters most comes first.
-  Expense expense;
+  std::vector<Sensitivity> sensitivities;  // The parameter that matters most comes first.
+  SearchCost search_cost;
 
   std::vector<std::string> advice;  // Why a bound was missed, and what would help.
   std::vector<std::string> notes;

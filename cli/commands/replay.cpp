@@ -5,6 +5,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/engine_flags.h"
 #include "cli/log_flags.h"
 #include "cli/simulate.h"
 #include "experiment/running/key_runs.h"
@@ -54,13 +55,31 @@ std::vector<LogFile> logs_after_set_flags(const Arguments& arguments, Setting sc
   return read_setting<std::vector<LogFile>>(*scenario.find("replay"));
 }
 
+// The policy without a cache keeps the engine's reader and way of planning. Each list that is given
+// overrides the engine's settings.
+void compare_with_no_cache(const Arguments& arguments, Setting& scenario, const Setting& current) {
+  Setting& policies = scenario.put("policies", {});
+  policies.put("no-cache", current).put("enabled", write_setting(false));
+  policies.put(kCurrentPolicy, current);
+  for (const std::string flag : {"eviction", "capacity", "ttl"}) {
+    if (arguments.has(flag)) {
+      scenario.put_path("sweep." + flag, axis_from(arguments, flag, ""));
+    }
+  }
+}
+
 ScenarioSource replay_scenario(const Arguments& arguments, Inputs& inputs) {
   ScenarioSource source = scenario_of_logs(arguments);
   Setting& scenario = source.setting;
   const bool of_keys = replays_keys(logs_after_set_flags(arguments, scenario), inputs);
   const bool has_lists =
       arguments.has("eviction") || arguments.has("capacity") || arguments.has("ttl");
-  if (has_lists || of_keys) {
+  if (const std::optional<Setting> current = policy_from_engine_flags(arguments)) {
+    if (of_keys) {
+      throw InputError("--engine and --config are for query logs, and this is a key trace");
+    }
+    compare_with_no_cache(arguments, scenario, *current);
+  } else if (has_lists || of_keys) {
     scenario.put("policies", {}).put("cache", {.location = {"--capacity"}});
     Setting& sweep = scenario.put("sweep", {});
     sweep.put("eviction", axis_from(arguments, "eviction", has_lists ? "lru" : kUsualEvictions));
@@ -87,9 +106,12 @@ Command replay_command() {
           {{"eviction", "A,B", "eviction policies; the three lists form a grid", true},
            {"capacity", "A,B",
             "capacities, such as 256MiB, 5000 (entries) or 10% (of a trace's keys)", true},
-           {"ttl", "A,B", "TTLs, such as 1m,15m,never", true}})),
+           {"ttl", "A,B", "TTLs, such as 1m,15m,never", true},
+           engine_flag("replay under this engine's defaults, and with no cache"),
+           config_flag()})),
       .examples = {"lakesim replay queries.csv",
                    "lakesim replay queries.csv writes.csv --ttl 1m,15m,1h,6h",
+                   "lakesim replay queries.csv writes.csv --engine trino --config hive.properties",
                    "lakesim replay queries.csv --assume-writes overwrite_in_place=1/d",
                    "lakesim replay web.oracleGeneral.zst --eviction lru,sieve --capacity 1%,10%"},
       .run = [](const Arguments& arguments, const Registries& registries) {

@@ -2,12 +2,12 @@
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
-#include "experiment/engines/engine.h"
+#include "cli/engine_flags.h"
+#include "experiment/engines/engine_config.h"
 #include "io/result_folder.h"
 #include "report/text/progress_bar.h"
 #include "report/tune/tuning_report.h"
@@ -41,10 +41,32 @@ TuneRequest tune_request_from(const Arguments& arguments) {
   return request;
 }
 
+// --config replaces the policy that --policy names, or the scenario's only one. Otherwise it adds
+// a policy of its own.
+void start_from_config(const Arguments& arguments, Setting& scenario, TuneRequest& request) {
+  Setting* policies = scenario.find("policies");
+  if (policies == nullptr) {
+    policies = &scenario.put("policies", Setting::map());
+  }
+  if (!request.policy) {
+    request.policy = policies->children.size() == 1 ? policies->children.front().name
+                                                    : std::string(kCurrentPolicy);
+  }
+  const Setting* replaced = policies->find(*request.policy);
+  const Setting& start = policies->put(
+      *request.policy, *policy_from_engine_flags(
+                           arguments, replaced != nullptr ? engine_of_preset(*replaced) : nullptr));
+  request.engine = start.find("preset")->text;
+}
+
 Status tune_and_report(const Arguments& arguments, const Registries& registries) {
   const bool quiet = arguments.has("quiet");
-  const TuneRequest request = tune_request_from(arguments);
-  const ScenarioSource source = scenario_from(arguments);
+  TuneRequest request = tune_request_from(arguments);
+  ScenarioSource source = load_scenario(arguments.operands.front());
+  if (arguments.has("config")) {
+    start_from_config(arguments, source.setting, request);
+  }
+  apply_set_flags(arguments, source.setting);
   // A folder of its own by default, so as not to replace the results of a run.
   ResultFolder folder(output_from(arguments, source.name + "-tuned"), tuning_file_names());
   std::optional<ProgressBar> bar(std::in_place, quiet);
@@ -73,26 +95,27 @@ Status tune_and_report(const Arguments& arguments, const Registries& registries)
 }  // namespace
 
 Command tune_command() {
-  return {.name = "tune",
-          .operands = "SCENARIO",
-          .summary = "Find the best settings of a policy under bounds, in your engine's own syntax",
-          .flags = with_common_flags(
-              {{"policy", "NAME", "the policy to start from (default: the only one)"},
-               {"minimize", "METRIC", "a column of summary.csv, or GROUP:METRIC for a table group"},
-               {"maximize", "METRIC", "the same, to be made large"},
-               {"require", "BOUND", "such as 'acceptable_rate>=0.99' or 'facts:data_age_p99_s<=1h'",
-                true},
-               {"engine", "NAME",
-                fmt::format("{}: search only its settings", fmt::join(engine_names(), ", "))},
-               {"only", "A,B",
-                "search only these: ttl, capacity, TIER, TIER.ttl, TIER.capacity or none", true},
-               {"vary", "PATH=VALUES", "also search a path, over A,B,C or LEAST..MOST", true},
-               {"per-group", "", "give each table group its own TTLs"}}),
-          .examples = {"lakesim tune short-read --policy files-6h --minimize list_calls_per_s",
-                       "lakesim tune mine.yaml --minimize metastore_calls_per_s --require "
-                       "'acceptable_rate>=0.99'",
-                       "lakesim tune mine.yaml --engine trino --minimize planning_mean_s"},
-          .run = tune_and_report};
+  return {
+      .name = "tune",
+      .operands = "SCENARIO",
+      .summary = "Find the best settings of a policy under bounds, in your engine's own syntax",
+      .flags = with_common_flags(
+          {{"policy", "NAME", "the policy to start from (default: the only one)"},
+           {"minimize", "METRIC", "a column of summary.csv, or GROUP:METRIC for a table group"},
+           {"maximize", "METRIC", "the same, to be made large"},
+           {"require", "BOUND", "such as 'acceptable_rate>=0.99' or 'facts:data_age_p99_s<=1h'",
+            true},
+           engine_flag("search only this engine's settings"),
+           config_flag(),
+           {"only", "A,B",
+            "search only these: ttl, capacity, TIER, TIER.ttl, TIER.capacity or none", true},
+           {"vary", "PATH=VALUES", "also search a path, over A,B,C or LEAST..MOST", true},
+           {"per-group", "", "give each table group its own TTLs"}}),
+      .examples = {"lakesim tune short-read --policy files-6h --minimize list_calls_per_s",
+                   "lakesim tune mine.yaml --minimize metastore_calls_per_s --require "
+                   "'acceptable_rate>=0.99'",
+                   "lakesim tune mine.yaml --config hive.properties --minimize planning_mean_s"},
+      .run = tune_and_report};
 }
 
 }  // namespace lakesim

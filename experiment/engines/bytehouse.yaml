@@ -25,13 +25,16 @@ blocks:
       hive_schema_cache_ttl:
         {option: ttl, tiers: schema, unit: seconds, default: 900, tuned: true, in_any_policy: true}
       enable_hive_partition_name_cache:
-        {option: enabled, tiers: partition_names, unit: bit, default: 1, tuned: true, in_any_policy: true}
+        {option: enabled, tiers: partition_names, unit: bit, default: 1, tuned: true,
+         in_any_policy: true}
       hive_partition_name_cache_ttl:
-        {option: ttl, tiers: partition_names, unit: seconds, default: 900, tuned: true, in_any_policy: true}
+        {option: ttl, tiers: partition_names, unit: seconds, default: 900, tuned: true,
+         in_any_policy: true}
       enable_hive_partition_cache:
         {option: enabled, tiers: partitions, unit: bit, default: 1, tuned: true, in_any_policy: true}
       hive_partition_cache_ttl:
-        {option: ttl, tiers: partitions, unit: seconds, default: 21600, tuned: true, in_any_policy: true}
+        {option: ttl, tiers: partitions, unit: seconds, default: 21600, tuned: true,
+         in_any_policy: true}
       enable_hive_remote_file_cache:
         {option: enabled, tiers: files, unit: bit, default: 1, tuned: true, in_any_policy: true}
       hive_remote_file_cache_ttl:

@@ -8,12 +8,18 @@ preset:
   refresh_after: 600s
   refresh_threads: 64
   invalidate_on: own_writes
+  events: {poll: 10s}
   tiers:
     schema: {capacity: 10000}
     partition_names: {capacity: 1000}
     partitions: {capacity: 10000, coalesce: false, refresh_after: never}
-    files: {capacity: 100000, coalesce: false}
+    files: {capacity: 10000, coalesce: false}
   reader: {preset: listed_length}
+
+cannot:
+  refresh_after: [partitions]
+  refresh_every: all
+  coalesce: [partitions, files]
 
 syntax: sql
 catalog_type: {property: type, values: [hms]}
@@ -51,8 +57,9 @@ blocks:
       max_hive_partition_cache_num:
         {option: capacity, tiers: partitions, unit: count, default: 10000, zero: off, tuned: true}
       max_external_file_cache_num:
-        {option: capacity, tiers: files, unit: count, default: 100000, zero: off, tuned: true}
+        {option: capacity, tiers: files, unit: count, default: 10000, zero: off, tuned: true}
       max_external_cache_loader_thread_pool_size: {option: refresh_threads, unit: count, default: 64}
       enable_hms_events_incremental_sync:
         {option: invalidate_on, unit: words, default: false,
          words: {true: [events, own_writes], false: [own_writes]}}
+      hms_events_polling_interval_ms: {option: events.poll, unit: milliseconds, default: 10000}

@@ -39,14 +39,20 @@ PropertyEffect default_effect(const EngineProperty& property) {
 std::optional<PropertyEffect> effect_under(const Engine& engine, const EngineProperty& property,
                                            const Setting& properties) {
   std::optional<PropertyEffect> effect = given_effect(engine, property, properties);
-  if (property.at_least.empty()) {
-    return effect;
-  }
-  std::optional<PropertyEffect> floor =
-      given_effect(engine, *engine.find_property(property.at_least), properties);
+  const auto effect_of = [&](const std::string& other) {
+    return other.empty() ? std::nullopt
+                         : given_effect(engine, *engine.find_property(other), properties);
+  };
   const auto time_of = [](const PropertyEffect& of) { return parse<Duration>(of.value.text); };
-  return floor && time_of(*floor) > time_of(effect.value_or(default_effect(property))) ? floor
-                                                                                       : effect;
+  if (const auto floor = effect_of(property.at_least);
+      floor && time_of(*floor) > time_of(effect.value_or(default_effect(property)))) {
+    effect = floor;
+  }
+  if (const auto limit = effect_of(property.never_from);
+      limit && effect && time_of(*effect) >= time_of(*limit)) {
+    effect->value = write_setting(kNever);
+  }
+  return effect;
 }
 
 void put_option(Setting& options, const EngineProperty& property, const Setting& value) {
@@ -54,7 +60,7 @@ void put_option(Setting& options, const EngineProperty& property, const Setting&
     options.put_path(property.option, value);
   }
   for (const Tier tier : property.tiers) {
-    options.put_path(fmt::format("tiers.{}.{}", name_of(tier), property.option), value);
+    options.put_path(property.path_in(tier), value);
   }
 }
 
@@ -85,7 +91,11 @@ Setting all_properties_of(const Engine& engine, const Policy& policy) {
     const bool turns_off = !is_off && property->can_turn_off() && all_tiers([&](Tier tier) {
       return !policy.settings_of(tier).rule.enabled;
     });
-    if (const auto text = property->write({turns_off, option_under(*property, policy)})) {
+    const Setting value = option_under(*property, policy);
+    const Setting* limit = properties.find(property->never_from);
+    if (limit != nullptr && value.same_as(write_setting(kNever))) {
+      properties.put(property->name, *limit);
+    } else if (const auto text = property->write({turns_off, value})) {
       properties.put(property->name, Setting::of(*text));
     }
     for (const Tier tier : property->tiers) {
@@ -102,7 +112,7 @@ bool goes_without_saying(const Engine& engine, const EngineProperty& property,
   const PropertyEffect usual = default_effect(property);
   Setting others = properties;
   others.erase(property.name);
-  if (!property.at_least.empty()) {
+  if (!property.at_least.empty() || !property.falls_back_to.empty()) {
     const auto otherwise = effect_under(engine, property, others).value_or(usual);
     return effect_under(engine, property, properties)
         .value_or(usual)

@@ -1,13 +1,16 @@
 #include "experiment/engines/presets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "experiment/engines/engine.h"
+#include "base/text.h"
+#include "experiment/engines/engine_config.h"
+#include "experiment/engines/mapping.h"
 #include "sim/caching/policy.h"
 #include "workloads/query_settings.h"
 
@@ -62,9 +65,9 @@ void lay_over(Setting& base, const Setting& given) {
 }
 
 // Removes from one of the preset's tiers whatever would hide an option that the policy gives.
-void yield_to_policy(Setting& preset_tier, const Setting& policy) {
+void yield_to_policy(Setting& preset_tier, const Setting& policy, bool is_switched_off) {
   const auto gives = [&](const std::string& path) { return policy.find_path(path) != nullptr; };
-  const bool waits_for_ttl = preset_tier.find("ttl") != nullptr;
+  const bool waits_for_ttl = !is_switched_off && preset_tier.find("ttl") != nullptr;
   if (waits_for_ttl && (gives("ttl") || gives("tiers." + preset_tier.name + ".ttl"))) {
     preset_tier.erase("enabled");
   }
@@ -95,10 +98,77 @@ void turn_on_for_groups(Setting& expanded, Tier tier, const Setting& policy) {
   }
 }
 
+// Where `given`, which is a policy or one of its table groups, sets `option` for all tiers, this
+// gives `tier` the value that it would otherwise have had. It is true if that differs.
+bool shield_tier(Setting& expanded, const Setting& given, const Setting& engine_options, Tier tier,
+                 const std::string& option) {
+  const std::string in_tier = fmt::format("tiers.{}.{}", name_of(tier), option);
+  if (given.find(option) == nullptr || given.find_path(in_tier) != nullptr) {
+    return false;
+  }
+  const Setting* value = engine_options.find_path(in_tier);
+  const Setting usual = write_setting(TierSettings());
+  expanded.put_path(in_tier, value != nullptr ? *value : *usual.find(option));
+  return !expanded.find_path(in_tier)->same_as(*given.find(option));
+}
+
+// Keeps options for all tiers from switching on what the engine cannot do in some of them. It
+// returns the options that were thereby left with no effect at all.
+std::vector<std::string> keep_to_engine(Setting& expanded, const Setting& policy,
+                                        const Engine& engine, const Setting& engine_options) {
+  std::vector<std::string> ignored;
+  for (const Setting& option : engine.cannot.children) {
+    bool is_overruled = false;
+    for (const Tier tier : engine.tiers_without(option.name)) {
+      is_overruled |= shield_tier(expanded, policy, engine_options, tier, option.name);
+      if (const Setting* groups = policy.find("tables")) {
+        for (const Setting& group : groups->children) {
+          is_overruled |= shield_tier(*expanded.find("tables")->find(group.name), group,
+                                      engine_options, tier, option.name);
+        }
+      }
+    }
+    if (is_overruled && option.text == "all") {
+      ignored.push_back(option.name);
+    }
+  }
+  return ignored;
+}
+
+void warn_once(std::vector<std::string>* warnings, const std::string& warning) {
+  if (warnings != nullptr && std::ranges::count(*warnings, warning) == 0) {
+    warnings->push_back(warning);
+  }
+}
+
+// Replaces the policy's `config` with the `preset` of its engine, and returns what it says.
+MappedOptions take_config(Setting& policy, std::vector<std::string>* warnings) {
+  const Setting* given = policy.find("config");
+  if (given == nullptr) {
+    return {};
+  }
+  const EngineConfig config = read_engine_config(*given, engine_of_preset(policy));
+  policy.erase("config");
+  policy.put("preset", Setting::of(config.engine->name));
+  if (!config.not_modelled.empty()) {
+    warn_once(warnings, printable(fmt::format(
+                            "{} has cache settings that lakesim does not model, so the results "
+                            "leave them out: {}.",
+                            config.from, fmt::join(config.not_modelled, ", "))));
+  }
+  return options_from_properties(engine_named(config.engine->name), config.properties);
+}
+
 }  // namespace
 
 Shape typed_policy_shape() {
   Shape policy = Codec<Policy>::shape();
+  Shape config = Codec<EngineConfig>::shape();
+  config.name = "config";
+  config.help =
+      "The engine's own settings file, relative to the scenario. It overrides the `preset`, and "
+      "the policy's other options override it.";
+  policy.parts.insert(policy.parts.begin() + 1, config);
   for_each_policy_property([&](const EngineProperty& property, const Engine& engine) {
     Shape& option = policy.parts.emplace_back(
         property.is_switch() ? Codec<bool>::shape() : Codec<SecondsOrDuration>::shape());
@@ -123,22 +193,26 @@ void replace_property_names(Setting& policy) {
     value.location = given->location;
     policy.erase(property.name);
     for (const Tier tier : property.tiers) {
-      policy.put_path(fmt::format("tiers.{}.{}", name_of(tier), property.option), value);
+      policy.put_path(property.path_in(tier), value);
     }
   });
 }
 
-Setting expand_preset(Setting policy, const Setting* shared_reader) {
+Setting expand_preset(Setting policy, const Setting* shared_reader,
+                      std::vector<std::string>* warnings) {
   require_known_options(policy);
   replace_property_names(policy);
-  const Setting* name = policy.find("preset");
-  if (name == nullptr) {
+  const MappedOptions configured = take_config(policy, warnings);
+  const Engine* engine = engine_of_preset(policy);
+  if (engine == nullptr) {
     return policy;
   }
-  Setting expanded =
-      at_location(name->location, "preset", [&] { return engine_named(text_of(*name)).preset; });
+  Setting engine_options = engine->preset;
+  lay_over(engine_options, configured.options);
+  Setting expanded = engine_options;
   for (Setting& tier : expanded.find("tiers")->children) {
-    yield_to_policy(tier, policy);
+    yield_to_policy(tier, policy,
+                    configured.switched_off[read_setting<Tier>(Setting::of(tier.name))]);
   }
   if (shared_reader != nullptr) {
     Setting options = *shared_reader;
@@ -147,7 +221,14 @@ Setting expand_preset(Setting policy, const Setting* shared_reader) {
   }
   lay_over(expanded, policy);
   for (const Tier tier : all_of<Tier>()) {
-    turn_on_for_groups(expanded, tier, policy);
+    if (!configured.switched_off[tier]) {
+      turn_on_for_groups(expanded, tier, policy);
+    }
+  }
+  for (const std::string& option : keep_to_engine(expanded, policy, *engine, engine_options)) {
+    warn_once(warnings, fmt::format("In the policy {}, {} has no effect, because {} cannot do "
+                                    "that. To simulate it anyway, set it under `tiers`.",
+                                    quote(policy.name), option, engine->title));
   }
   expanded.name = policy.name;
   return expanded;

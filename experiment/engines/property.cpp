@@ -203,11 +203,13 @@ PropertyEffect read_tables(const EngineProperty& property, const std::string& te
   const auto is_name = [](const std::string& part) {
     return !part.empty() && part.find_first_of(" \t=:\\[]?") == std::string::npos;
   };
+  bool takes_all = false;
   Setting patterns = Setting::list();
   for (const auto item : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
     const std::string table = absl::AsciiStrToLower(absl::StripAsciiWhitespace(item));
     if (table == "*") {
-      return {};
+      takes_all = true;
+      continue;
     }
     const std::vector<std::string> parts = absl::StrSplit(table, '.');
     if (parts.size() != 2 || !std::ranges::all_of(parts, is_name)) {
@@ -218,6 +220,9 @@ PropertyEffect read_tables(const EngineProperty& property, const std::string& te
     const bool is_whole_schema = takes_patterns && parts[1] == "*" && parts[0] != "*";
     patterns.children.push_back(
         Setting::of(is_whole_schema ? table : absl::StrReplaceAll(table, {{"*", "\\*"}})));
+  }
+  if (takes_all) {
+    return {};
   }
   return patterns.children.empty() ? PropertyEffect{.turns_off = true}
                                    : PropertyEffect{.value = patterns};
@@ -248,10 +253,15 @@ void EngineProperty::declare(Options& options) {
   options.add("other_names", other_names, "Names that are read if its own is not given.");
   options.add("falls_back_to", falls_back_to, "The property that applies if it is not given.");
   options.add("at_least", at_least, "The property whose duration it is raised to.");
+  options.add("never_from", never_from, "The property at whose duration it means never.");
   options.add("yields_to", yields_to, "The property that replaces it.");
   options.add("tuned", tuned, "Whether `tune` may change it.");
   options.add("in_any_policy", in_any_policy, "Whether its name is an option of any policy.");
   options.add("when_empty", when_empty, "The line that is printed in place of an empty value.");
+}
+
+std::string EngineProperty::path_in(Tier tier) const {
+  return fmt::format("tiers.{}.{}", name_of(tier), option);
 }
 
 PropertyEffect EngineProperty::read(std::string_view text) const {

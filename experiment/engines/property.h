@@ -63,13 +63,17 @@ struct EngineProperty {
   std::vector<std::string> other_names;  // These are read if `name` is not given.
   std::string falls_back_to;             // Whose value it takes if it is not given.
   std::string at_least;                  // Whose duration it is raised to.
-  std::string yields_to;                 // It is ignored if this one is given.
+  std::string never_from;  // At this one's duration it means never, which is printed so too.
+  std::string yields_to;   // It is ignored if this one is given.
 
   bool tuned = false;          // `tune` searches it or, if it is a switch, may turn it off.
   bool in_any_policy = false;  // Its name also works as an option of any policy.
   std::string when_empty;      // The line that is printed in place of an empty value.
 
   void declare(Options& options);
+
+  // The path of its option in one tier of a policy.
+  std::string path_in(Tier tier) const;
 
   bool lists_tables() const {
     return unit == PropertyUnit::table_names || unit == PropertyUnit::table_patterns;

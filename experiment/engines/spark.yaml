@@ -16,6 +16,12 @@ preset:
     files: {capacity: 250MiB, coalesce: false, dropped_with_schema: true}
   reader: {preset: spark}
 
+cannot:
+  enabled: [partition_names, partitions]
+  refresh_after: all
+  refresh_every: all
+  coalesce: [files]
+
 syntax: java_properties
 prefix: spark.
 blocks:

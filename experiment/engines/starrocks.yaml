@@ -14,8 +14,12 @@ preset:
     schema: {capacity: 1000000}
     partition_names: {capacity: 1000000}
     partitions: {capacity: 1000000, coalesce: false}
-    files: {capacity: 819MiB, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+    files: {capacity: 858993459B, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
   reader: {preset: listed_length}
+
+cannot:
+  refresh_every: [files]
+  coalesce: [partitions]
 
 syntax: sql
 catalog_type: {property: type, values: [hive, unified]}
@@ -31,8 +35,8 @@ blocks:
         {option: enabled, tiers: &metastore [schema, partition_names, partitions], unit: boolean,
          default: true, tuned: true}
       metastore_cache_ttl_sec:
-        {option: ttl, tiers: *metastore, unit: seconds, default: 86400, zero: off, tuned: true,
-         other_names: hive_meta_cache_ttl_s}
+        {option: ttl, tiers: *metastore, unit: seconds, default: 86400, zero: off, negative: never,
+         tuned: true, other_names: hive_meta_cache_ttl_s}
       metastore_cache_refresh_interval_sec:
         {option: refresh_after, tiers: *metastore, unit: seconds, default: 60, zero: never,
          negative: never, tuned: true, other_names: hive_meta_cache_refresh_interval_s}
@@ -43,8 +47,8 @@ blocks:
       enable_remote_file_cache:
         {option: enabled, tiers: files, unit: boolean, default: true, tuned: true}
       remote_file_cache_ttl_sec:
-        {option: ttl, tiers: files, unit: seconds, default: 129600, zero: off, tuned: true,
-         other_names: remote_file_cache_ttl_s}
+        {option: ttl, tiers: files, unit: seconds, default: 129600, zero: off, negative: never,
+         tuned: true, other_names: remote_file_cache_ttl_s}
       remote_file_cache_refresh_interval_sec:
         {option: refresh_after, tiers: files, unit: seconds, default: 60, zero: never,
          negative: never, tuned: true, other_names: remote_file_cache_refresh_interval_s}

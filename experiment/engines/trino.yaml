@@ -40,7 +40,12 @@ preset:
     files:
       {enabled: false, ttl: 1m, capacity: 1GiB, coalesce: false, refresh_after: never,
        own_writes: {replace_files: nothing, refresh_table: nothing}}
-  reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
+  reader: {preset: trino}
+
+cannot:
+  refresh_after: [partitions, statistics, files]
+  refresh_every: all
+  coalesce: [partitions, statistics, files]
 
 syntax: java_properties
 catalog_type: {property: connector.name, values: [hive, hive-hadoop2]}
@@ -51,15 +56,28 @@ blocks:
       line: "{name}={value}"
     properties:
       hive.metastore-cache-ttl:
-        {option: ttl, tiers: &metastore [schema, partition_names, partitions], unit: duration,
+        {option: ttl, tiers: [schema, partition_names, partitions], unit: duration,
          default: 0s, zero: off, tuned: true}
+      hive.metastore-stats-cache-ttl:
+        {option: ttl, tiers: statistics, unit: duration, default: 5m, zero: off,
+         at_least: hive.metastore-cache-ttl}
       hive.metastore-cache-maximum-size:
-        {option: capacity, tiers: *metastore, unit: count, default: 20000, zero: off, tuned: true}
+        {option: capacity, tiers: [schema, partition_names, partitions, statistics], unit: count,
+         default: 20000, zero: off, tuned: true}
       hive.metastore-refresh-interval:
         {option: refresh_after, tiers: [schema, partition_names], unit: duration}
       hive.metastore-refresh-max-threads: {option: refresh_threads, unit: count, default: 10}
       hive.metastore-cache.cache-partitions:
         {option: enabled, tiers: [partition_names, partitions], unit: boolean, default: true}
+      hive.metastore-cache.cache-missing:
+        {option: cache_missing, tiers: [schema, partition_names], unit: boolean, default: true}
+      hive.metastore-cache.cache-missing-partitions:
+        {option: cache_missing, tiers: partitions, unit: boolean, default: true,
+         falls_back_to: hive.metastore-cache.cache-missing}
+      hive.metastore.partition-batch-size.min:
+        {option: planning.first_batch, unit: count, default: 10}
+      hive.metastore.partition-batch-size.max:
+        {option: planning.largest_batch, unit: count, default: 100}
       hive.file-status-cache-tables:
         {option: only_tables, tiers: files, unit: table_patterns, default: "", tuned: true,
          when_empty: "# Remove hive.file-status-cache-tables, so that no listing is cached."}
@@ -67,3 +85,6 @@ blocks:
         {option: ttl, tiers: files, unit: duration, default: 1m, zero: off, tuned: true}
       hive.file-status-cache.max-retained-size:
         {option: capacity, tiers: files, unit: data_size, default: 1GB, zero: off, tuned: true}
+      fs.native-s3.enabled:
+        {option: reader.preset, unit: words, words: {true: trino_native, false: trino},
+         default: false, other_names: fs.s3.enabled}

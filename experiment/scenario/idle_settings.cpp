@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "experiment/engines/engine.h"
 
 namespace lakesim {
 namespace {
@@ -33,9 +34,22 @@ void warn_of_idle_keys(Results& results, std::span<const Model> models, std::siz
   warn_if(any_rule(models, policy, [](Rule rule) { return rule.freshness.ttl_jitter != Share(); }),
           "ttl_jitter", "a ttl",
           [](Rule rule) { return rule.freshness.ttl != kNever || rule.freshness.adaptive_ttl; });
-  warn_if(!write_setting(models.front().caches[policy].policy->events)
-               .same_as(write_setting(EventPolling())),
-          "events", "invalidate_on: events",
+  for (const Tier tier : all_of<Tier>()) {
+    const std::vector<bool>& left_out = models.back().caches[policy].left_out[tier];
+    if (!left_out.empty() && std::ranges::count(left_out, false) == 0) {
+      results.warnings.push_back(fmt::format(
+          "In the policy {}, the tier {} caches nothing: its list of tables has none of the "
+          "workload's, which have names such as {}.",
+          quote(results.policies[policy]), name_of(tier),
+          quote(models.back().workload.catalog().table_name(0))));
+    }
+  }
+  const Policy& given = *models.front().caches[policy].policy;
+  const Setting* of_preset =
+      given.preset ? engine_named(given.preset->name).preset.find("events") : nullptr;
+  const auto usual = of_preset != nullptr ? read_setting<EventPolling>(*of_preset) : EventPolling();
+  warn_if(!write_setting(given.events).same_as(write_setting(usual)), "events",
+          "invalidate_on: events",
           [](Rule rule) { return rule.invalidates_on(Invalidation::events); });
 }
 
@@ -107,6 +121,13 @@ bool changes_a_result(const Results& results, std::size_t axis) {
 void warn_of_idle_settings(Results& results, std::span<const Model> models) {
   for (std::size_t policy = 0; policy < results.policies.size(); ++policy) {
     warn_of_idle_keys(results, models, policy);
+  }
+  for (const Model& model : models) {
+    for (const std::string& warning : model.scenario->engine_warnings) {
+      if (std::ranges::count(results.warnings, warning) == 0) {
+        results.warnings.push_back(warning);
+      }
+    }
   }
   warn_of_idle_selections(results, models.back());
   warn_of_idle_tables(results, models.back());

@@ -12,7 +12,8 @@ namespace fs = std::filesystem;
 // `option` is the dotted name of `setting`, with list positions left out.
 void collect_file_paths(Setting& setting, const std::string& option,
                         std::vector<std::string*>& paths) {
-  const bool names_file = option == "catalog" || option == "replay" ||
+  const bool names_file = option == "catalog" || option == "replay" || option == "config" ||
+                          (option.starts_with("policies.") && option.ends_with(".config")) ||
                           (option.starts_with("replay.") && option.ends_with(".file"));
   if (setting.kind == Setting::Kind::text && names_file && setting.text != "-") {
     paths.push_back(&setting.text);

@@ -91,12 +91,14 @@ std::vector<std::string> Scenario::policy_names() const {
 
 Scenario read_scenario(const Setting& source) {
   Setting expanded = source;
+  std::vector<std::string> warnings;
   if (Setting* policies = expanded.find("policies")) {
     for (Setting& policy : policies->children) {
-      policy = expand_preset(policy, source.find("reader"));
+      policy = expand_preset(policy, source.find("reader"), &warnings);
     }
   }
   auto scenario = read_setting<Scenario>(expanded);
+  scenario.engine_warnings = std::move(warnings);
   scenario.replications = scenario.replications.value_or(scenario.replay.empty() ? 5 : 1);
   return scenario;
 }

@@ -41,6 +41,7 @@ struct Scenario {
   std::optional<Reference> baseline;
   Setting sweep;
   std::vector<Expectation> expect;
+  std::vector<std::string> engine_warnings;  // From expanding its policies. It is not an option.
 
   void declare(Options& options);
   void check() const;

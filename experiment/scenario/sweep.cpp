@@ -68,6 +68,18 @@ std::vector<Setting> axes_of(const Setting& source) {
   return sweep->children;
 }
 
+// An engine's settings file goes by its name, unless another on the axis has the same name.
+std::string label_of_value(const Setting& axis, const Setting& value) {
+  const auto file_of = [](const Setting& config) {
+    return config.find("from") != nullptr ? config.find("from")->text : "";
+  };
+  if (axis.name.ends_with("config") && !file_of(value).empty() &&
+      std::ranges::count(axis.children, file_of(value), file_of) == 1) {
+    return file_of(value);
+  }
+  return value.kind == Setting::Kind::text ? value.text : yaml_line(value);
+}
+
 // Calls `visit` with the labels and the scenario of each point.
 template <class Visit>
 void for_each_point(const Setting& source, Visit visit) {
@@ -82,7 +94,7 @@ void for_each_point(const Setting& source, Visit visit) {
     std::vector<std::string> labels;
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       const Setting& label = labelled[axis].children[positions[axis]];
-      labels.push_back(label.kind == Setting::Kind::text ? label.text : yaml_line(label));
+      labels.push_back(label_of_value(labelled[axis], label));
       set_path(point, axes[axis].name, axes[axis].children[positions[axis]]);
     }
     visit(std::move(labels), point);

@@ -80,13 +80,13 @@ std::string sensitivity_csv(const Tuning& tuning) {
   std::string csv = csv_record(std::vector<std::string>{
       "setting", "from", "to", spreadsheet_text(tuning.goal.objective.name() + "_change"),
       spreadsheet_text(tuning.trade_off.target.name() + "_change")});
-  for (const Nudge& nudge : tuning.nudges) {
-    const Parameter& parameter = tuning.parameters[nudge.parameter];
-    csv += csv_record(
-        std::vector{spreadsheet_text(parameter.name),
-                    spreadsheet_text(parameter.levels[tuning.winner[nudge.parameter]].label),
-                    spreadsheet_text(parameter.levels[nudge.level].label),
-                    csv_number(nudge.objective_change), csv_number(nudge.trade_off_change)});
+  for (const Sensitivity& sensitivity : tuning.sensitivities) {
+    const Parameter& parameter = tuning.parameters[sensitivity.parameter];
+    csv += csv_record(std::vector{
+        spreadsheet_text(parameter.name),
+        spreadsheet_text(parameter.levels[tuning.winner[sensitivity.parameter]].label),
+        spreadsheet_text(parameter.levels[sensitivity.level].label),
+        csv_number(sensitivity.objective_change), csv_number(sensitivity.trade_off_change)});
   }
   return csv;
 }

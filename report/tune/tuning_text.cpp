@@ -99,21 +99,22 @@ TextTable tuned_results_table(const Tuning& tuning, const std::string& heading) 
 }
 
 std::string what_matters_most(const Tuning& tuning) {
-  if (tuning.nudges.empty()) {
+  if (tuning.sensitivities.empty()) {
     return {};
   }
-  const std::size_t most = tuning.nudges.front().parameter;
+  const std::size_t most = tuning.sensitivities.front().parameter;
   const Target& objective = tuning.goal.objective;
   const Target& other = tuning.trade_off.target;
   std::string text;
   bool matters = false;
-  for (const Nudge& nudge : tuning.nudges) {
-    if (nudge.parameter == most) {
-      matters = matters || nudge.objective_change != 0;
-      text += fmt::format(" At {}, {} changes by {} and {} by {}.",
-                          tuning.parameters[most].levels[nudge.level].label, objective.name(),
-                          change(nudge.objective_change, objective.declared().unit), other.name(),
-                          change(nudge.trade_off_change, other.declared().unit));
+  for (const Sensitivity& sensitivity : tuning.sensitivities) {
+    if (sensitivity.parameter == most) {
+      matters = matters || sensitivity.objective_change != 0;
+      text +=
+          fmt::format(" At {}, {} changes by {} and {} by {}.",
+                      tuning.parameters[most].levels[sensitivity.level].label, objective.name(),
+                      change(sensitivity.objective_change, objective.declared().unit), other.name(),
+                      change(sensitivity.trade_off_change, other.declared().unit));
     }
   }
   return paragraph(matters ? tuning.parameters[most].name + " matters most." + text
@@ -136,7 +137,7 @@ std::string how_it_was_tuned(const Tuning& tuning) {
                       ? fmt::format(" {} failed that check, so a more careful choice was made.",
                                     counted(tuning.confirmations - 1, "earlier winner"))
                       : "",
-                  counted(tuning.expense.runs, "run"), with_commas(tuning.expense.lookups)),
+                  counted(tuning.search_cost.runs, "run"), with_commas(tuning.search_cost.lookups)),
       "Method  ");
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/caching/table_filter.h"
+
 namespace lakesim {
 namespace {
 
@@ -41,6 +43,9 @@ void OwnWriteScopes::declare(Options& options) {
 
 void CachingRule::declare(Options& options) {
   options.add("enabled", enabled, "`false` sends every look-up to its source.");
+  options.add("only_tables", only_tables,
+              "If given, only tables with these names, or that fit a pattern such as `dw.*`, are "
+              "cached. Case, and a catalog before the name, are ignored.");
   freshness.declare(options);
   options.add("coalesce", coalesce,
               "Whether a look-up of a key that is being loaded waits for that load.");
@@ -170,6 +175,9 @@ CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
     for (const Tier tier : all_of<Tier>()) {
       of_group[tier].enabled = of_group[tier].enabled && in_use[tier];
     }
+  }
+  for (const Tier tier : all_of<Tier>()) {
+    left_out[tier] = tables_left_out(catalog, rules, tier);
   }
 }
 

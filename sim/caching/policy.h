@@ -61,6 +61,7 @@ struct CachingRule {
   };
 
   bool enabled = true;
+  std::vector<std::string> only_tables;
   Freshness freshness;
   bool coalesce = true;
   bool cache_missing = false;
@@ -160,6 +161,8 @@ struct CachePlan {
   const Policy* policy;
   std::vector<Budget> budgets;  // Each node has one cache for each.
   PerTier<std::size_t> budget_of{};
+  // By table id, whether `only_tables` leaves the table uncached. Empty if it leaves none so.
+  PerTier<std::vector<bool>> left_out;
   std::vector<PerTier<CachingRule>> rules;  // By group.
   PerTier<bool> in_use{};                   // Whether queries can look up each tier at all.
 };

@@ -1,4 +1,4 @@
-// One version of one file. Rows are arithmetic: no bytes exist.
+// One version of one file. It has no content: the position of each row is computed from sizes.
 #pragma once
 
 #include <cstdint>

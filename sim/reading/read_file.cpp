@@ -18,8 +18,8 @@ FileRead whole_file_read(const FileVersion& version, Time at, RowTally& tally) {
           .rows_returned = version.rows};
 }
 
-// The tasks of one file. Those in a row that open one state and cannot be disturbed are read as
-// one split, so the cost follows the number of changes and not the number of splits.
+// The tasks of one file. Consecutive tasks that open the same version, and finish before it
+// changes, are read as one split. So the cost grows with the number of changes, not of splits.
 class FileTasks {
  public:
   FileTasks(const ReaderSettings& reader, const FileLayout& layout, const ScanPlan& plan,
@@ -28,7 +28,7 @@ class FileTasks {
         layout_(layout),
         plan_(plan),
         file_(file),
-        splits_(layout.format, file.listed.size, plan.split_size()),
+        splits_(plan.splits_of(layout.format, file.listed.size)),
         tally_(tally) {}
 
   FileRead run() {
@@ -43,11 +43,16 @@ class FileTasks {
           changes ? first_task_from(file_.history[state + 1].since, task) : splits_.count();
       // Only the last wave before a change can still be reading when it comes.
       const bool can_break = changes && reader_.get_interruptions.per_second > 0;
-      const std::int64_t calm_end = can_break ? std::max(task, end - plan_.slots()) : end;
-      if (task < calm_end) {
-        read_undisturbed(splits_.joined(task, calm_end), at);
+      const std::int64_t undisturbed_end = can_break ? std::max(task, end - plan_.slots()) : end;
+      // Joining the last split to the others would hide that it starts past the end of the file.
+      if (reader_.fail_past_end && task + 1 < undisturbed_end) {
+        read_undisturbed(splits_.joined(task, undisturbed_end - 1), at);
+        task = undisturbed_end - 1;
       }
-      for (task = calm_end; task < end && !failure_; ++task) {
+      if (task < undisturbed_end && !failure_) {
+        read_undisturbed(splits_.joined(task, undisturbed_end), at);
+      }
+      for (task = undisturbed_end; task < end && !failure_; ++task) {
         read_with_retries(task);
       }
     }
@@ -55,8 +60,8 @@ class FileTasks {
   }
 
  private:
-  // A state of the history, and when a request met it.
-  struct Meeting {
+  // A request for the file: the index in the history of the state that it found, and its time.
+  struct Request {
     std::size_t state = 0;
     Time at{};
   };
@@ -88,7 +93,8 @@ class FileTasks {
     return late;
   }
 
-  // No task opens it, so its deletion goes unnoticed. What replaced it is read as no bytes.
+  // No task opens a file that was listed as empty. Its deletion goes unnoticed, and any rows that
+  // were written in its place are lost.
   void pass_over_empty_file() {
     if (version_in(state_at(start_of(0)))) {
       read_undisturbed({}, start_of(0));
@@ -96,7 +102,7 @@ class FileTasks {
   }
 
   void read_undisturbed(Split split, Time at) {
-    const Meeting opened{state_at(at), at};
+    const Request opened{state_at(at), at};
     SplitStream stream(reader_, layout_, file_.listed, split, version_in(opened.state));
     stream.read_to_end();
     accept(stream, opened, opened);
@@ -105,11 +111,12 @@ class FileTasks {
   void read_with_retries(std::int64_t task) {
     Random random(file_.key.with(static_cast<std::uint64_t>(task)));
     const Split split = splits_[task];
-    Meeting last{state_at(start_of(task)), start_of(task)};
+    Request last{state_at(start_of(task)), start_of(task)};
     for (std::int64_t attempt = 1;; ++attempt) {
-      const Meeting opened = last;
+      const Request opened = last;
       SplitStream stream(reader_, layout_, file_.listed, split, version_in(opened.state));
-      // A break before the next change is harmless, and breaks have no memory.
+      // A break before the next change is harmless. Breaks are Poisson, so the first one after the
+      // change can be drawn from the time of the change.
       while (last.state + 1 < file_.history.size()) {
         const Time broken_at =
             file_.history[last.state + 1].since +
@@ -136,7 +143,7 @@ class FileTasks {
             std::llround(std::min(bytes, 2 * static_cast<double>(kLargest.count)))};
   }
 
-  void accept(const SplitStream& stream, Meeting opened, Meeting last) {
+  void accept(const SplitStream& stream, Request opened, Request last) {
     if (stream.fails()) {
       failure_ = {.outcome = Outcome::failed,
                   .cause = stream.cause(),
@@ -147,28 +154,30 @@ class FileTasks {
     tally_.add(stream.rows());
     cause_ = std::max(cause_, stream.cause());
     skipped_ = skipped_ || stream.error() != StreamError::none;
-    for (const Meeting meeting : {opened, last}) {
-      const std::optional<FileVersion>& version = version_in(meeting.state);
+    for (const Request request : {opened, last}) {
+      const std::optional<FileVersion>& version = version_in(request.state);
       if (!version) {
         continue;
       }
-      met_several_ = met_several_ || (newest_met_ && newest_met_->state != meeting.state);
-      keep_newest(newest_met_, meeting);
+      opened_several_ =
+          opened_several_ || (newest_opened_ && newest_opened_->state != request.state);
+      keep_newest(newest_opened_, request);
       if (stream.rows().whole_from(version->id) > 0) {
-        keep_newest(newest_giver_, meeting);
+        keep_newest(newest_with_rows_, request);
       }
     }
   }
 
-  static void keep_newest(std::optional<Meeting>& kept, Meeting meeting) {
-    if (!kept || kept->state < meeting.state) {
-      kept = meeting;
+  static void keep_newest(std::optional<Request>& kept, Request request) {
+    if (!kept || kept->state < request.state) {
+      kept = request;
     }
   }
 
   FileRead judge() const {
     FileRead read{.opened_at = start_of(0)};
-    if (const std::optional<Meeting> newest = newest_giver_ ? newest_giver_ : newest_met_) {
+    if (const std::optional<Request> newest =
+            newest_with_rows_ ? newest_with_rows_ : newest_opened_) {
       read.opened = version_in(newest->state);
       read.opened_at = newest->at;
     }
@@ -184,9 +193,9 @@ class FileTasks {
     if (tally_.whole_from(expected.id) < tally_.whole()) {
       read.outcome = Outcome::mixed;
       read.cause = spliced ? cause_ : Cause::mixed_versions;
-    } else if (read.rows_lost > 0 || read.rows_torn > 0 || (skipped_ && !newest_giver_)) {
+    } else if (read.rows_lost > 0 || read.rows_torn > 0 || (skipped_ && !newest_with_rows_)) {
       read.outcome = Outcome::short_read;
-      read.cause = std::max(cause_, met_several_ ? Cause::mixed_versions : Cause::stale_length);
+      read.cause = std::max(cause_, opened_several_ ? Cause::mixed_versions : Cause::stale_length);
     }
     return read;
   }
@@ -199,11 +208,11 @@ class FileTasks {
   RowTally& tally_;
 
   std::optional<FileRead> failure_;
-  std::optional<Meeting> newest_met_;
-  std::optional<Meeting> newest_giver_;  // Of rows.
-  Cause cause_ = Cause::none;            // The greatest among the streams.
-  bool met_several_ = false;
-  bool skipped_ = false;  // An option hid an error.
+  std::optional<Request> newest_opened_;
+  std::optional<Request> newest_with_rows_;
+  Cause cause_ = Cause::none;  // The greatest among the streams.
+  bool opened_several_ = false;
+  bool skipped_ = false;  // Whether one of the reader's options hid an error.
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// What a reader gets from one listed file. A pure function, behind the simulation, `race` and
-// `explain` alike.
+// What a reader gets from one listed file. It is a pure function, which the simulation, `race` and
+// `predict` share.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@
 
 namespace lakesim {
 
-// What a key holds from a moment on. Nothing, once it is deleted.
+// The version that an object's path holds from a moment on, or nothing once it is deleted.
 struct ObjectState {
   Time since{};
   std::optional<FileVersion> version;
@@ -31,7 +31,7 @@ struct FileToRead {
   Time job_start{};     // When a staging copy is taken or the length is checked again.
   Time scan_start{};    // When the scan's first task starts.
   double position = 0;  // Of the file's first byte in the ScanPlan.
-  RandomKey key;        // For interruptions.
+  RandomKey key;        // Seeds the draws of interruptions.
 };
 
 struct FileRead {

@@ -1,7 +1,23 @@
 #include "sim/reading/reader_settings.h"
 
+#include <algorithm>
+
 namespace lakesim {
 namespace {
+
+// Measured on Trino 434, through its Hadoop S3 client or its native one.
+ReaderBehaviour behaviour_of_trino(bool is_native) {
+  return {.change_detection = ChangeDetection::none,
+          .read_limit = ReadLimit::end_of_file,
+          .attempts = 1,
+          .read_gzip_whole = true,
+          .fail_past_end = is_native,
+          .footer_at_listed_length = !is_native,
+          .small_parquet_size = {3 << 20},
+          .small_orc_size = {8 << 20},
+          .row_group_by = RowGroupBy::first_byte,
+          .fixed_split_size = {32 << 20}};
+}
 
 ReaderBehaviour behaviour_of_preset(ReaderPreset preset) {
   switch (preset) {
@@ -11,6 +27,9 @@ ReaderBehaviour behaviour_of_preset(ReaderPreset preset) {
               .attempts = 1};
     case ReaderPreset::etag_checked:
       return {.pinned_at = PinnedAt::listing, .attempts = 1};
+    case ReaderPreset::trino:
+    case ReaderPreset::trino_native:
+      return behaviour_of_trino(preset == ReaderPreset::trino_native);
     case ReaderPreset::spark:
       break;
   }
@@ -19,6 +38,18 @@ ReaderBehaviour behaviour_of_preset(ReaderPreset preset) {
 
 }  // namespace
 
+std::optional<Bytes> ReaderBehaviour::footer_window(FileFormat format, Bytes listed) const {
+  if (format != FileFormat::parquet && format != FileFormat::orc) {
+    return std::nullopt;
+  }
+  const bool is_parquet = format == FileFormat::parquet;
+  if (listed <= (is_parquet ? small_parquet_size : small_orc_size)) {
+    return listed;
+  }
+  const Bytes tail{is_parquet ? 48 << 10 : 16 << 10};  // As in Trino's error messages.
+  return footer_at_listed_length ? std::optional(std::min(listed, tail)) : std::nullopt;
+}
+
 void ReaderSettings::apply(ReaderPreset chosen) {
   preset = chosen;
   static_cast<ReaderBehaviour&>(*this) = behaviour_of_preset(chosen);
@@ -26,10 +57,13 @@ void ReaderSettings::apply(ReaderPreset chosen) {
 
 void ReaderSettings::declare(Options& options) {
   options
-      .add("preset", preset,
-           "Sets the next seven keys, each of which may then be overridden. `spark` is Apache "
-           "Spark over S3A. `listed_length` trusts the listed length to the byte. `etag_checked` "
-           "checks the listing's ETag on every request, as DuckDB and ClickHouse do.")
+      .add(
+          "preset", preset,
+          "Sets the options from here to `fixed_split_size`, each of which may then be overridden. "
+          "`spark` is Apache Spark over S3A. `trino` and `trino_native` are Trino with its Hadoop "
+          "and its native S3 client. `listed_length` trusts the listed length to the byte. "
+          "`etag_checked` "
+          "checks the listing's ETag on every request, as DuckDB and ClickHouse do.")
       .then([this] { apply(preset); });
   options.add(
       "change_detection", change_detection,
@@ -57,6 +91,23 @@ void ReaderSettings::declare(Options& options) {
       "ignore_corrupt_files", ignore_corrupt_files,
       "Ends a task quietly, with the rows that it has, at a detected change or at bytes that "
       "cannot be decoded.");
+  options.add("read_gzip_whole", read_gzip_whole,
+              "Reads a gzip file to its end, even if it is longer than listed.");
+  options.add("fail_past_end", fail_past_end,
+              "A task fails if its split of a text file starts past the end of the file.");
+  options.add("footer_at_listed_length", footer_at_listed_length,
+              "Fetches a Parquet or ORC footer from just before the listed length. A longer file "
+              "then fails. A much shorter one fails if it is Parquet, and gives no rows if it is "
+              "ORC.");
+  options.add("small_parquet_size", small_parquet_size,
+              "A Parquet file listed at up to this size is fetched in one request of the listed "
+              "length, and fails if it has grown.");
+  options.add("small_orc_size", small_orc_size, "The same for an ORC file.");
+  options.add("row_group_by", row_group_by,
+              "A Parquet row group is read by the split that holds this byte of it.");
+  options.add("fixed_split_size", fixed_split_size,
+              "If it is above zero, files are cut into splits of this size however large the scan "
+              "is, and a file's last two splits share their bytes evenly.");
   options.add(
       "get_interruptions", get_interruptions,
       "How often one open GET breaks, such as `1/m`. It is sent again from the same offset, "

@@ -7,12 +7,13 @@
 #include <string_view>
 
 #include "base/config/options.h"
+#include "workloads/table_group.h"
 
 namespace lakesim {
 
-enum class ReaderPreset : std::uint8_t { spark, listed_length, etag_checked };
-constexpr std::array<std::string_view, 3> names_of(ReaderPreset /*any*/) {
-  return {"spark", "listed_length", "etag_checked"};
+enum class ReaderPreset : std::uint8_t { spark, listed_length, etag_checked, trino, trino_native };
+constexpr std::array<std::string_view, 5> names_of(ReaderPreset /*any*/) {
+  return {"spark", "listed_length", "etag_checked", "trino", "trino_native"};
 }
 
 enum class ChangeDetection : std::uint8_t { none, etag, version_id };
@@ -33,9 +34,15 @@ constexpr std::array<std::string_view, 3> names_of(ParserMode /*any*/) {
   return {"permissive", "dropmalformed", "failfast"};
 }
 
+// The byte of a Parquet row group that decides which split it belongs to.
+enum class RowGroupBy : std::uint8_t { middle_byte, first_byte };
+constexpr std::array<std::string_view, 2> names_of(RowGroupBy /*any*/) {
+  return {"middle_byte", "first_byte"};
+}
+
 inline constexpr std::int64_t kMostTaskSlots = 1'000'000;
 
-// What a preset sets. The defaults are Spark's over S3A.
+// The options that a preset sets. The defaults are Spark's over S3A.
 struct ReaderBehaviour {
   ChangeDetection change_detection = ChangeDetection::etag;
   PinnedAt pinned_at = PinnedAt::open;
@@ -44,8 +51,19 @@ struct ReaderBehaviour {
   ParserMode parser_mode = ParserMode::permissive;
   bool ignore_missing_files = false;
   bool ignore_corrupt_files = false;
+  bool read_gzip_whole = false;
+  bool fail_past_end = false;
+  bool footer_at_listed_length = false;
+  Bytes small_parquet_size;
+  Bytes small_orc_size;
+  RowGroupBy row_group_by = RowGroupBy::middle_byte;
+  Bytes fixed_split_size;  // Zero if the size of a split follows from that of the scan.
 
-  // Whether every request carries this, taken from the listing.
+  // If the reader relies on the listed length to fetch a file's footer, the number of bytes before
+  // that length that it fetches.
+  std::optional<Bytes> footer_window(FileFormat format, Bytes listed) const;
+
+  // Whether every request carries the ETag or version id that the listing gave.
   bool pins_listed(ChangeDetection what) const {
     return pinned_at == PinnedAt::listing && change_detection == what;
   }
@@ -53,7 +71,7 @@ struct ReaderBehaviour {
 
 struct ReaderSettings : ReaderBehaviour {
   ReaderPreset preset = ReaderPreset::spark;
-  Rate get_interruptions;  // Of one open GET.
+  Rate get_interruptions;  // How often one open GET breaks.
 
   // Split planning.
   std::int64_t parallelism = 8;
@@ -72,7 +90,7 @@ struct ReaderSettings : ReaderBehaviour {
 
   void declare(Options& options);
 
-  // Replaces the behaviour, and keeps the rest.
+  // Sets the options of ReaderBehaviour, and keeps the others.
   void apply(ReaderPreset chosen);
 
   // Whether `staging_copy` or `recheck_length` costs a request for each file.

@@ -40,7 +40,8 @@ std::int64_t RowGeometry::owned_before(Bytes boundary) const {
     case FileFormat::csv_gzip:
       return in_gzip_within(boundary);
     case FileFormat::parquet:
-      return in_blocks_before(boundary, Anchor::middle);
+      return in_blocks_before(
+          boundary, row_group_by_ == RowGroupBy::middle_byte ? Anchor::middle : Anchor::start);
     case FileFormat::orc:
       return in_blocks_before(boundary, Anchor::start);
     case FileFormat::csv_multiline:
@@ -73,8 +74,8 @@ Bytes RowGeometry::start_of(std::int64_t row) const {
   return {layout_.header_size.count + row * version_.row_size.count};
 }
 
-// The reader stops after the line for which it first fetched a buffer that ends past the listed
-// length.
+// Spark fetches gzip a buffer at a time. Once a buffer ends past the listed length, it finishes the
+// current line and stops.
 std::int64_t RowGeometry::in_gzip_within(Bytes listed) const {
   const Bytes fetched{listed.count - listed.count % kGzipBuffer.count};
   const std::int64_t header_lines = layout_.header_size > Bytes{} ? 1 : 0;

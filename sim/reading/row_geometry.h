@@ -1,4 +1,4 @@
-// Where the rows of one version lie, and which of them Spark gives to a split. Every answer is a
+// Where the rows of one version lie, and which of them belong to a split. Every answer is a
 // count of rows from the start of the file, and takes constant time unless blocks were measured.
 #pragma once
 
@@ -33,8 +33,9 @@ constexpr bool is_plain_text(FileFormat format) {
 
 class RowGeometry {
  public:
-  RowGeometry(const FileLayout& layout, const FileVersion& version)
-      : layout_(layout), version_(version) {}
+  RowGeometry(const FileLayout& layout, const FileVersion& version,
+              RowGroupBy row_group_by = RowGroupBy::middle_byte)
+      : layout_(layout), version_(version), row_group_by_(row_group_by) {}
 
   // The rows that belong to a split. Those of neighbouring splits join without gap or overlap.
   RowRange rows_of(Split split) const;
@@ -56,6 +57,7 @@ class RowGeometry {
 
   FileLayout layout_;
   FileVersion version_;
+  RowGroupBy row_group_by_;
 };
 
 }  // namespace lakesim

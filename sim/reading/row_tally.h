@@ -31,7 +31,7 @@ class RowTally {
     RowRange rows;
   };
 
-  // A run for each version, and two for each broken GET: the heap is used only past that many.
+  // A read needs a run for each version and two for each broken GET. This many need no allocation.
   static constexpr std::size_t kUsualRuns = 24;
 
   absl::InlinedVector<Run, kUsualRuns> runs_;

@@ -22,24 +22,29 @@ struct Split {
   Bytes end;
 };
 
-// How a listed length is cut. A length of zero has no splits.
+// The splits into which a listed length is cut. A length of zero has none.
 class Splits {
  public:
-  Splits(FileFormat format, Bytes listed, Bytes split_size);
+  // With `even_ending`, the last two splits share their bytes evenly.
+  Splits(FileFormat format, Bytes listed, Bytes split_size, bool even_ending = false);
 
   std::int64_t count() const { return (listed_.count + each_.count - 1) / each_.count; }
 
-  // Splits [first, end) as one.
+  // The splits from `first` up to `end`, joined into one.
   Split joined(std::int64_t first, std::int64_t end) const;
   Split operator[](std::int64_t index) const { return joined(index, index + 1); }
 
  private:
+  Bytes start_of(std::int64_t index) const;
+
   Bytes listed_;
   Bytes each_;
+  bool even_ending_;
 };
 
-// The files of a scan lie end to end, each followed by the open cost. That line is cut into tasks
-// of one split each, which run in waves as wide as the task slots, each at the same throughput.
+// Picture the files of a scan laid end to end, each followed by the open cost; a "position" is an
+// offset along that line. The line is cut into tasks of one split each. Tasks run in waves of as
+// many as there are task slots, and all read at the same throughput.
 class ScanPlan {
  public:
   ScanPlan() = default;
@@ -47,12 +52,13 @@ class ScanPlan {
            Throughput throughput);
 
   Bytes split_size() const { return split_size_; }
+  Splits splits_of(FileFormat format, Bytes listed) const;
 
   // From the start of the scan until the byte at `position` on that line is reached.
   Duration time_to(double position) const;
 
-  // From the start of the scan until a task opens the `length` bytes at `position`. As `time_to`,
-  // but early enough to end with its wave: bytes that fill a split have a task to themselves.
+  // From the start of the scan until a task opens the `length` bytes at `position`. This is
+  // `time_to`, brought forward if the bytes could not otherwise be read by the end of their wave.
   Duration time_to_open(double position, Bytes length) const;
 
   std::int64_t slots() const { return slots_; }
@@ -63,6 +69,7 @@ class ScanPlan {
 
  private:
   Bytes split_size_{1};
+  Bytes fixed_split_size_;  // If it is above zero, files are cut by this and not by `split_size_`.
   std::int64_t slots_ = 1;
   Throughput throughput_;
   Duration length_{};

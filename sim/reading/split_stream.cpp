@@ -13,6 +13,9 @@ SplitStream::SplitStream(const ReaderBehaviour& reader, const FileLayout& layout
     return;
   }
   version_ = *opened;
+  if (reader.read_gzip_whole && layout.format == FileFormat::csv_gzip && split.end > Bytes{}) {
+    split_.end = limit_;
+  }
   next_row_ = geometry().rows_of(split).first;
   if (reader.read_limit != ReadLimit::end_of_file) {
     limit_ = reader.read_limit == ReadLimit::listed_length ? listed.size : opened->size;
@@ -22,6 +25,23 @@ SplitStream::SplitStream(const ReaderBehaviour& reader, const FileLayout& layout
   } else if (reader.read_limit == ReadLimit::listed_length && is_columnar(layout.format) &&
              opened->size != listed.size && listed.size > Bytes{}) {
     stop(StreamError::corrupt, Cause::stale_length);  // The footer is not where it is looked for.
+  } else if (const auto window = reader.footer_window(layout.format, listed.size);
+             window && listed.size > Bytes{}) {
+    find_footer(listed.size, *window);
+  } else if (reader.fail_past_end && is_plain_text(layout.format) && split.begin > Bytes{} &&
+             split.begin >= opened->size) {
+    stop(StreamError::corrupt, Cause::stale_length);
+  }
+}
+
+// The reader fetches the `window` bytes before the listed length, and expects the file to end
+// there.
+void SplitStream::find_footer(Bytes listed, Bytes window) {
+  const bool ends_before_window = version_.size.count <= listed.count - window.count;
+  if (ends_before_window && layout_->format == FileFormat::orc) {
+    split_ = {};  // No bytes come back, and an ORC file of no bytes is valid and has no rows.
+  } else if (ends_before_window || version_.size > listed) {
+    stop(StreamError::corrupt, Cause::stale_length);
   }
 }
 

@@ -1,5 +1,5 @@
-// One attempt to read one split: a stream that is opened on a version, perhaps broken and sent
-// again after that version is gone, and read to its end.
+// One attempt to read one split. The stream is opened on one version and read to its end. On the
+// way its GET may break, and be sent again after that version has been replaced.
 #pragma once
 
 #include <cstdint>
@@ -17,30 +17,35 @@ enum class StreamError : std::uint8_t { none, missing, corrupt, malformed };
 
 class SplitStream {
  public:
-  // `opened` is what the key holds at that moment. `reader` and `layout` must outlive the stream.
+  // `opened` is what the path holds at that moment. `reader` and `layout` must outlive the stream.
   SplitStream(const ReaderBehaviour& reader, const FileLayout& layout, const FileVersion& listed,
               Split split, const std::optional<FileVersion>& opened);
 
   // Whether the stream is healthy and has yet to fetch the byte at `offset`.
   bool needs(Bytes offset) const;
 
-  // The GET breaks before `offset` and is sent again, when the key holds `now`. Requires `needs`.
+  // The GET breaks before `offset` and is sent again, when the path holds `now`. Requires `needs`.
   void resume_at(Bytes offset, const std::optional<FileVersion>& now);
 
   void read_to_end();
 
-  // What it gave before its end or its error.
+  // The number of the row that it would return next.
+  std::int64_t next_row() const { return next_row_; }
+
+  // The rows that it returned before its end or its error.
   const RowTally& rows() const { return rows_; }
   StreamError error() const { return error_; }
 
   // Whether that error fails the attempt, or the reader's options hide it.
   bool fails() const;
 
-  // What disturbed it, with or without an error, other than a split that ends too early.
+  // What disturbed the stream, whether or not it failed. A split that merely ends before the file
+  // does has no cause here.
   Cause cause() const { return cause_; }
 
  private:
-  RowGeometry geometry() const { return {*layout_, version_}; }
+  RowGeometry geometry() const { return {*layout_, version_, reader_->row_group_by}; }
+  void find_footer(Bytes listed, Bytes window);
   void stop(StreamError error, Cause cause);
   void give_rows_before(std::int64_t end);
   void give_torn_row(Cause cause);

@@ -119,7 +119,7 @@ TEST_CASE("each group can have its own TTL, and the result is the same on any nu
   request.threads = 3;
   const Tuning together = tuned(request, two_groups);
   CHECK(together.winner == alone.winner);
-  CHECK(together.expense.lookups == alone.expense.lookups);
+  CHECK(together.search_cost.lookups == alone.search_cost.lookups);
   CHECK(together.winner_cell.summary["hit_rate"].value ==
         alone.winner_cell.summary["hit_rate"].value);
 }

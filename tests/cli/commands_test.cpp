@@ -104,6 +104,27 @@ TEST_CASE("a short log gets no pick and no monthly cost, on the screen or in the
   CHECK_THAT(run.output + scratch.read("out/report.html"), !has("Pick") && !has("a month"));
 }
 
+TEST_CASE("replay and tune take an engine's file, and keep its secrets out of their output") {
+  const Scratch scratch;
+  scratch.write("hive.properties",
+                "connector.name=hive\nhive.s3.aws-secret-key=hunter2\nhive.metastore-cache-ttl=1m\n"
+                "hive.file-status-cache-tables=dw.*\nhive.cache.enabled=true\n");
+  scratch.write("log.csv", "time,op,table\n0,read,dw.t\n1,read,dw.t\n");
+  scratch.write("tiny.yaml", kTinyScenario.substr(0, kTinyScenario.find("sweep")));
+  const Ended ended = shell_in(
+      scratch,
+      "lakesim replay log.csv --config hive.properties --ttl 1m,1h --no-plots -o a && "
+      "lakesim tune tiny.yaml --config hive.properties --only schema.ttl --no-plots -o b "
+      "--minimize metastore_calls_per_s && rm hive.properties && ! grep -r hunter2 a b && "
+      "lakesim run a/scenario.yaml --no-plots -o c && lakesim run b/best.yaml --no-plots -o d");
+  INFO(ended.errors);
+  REQUIRE(ended.status == 0);
+  CHECK_THAT(ended.output + ended.errors, !has("hunter2") && has("hive.cache.enabled"));
+  CHECK_THAT(scratch.read("a/summary.csv"), has("\ncurrent,1h,"));
+  CHECK(scratch.read("a/summary.csv") == scratch.read("c/summary.csv"));
+  CHECK_THAT(scratch.read("b/settings.txt"), has("hive.file-status-cache-tables=dw.*\n"));
+}
+
 TEST_CASE("a missed expectation gives status 1, and still leaves the results") {
   const Scratch scratch;
   scratch.write("tiny.yaml", kTinyScenario + "expect: {policy: off, metric: hit_rate, min: 0.5}");

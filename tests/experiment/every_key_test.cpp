@@ -137,6 +137,13 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"reader.preset=listed_length", "reader.parser_mode=failfast"},
     {"reader.ignore_missing_files=true"},
     {"reader.ignore_corrupt_files=true"},
+    {"tables.t.format=csv_gzip", "reader.read_gzip_whole=true"},
+    {"reader.max_split_size=1MB", "reader.fail_past_end=true"},
+    {"reader.footer_at_listed_length=true"},
+    {"reader.small_parquet_size=1GB"},
+    {"tables.u.format=orc", "reader.small_orc_size=1GB"},
+    {"reader.row_group_by=first_byte"},
+    {"reader.fixed_split_size=1MB"},
     {"reader.get_interruptions=0/s"},
     {"reader.max_split_size=1GB", "reader.parallelism=1"},
     {"reader.task_slots=1"},
@@ -160,6 +167,7 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"capacity=30kB"},
     {"eviction=fifo"},
     {"enabled=false"},
+    {"only_tables=t_0"},
     {"ttl=10s"},
     {"expire=after_access"},
     {"purge=lazy"},
@@ -213,9 +221,9 @@ std::vector<std::optional<double>> summary_after(std::span<const std::string> as
 void collect_key_names(const Shape& shape, std::set<std::string>& names) {
   // These do not shape the model, or need a log; each has tests of its own.
   static const std::set<std::string> kElsewhere{
-      "version",  "baseline",  "sweep", "expect",
-      "replay",   "catalog",   "match", "follow_logged_settings",
-      "planning", "own_writes"};
+      "version",  "baseline",   "sweep", "expect",
+      "replay",   "catalog",    "match", "follow_logged_settings",
+      "planning", "own_writes", "config"};
   if (!kElsewhere.contains(shape.name)) {
     names.insert(shape.name);
     for (const Shape& part : shape.parts) {

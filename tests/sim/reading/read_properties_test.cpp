@@ -51,6 +51,12 @@ struct AnyRace {
                                              any_word<ReadLimit>(),       any_between(1, 4),
                                              any_word<ParserMode>(),      any_between(0, 1) == 0,
                                              any_between(0, 1) == 0};
+    reader.read_gzip_whole = any_between(0, 1) == 0;
+    reader.fail_past_end = any_between(0, 1) == 0;
+    reader.footer_at_listed_length = any_between(0, 1) == 0;
+    reader.small_parquet_size = reader.small_orc_size = {any_between(0, 1) * 500};
+    reader.row_group_by = any_word<RowGroupBy>();
+    reader.fixed_split_size = {any_between(0, 1) * any_between(1, 600)};
   }
   ScanPlan plan() const {
     return {reader, layout.format, {1, static_cast<double>(listed.size.count), listed.size}, {1e9}};

@@ -1,4 +1,4 @@
-#include "analysis/tune/seeds.h"
+#include "analysis/tune/starting_choices.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +16,7 @@ Cell predicted_cell(const Model& model) {
 }
 
 std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& goal,
-                                        const std::vector<Choice>& seeds, const Variant& start,
+                                        const std::vector<Choice>& starts, const Variant& start,
                                         Inputs& inputs) {
   const Cell start_cell = predicted_cell(start.model);
   std::vector<Bound> guards = guards_for(goal, {});
@@ -35,7 +35,7 @@ std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& go
     }
     return scores;
   };
-  Search search(space.parameters(), scorer, seeds);
+  Search search(space.parameters(), scorer, starts);
   if (const Score& first = known[search.best()]; !std::isfinite(first.cost + first.violation())) {
     return std::nullopt;
   }
@@ -45,8 +45,8 @@ std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& go
 
 }  // namespace
 
-std::vector<Choice> seeds_for(const SearchSpace& space, const Goal& goal, const Variant& start,
-                              Inputs& inputs) {
+std::vector<Choice> starting_choices(const SearchSpace& space, const Goal& goal,
+                                     const Variant& start, Inputs& inputs) {
   Choice fitted = space.origin();
   for (const Bound& bound : goal.bounds) {
     for (std::size_t parameter = 0; parameter < fitted.size() && bound.is_upper; ++parameter) {
@@ -68,14 +68,14 @@ std::vector<Choice> seeds_for(const SearchSpace& space, const Goal& goal, const 
   ttls.push_back(to_seconds(freshest));
   ttls.push_back(to_seconds(start.model.period.length) / 8);
 
-  std::vector<Choice> seeds{space.origin(), fitted};
+  std::vector<Choice> starts{space.origin(), fitted};
   for (const double ttl : ttls) {
-    seeds.push_back(space.with_all(fitted, Parameter::Kind::freshness, ttl));
+    starts.push_back(space.with_all(fitted, Parameter::Kind::freshness, ttl));
   }
-  if (std::optional<Choice> optimum = predicted_optimum(space, goal, seeds, start, inputs)) {
-    seeds.push_back(std::move(*optimum));
+  if (std::optional<Choice> optimum = predicted_optimum(space, goal, starts, start, inputs)) {
+    starts.push_back(std::move(*optimum));
   }
-  return seeds;
+  return starts;
 }
 
 }  // namespace lakesim

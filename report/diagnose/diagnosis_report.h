@@ -1,0 +1,16 @@
+// What `diagnose` prints. `returned` is the number of rows that the job returned.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "analysis/diagnose/diagnose.h"
+
+namespace lakesim {
+
+std::string diagnosis_text(const Diagnosis& diagnosis, const ObjectSurvey& object,
+                           std::int64_t returned);
+std::string diagnosis_json(const Diagnosis& diagnosis, const ObjectSurvey& object,
+                           std::int64_t returned);
+
+}  // namespace lakesim
