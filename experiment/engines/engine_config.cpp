@@ -122,9 +122,11 @@ void require_file_of(const Engine& engine, std::span<const ConfigEntry> entries,
 // A modelled property that the entry mentions without setting it, as `--conf NAME=1` does; or null.
 const EngineProperty* misplaced_property(const ConfigEntry& entry, const Engine& engine) {
   for (const std::string& text : {entry.name, entry.value.value_or("")}) {
-    const std::size_t start = std::min(text.find_first_not_of("\"'-"), text.size());
-    const std::size_t end = text.find_first_of("\"'=: ", start);
-    if (const EngineProperty* property = engine.find_property(text.substr(start, end - start))) {
+    const auto start = std::ranges::find_if(text, absl::ascii_isalpha);
+    const auto end = std::find_if_not(start, text.end(), [](char letter) {
+      return absl::ascii_isalnum(letter) || letter == '.' || letter == '_' || letter == '-';
+    });
+    if (const EngineProperty* property = engine.find_property(std::string(start, end))) {
       return property;
     }
   }
@@ -201,8 +203,10 @@ EngineConfig parse_engine_config(std::string_view text, const std::string& file,
       config.properties.put(entry.name, Setting::of(trimmed_value(entry))).location = {file,
                                                                                        entry.line};
     } else if (const EngineProperty* property = misplaced_property(entry, owner)) {
-      throw InputError({file, entry.line}, fmt::format("{} is not set here in {}'s syntax",
-                                                       property->name, owner.title));
+      throw InputError(
+          {file, entry.line},
+          fmt::format("{} is not set here in {}'s syntax; check the quotes and spaces around it",
+                      property->name, owner.title));
     } else if (config.not_modelled.size() < kMostUnmodelledNames &&
                is_other_cache_property(entry, owner) &&
                std::ranges::count(config.not_modelled, entry.name) == 0) {

@@ -66,6 +66,7 @@ TEST_CASE("a file that could be misread is refused, with the cause") {
   CHECK_THAT(refusal_of("hive.file-status-cache-tables=orders", "trino"), has("SCHEMA.TABLE"));
   CHECK_THAT(refusal_of("spark.a 1\n--conf spark.sql.metadataCacheTTLSeconds=5"), has("file:2"));
   CHECK_THAT(refusal_of("hive_schema_cache_ttl: 60", "bytehouse"), has("is not set here"));
+  CHECK_THAT(refusal_of("hive.metastore-cache-ttl\u00a0=5m", "trino"), has("is not set here"));
   CHECK_THAT(refusal_of("('type'='hms');\n('type'='hms');", "doris"), has("second catalog"));
 }
 
