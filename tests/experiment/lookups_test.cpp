@@ -157,7 +157,7 @@ TEST_CASE("a query's TTL applies when it loads, when it reads, or both") {
 }
 
 TEST_CASE("calls are retried through an outage, and fail when attempts run out") {
-  const std::string log = "0,read,a;0,alter_schema,z;100,read,b;";
+  const std::string log = "0,read,a;0,alter_schema,a;100,read,b;";
   const std::string down = "metastore: {outages: {at: 0s, lasts: 3s}, backoff: 2s, attempts: ";
   CHECK(value_in(replay_of(log, "{}", down + "3}"), "failed_rate") == 0);
   CHECK(value_in(replay_of(log, "{}", down + "2}"), "failed_rate") == 0.5);
@@ -165,7 +165,7 @@ TEST_CASE("calls are retried through an outage, and fail when attempts run out")
 }
 
 TEST_CASE("a call that has timed out still takes its worker") {
-  const Cell cell = replay_of("0,read,a;0,alter_schema,z;6,read,b;", "{}", R"(
+  const Cell cell = replay_of("0,read,a;0,alter_schema,a;6,read,b;", "{}", R"(
 metastore: {workers: 1, latency: 1s, timeout: 5s, attempts: 1,
             slow_periods: {at: 0s, lasts: 1s, factor: 8}})");
   CHECK(value_in(cell, "failed_rate") == 0.5);
@@ -173,7 +173,7 @@ metastore: {workers: 1, latency: 1s, timeout: 5s, attempts: 1,
 }
 
 TEST_CASE("a rate limit refuses the calls beyond it") {
-  const Cell cell = replay_of("0,read,a;0,read,b;0,read,c;1,read,d;1,alter_schema,z;", "{}",
+  const Cell cell = replay_of("0,read,a;0,read,b;0,read,c;1,read,d;1,alter_schema,d;", "{}",
                               "metastore: {rate_limit: 2/s, attempts: 1}");
   CHECK(value_in(cell, "failed_rate") == 0.25);
   CHECK(value_in(cell, "metastore_calls_peak_per_s") == 3);

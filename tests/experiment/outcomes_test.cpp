@@ -114,7 +114,8 @@ writes: {w: {tables: t, schedule: {every: 10s, at: 10s}, action: overwrite_in_pl
 TEST_CASE("a log's partitions follow the rules for names") {
   // b and a exist from the start, so a is the oldest; c is added; z is created by its write.
   const Cell cell = replay_of(
-      "0,read,t,b;1,add_partition,t,b;2,add_partition,t,c;3,drop_partition,t;4,drop_partition,t,a;"
+      "0,append_file,t,b;0,read,t,b;1,add_partition,t,b;2,add_partition,t,c;"
+      "3,drop_partition,t;4,drop_partition,t,a;"
       "5,read,t;6,append_file,t,a;7,read,t;",
       "{enabled: false}", "tables: {t: {partitions: 99}}");
   CHECK(value_in(cell, Tier::partitions, "lookups") == 1 + 2 + 3);

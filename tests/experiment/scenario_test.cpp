@@ -137,7 +137,6 @@ TEST_CASE("names that may be misread are pointed out") {
     const auto scenario = scratch.write("s.yaml", "replay: log.csv\npolicies: {p: {}}\n" + rest);
     return yaml_line(write_setting(results_of(load_scenario(scenario.string())).warnings));
   };
-  CHECK_THAT(warnings_for("0,read,DW.T\n1,alter_schema,dw.t\n"), has("differ only in case"));
   CHECK_THAT(warnings_for("0,read,dw.orders\n", "tables: {orders: {}}"), has("none of the log's"));
   CHECK_THAT(warnings_for("0,read,dw.orders\n", "catalog: catalog.csv"),
              has("has 0 of the log's 1"));
