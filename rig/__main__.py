@@ -24,7 +24,11 @@ ENGINES: dict[str, type[Trino | Presto | Spark]] = {
     "presto": Presto,
     "spark": Spark,
 }
-CACHE_SETTING = re.compile(r"[\w.-]*(cache|refresh|batch-size)[\w.-]*")
+CACHE_SETTING = re.compile(
+    r"(hive|delta)\.(metastore-(stats-)?cache|metastore-refresh|file-status-cache|per-transaction)"
+    r"|hive\.metastore\.partition-batch-size|delta\.metadata\.|iceberg\.metadata-cache"
+    r"|fs\.memory-cache"
+)
 PROBES = {"burst": burst, "latency": latency, "races": races, "statements": statements}
 LOG_DELAY_SECONDS = 5  # MinIO and the engines write their logs a little after the fact.
 
@@ -79,16 +83,17 @@ def check_settings(servers: Servers, arguments: argparse.Namespace) -> None:
     clients = [
         Client(f"{name}_settings", cache_settings(path), name) for name, path in files.items()
     ]
-    Trino(servers, clients)
+    trino = Trino(servers, [])
     for client, path in zip(clients, files.values(), strict=True):
-        print(f"Trino accepts the {len(client.settings)} cache settings of {path}.")
+        trino.add(client)
+        print(f"Trino accepts from {path}: {', '.join(client.settings) or 'no cache settings'}.")
 
 
 def cache_settings(path: Path) -> Settings:
     """Leaves out every other setting, so that Trino never gets a real address or secret."""
     lines = (line.partition("=") for line in path.read_text("utf-8-sig").splitlines())
     settings = {key.strip(): value.strip() for key, _, value in lines}
-    return {key: value for key, value in settings.items() if CACHE_SETTING.fullmatch(key)}
+    return {key: value for key, value in settings.items() if CACHE_SETTING.match(key)}
 
 
 def parse_arguments() -> argparse.Namespace:

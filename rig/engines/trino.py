@@ -22,7 +22,12 @@ PERMISSIONS = {
     "iceberg": {"iceberg.expire_snapshots.min-retention": "0s"},
     "delta": {"delta.enable-non-concurrent-writes": "true", "delta.vacuum.min-retention": "0s"},
 }
+IDENTIFIER = '"'  # The mark that quotes a name in SQL.
 DELTA_TTLS = {"delta.metadata.cache-ttl": "42s", "delta.metadata.live-files.cache-ttl": "82s"}
+
+
+def quoted(text: str, mark: str = "'") -> str:
+    return mark + text.replace(mark, 2 * mark) + mark
 
 
 class Trino(Coordinator):
@@ -83,11 +88,14 @@ class Trino(Coordinator):
         if "fs.native-s3.enabled" in client.settings:
             properties = {k: v for k, v in properties.items() if not k.startswith("hive.s3.")}
         properties |= PERMISSIONS[client.table_format] | client.settings
-        pairs = ", ".join(f"\"{key}\" = '{value}'" for key, value in properties.items())
+        pairs = ", ".join(
+            f"{quoted(key, IDENTIFIER)} = {quoted(value)}" for key, value in properties.items()
+        )
         connector = CONNECTORS[client.table_format]
         result = self.execute(f"CREATE CATALOG {client.name} USING {connector} WITH ({pairs})")
         if result.error:
-            raise RigError(f"Trino refused the settings of {client.name}: {result.error}")
+            reason = result.error.partition("\n  at ")[0]  # A stack trace may follow.
+            raise RigError(f"Trino refused {client.name}. {reason}")
 
     def write(self, client: Client, step: Step, version: int) -> Result:
         table = step.table.name
