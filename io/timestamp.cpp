@@ -12,6 +12,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/error.h"
@@ -35,13 +36,17 @@ constexpr std::int64_t kFurthestSecond = 4'500'000'000;
 
 constexpr std::string_view kDayFirst = "%d/%m/%Y";
 constexpr std::string_view kMonthFirst = "%m/%d/%Y";
+constexpr std::string_view kDayFirstWithHyphens = "%d-%m-%Y";
+
+// Without a time_format, a time is a date, then optionally a time of day, then optionally a zone.
+// absl::ParseTime reads each part separately.
 constexpr std::array<std::string_view, 16> kDateLayouts{
-    "%Y-%m-%d",    "%Y/%m/%d",    "%Y.%m.%d", "%d.%m.%Y",  kDayFirst,  kMonthFirst,
-    "%d/%b/%Y",    "%d-%b-%Y",    "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y",
-    "%a %d %b %Y", "%a %b %d %Y", "%E4Y%m%d", "%d-%m-%Y"};
-constexpr std::array<std::string_view, 10> kClockLayouts{
-    " %H:%M:%E*S", "T%H:%M:%E*S",     " %H:%M",       "T%H:%M",      " %I:%M:%E*S %p",
-    " %I:%M %p",   ", %I:%M:%E*S %p", ", %H:%M:%E*S", ":%H:%M:%E*S", "T%H%M%E*S"};
+    "%Y-%m-%d",  "%Y/%m/%d",           "%Y.%m.%d",    "%E4Y%m%d",   "%d.%m.%Y", kDayFirst,
+    kMonthFirst, kDayFirstWithHyphens, "%d/%b/%Y",    "%d-%b-%Y",   "%d %b %Y", "%b %d, %Y",
+    "%b %d %Y",  "%a, %d %b %Y",       "%a %d %b %Y", "%a %b %d %Y"};
+constexpr std::array<std::string_view, 5> kClockLayouts{"%H:%M:%E*S", "%H:%M", "%I:%M:%E*S %p",
+                                                        "%I:%M %p", "%H%M%E*S"};
+constexpr std::array<std::string_view, 1> kOffsetLayouts{"%Ez"};
 
 [[noreturn]] void refuse_time(std::string_view text, std::string_view cause) {
   throw InputError(fmt::format("the time {} {}", quote(text), cause));
@@ -138,6 +143,77 @@ std::optional<absl::TimeZone> zone_named(const std::string& name) {
   return is_place && absl::LoadTimeZone(name, &zone) ? std::optional(zone) : std::nullopt;
 }
 
+struct DateTimeParts {
+  std::string_view date;
+  std::string_view separator;
+  std::string_view clock;
+  std::string_view offset;
+};
+
+// Where the time of day starts, or the size of `text` if it has none.
+std::size_t clock_start(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789";
+  const std::size_t digits = std::min(text.find_first_not_of(kDigits), text.size());
+  if (digits == 14 || (digits == 8 && text.substr(8).starts_with('T'))) {
+    return digits == 14 ? 8 : 9;  // 20240325140005 or 20240325T140005
+  }
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) {
+    return text.size();
+  }
+  const std::size_t number = text.substr(0, colon).find_last_not_of(kDigits) + 1;
+  return colon - number > 2 ? colon + 1 : number;  // In 25/Mar/2024:14:00:05, it is the year.
+}
+
+DateTimeParts split_date_time(std::string_view text) {
+  const std::size_t start = clock_start(text);
+  const std::size_t date_end =
+      start == text.size() ? start : text.substr(0, start).find_last_not_of("T:, ") + 1;
+  const std::size_t offset = std::min(text.find_first_of("+-Z", start), text.size());
+  return {text.substr(0, date_end), text.substr(date_end, start - date_end),
+          without_blanks(text.substr(start, offset - start)), text.substr(offset)};
+}
+
+// Nothing if `text` does not fit the layout or is out of range. Without a zone, it is taken as UTC.
+std::optional<absl::Time> time_in_layout(std::string_view layout, std::string_view text) {
+  absl::Time time;
+  const bool fits =
+      absl::ParseTime({layout.data(), layout.size()}, {text.data(), text.size()}, &time, nullptr) &&
+      std::abs(absl::ToDoubleSeconds(time - absl::UnixEpoch())) < kFurthestSecond;
+  return fits ? std::optional(time) : std::nullopt;
+}
+
+// Reads one part of a file's times. A row usually repeats the layout of the row before, and often
+// its text, so both are remembered.
+class TimePartReader {
+ public:
+  explicit TimePartReader(std::span<const std::string_view> layouts)
+      : layouts_(layouts.begin(), layouts.end()) {}
+
+  // The time since 1970 in the first layout that fits; a time of day counts from midnight.
+  std::optional<absl::Duration> read(std::string_view text) {
+    if (text == last_text_) {
+      return last_value_;
+    }
+    last_text_ = text;
+    for (auto layout = layouts_.begin(); layout != layouts_.end(); ++layout) {
+      if (const auto time = time_in_layout(*layout, text)) {
+        std::rotate(layouts_.begin(), layout, layout + 1);
+        return last_value_ = *time - absl::UnixEpoch();
+      }
+    }
+    return last_value_ = std::nullopt;
+  }
+
+  std::string_view last_layout() const { return layouts_.front(); }
+  void rule_out(std::string_view layout) { std::erase(layouts_, layout); }
+
+ private:
+  std::vector<std::string_view> layouts_;
+  std::string last_text_;
+  std::optional<absl::Duration> last_value_;
+};
+
 }  // namespace
 
 class TimeParser::Dates {
@@ -151,14 +227,13 @@ class TimeParser::Dates {
     zone_ = *zone;
     if (!spelling.format.empty()) {
       // The library's %Y takes every digit that follows, and its %S no fraction.
-      layouts_ = {absl::StrReplaceAll(
-          spelling.format, {{"%Y", "%E4Y"}, {"%S.%f", "%E*S"}, {"%S,%f", "%E*S"}, {"%S", "%E*S"}})};
-      own_layout_ = true;
+      given_layout_ = absl::StrReplaceAll(
+          spelling.format, {{"%Y", "%E4Y"}, {"%S.%f", "%E*S"}, {"%S,%f", "%E*S"}, {"%S", "%E*S"}});
     }
   }
 
   Timestamp parse(std::string_view text) {
-    const auto quick = own_layout_ ? std::nullopt : by_known_hour(text);
+    const auto quick = given_layout_.empty() ? by_known_hour(text) : std::nullopt;
     return previous_ = quick ? *quick : by_layout(text);
   }
 
@@ -180,7 +255,8 @@ class TimeParser::Dates {
   bool assumed_utc() const { return any_without_zone_ && !zone_given_; }
 
  private:
-  // The library takes half a microsecond over a date, so it reads each hour of an ISO time once.
+  // The fast path for ISO times. The library needs half a microsecond for a time, so it reads only
+  // the first time of each hour, and the minutes and seconds of the others are added to that hour.
   std::optional<Timestamp> by_known_hour(std::string_view text) {
     constexpr std::size_t kHourEnd = std::string_view("2024-03-01 12").size();
     const auto sixtieths = [&](std::size_t at) {
@@ -197,8 +273,15 @@ class TimeParser::Dates {
     if (rest.starts_with('.') || rest.starts_with(',')) {
       within += Duration(take_fraction(rest));
     }
-    hour_.assign(text.substr(0, kHourEnd)).append(":00:00").append(rest);
+    const std::string_view last = hour_;
+    if (hour_start_ && last.starts_with(text.substr(0, kHourEnd)) &&
+        last.substr(kHourEnd) == rest) {
+      return *hour_start_ + within;
+    }
+    hour_.assign(text.substr(0, kHourEnd)).append(rest);
+    hour_start_.reset();
     if (const auto known = hours_.find(hour_); known != hours_.end()) {
+      hour_start_ = known->second;
       return known->second + within;
     }
     const Timestamp time = by_layout(text);
@@ -224,49 +307,47 @@ class TimeParser::Dates {
       stated = zone_named(clean.substr(last + 1, clean.find(']') - last - 1));
       clean.resize(stated ? last : clean.size());
     }
-    if (!own_layout_) {
-      absl::AsciiStrToUpper(&clean);
+    near_clock_change_ = false;
+    const auto time = given_layout_.empty()
+                          ? by_usual_layouts(text, absl::AsciiStrToUpper(clean), stated)
+                          : by_given_layout(clean, stated);
+    if (!time) {
+      refuse_time(text, given_layout_.empty()
+                            ? "is neither seconds nor a date and time such as 2024-03-01 "
+                              "12:00:00; for another layout, give time_format"
+                            : "does not fit time_format");
     }
-    if (layouts_.empty()) {
-      layouts_ = usual_layouts();
-    }
-    for (auto layout = layouts_.begin(); layout != layouts_.end(); ++layout) {
-      if (const auto time = read(*layout, clean, stated)) {
-        std::rotate(layouts_.begin(), layout, layout + 1);  // The next time is likely the same.
-        settle_day_order(text, clean);
-        return *time;
-      }
-    }
-    refuse_time(text, own_layout_ ? "does not fit time_format"
-                                  : "is neither seconds nor a date and time such as 2024-03-01 "
-                                    "12:00:00; for another layout, give time_format");
+    return Timestamp(absl::ToUnixNanos(*time));
   }
 
-  static std::vector<std::string> usual_layouts() {
-    std::vector<std::string> layouts{"%E4Y%m%d%H%M%S", "%a %b %d %H:%M:%E*S %Y"};
-    for (const std::string_view date : kDateLayouts) {
-      layouts.emplace_back(date);
-      for (const std::string_view clock : kClockLayouts) {
-        layouts.push_back(fmt::format("{}{}", date, clock));
-        layouts.push_back(fmt::format("{}{} %Ez", date, clock));
-      }
+  std::optional<absl::Time> by_given_layout(std::string_view text,
+                                            const std::optional<absl::TimeZone>& stated) {
+    const auto time = time_in_layout(given_layout_, text);
+    if (!time || given_layout_.find('z') != std::string::npos ||
+        given_layout_.find("%s") != std::string::npos) {
+      return time;  // The layout includes the offset from UTC.
     }
-    return layouts;
+    any_without_zone_ = any_without_zone_ || (!stated && !given_layout_.ends_with('Z'));
+    return in_zone(*time, stated.value_or(zone_));
   }
 
-  std::optional<Timestamp> read(const std::string& layout, const std::string& text,
-                                const std::optional<absl::TimeZone>& stated) {
-    absl::Time time;
-    if (!absl::ParseTime(layout, text, &time, nullptr) ||
-        std::abs(absl::ToDoubleSeconds(time - absl::UnixEpoch())) >= kFurthestSecond) {
+  std::optional<absl::Time> by_usual_layouts(std::string_view typed, const std::string& text,
+                                             const std::optional<absl::TimeZone>& stated) {
+    const DateTimeParts parts = split_date_time(text);
+    const auto date = dates_.read(parts.date);
+    const bool date_alone = parts.clock.empty() && parts.separator.empty();
+    const auto clock = date_alone ? absl::ZeroDuration() : clocks_.read(parts.clock);
+    const auto to_utc = parts.offset.empty() ? absl::ZeroDuration() : offsets_.read(parts.offset);
+    if (!date || !clock || !to_utc) {
       return std::nullopt;
     }
-    near_clock_change_ = false;
-    if (layout.find('z') == std::string::npos && layout.find("%s") == std::string::npos) {
-      any_without_zone_ = any_without_zone_ || (!stated && !layout.ends_with('Z'));
-      time = in_zone(time, stated.value_or(zone_));
+    settle_day_order(typed, parts);
+    const absl::Time wall = absl::UnixEpoch() + *date + *clock;
+    if (!parts.offset.empty()) {
+      return wall + *to_utc;
     }
-    return Timestamp(absl::ToUnixNanos(time));
+    any_without_zone_ = any_without_zone_ || !stated;
+    return in_zone(wall, stated.value_or(zone_));
   }
 
   // `wall` is what a clock in `zone` showed, read as if it were UTC.
@@ -282,35 +363,40 @@ class TimeParser::Dates {
     return (second_pass ? moments.post : moments.pre) + shown.subsecond;
   }
 
-  // The first date with day and month before the year must show which is which.
-  void settle_day_order(std::string_view text, const std::string& clean) {
-    const std::string layout = layouts_.front();
-    const bool slashes = layout.starts_with(kDayFirst) || layout.starts_with(kMonthFirst);
-    if (own_layout_ || day_order_known_ || !(slashes || layout.starts_with("%d-%m"))) {
+  // The first date that has the day and the month before the year must show which comes first.
+  // From then on, the other order is an error.
+  void settle_day_order(std::string_view typed, const DateTimeParts& parts) {
+    const std::string_view layout = dates_.last_layout();
+    if (day_order_known_ ||
+        (layout != kDayFirst && layout != kMonthFirst && layout != kDayFirstWithHyphens)) {
       return;
     }
-    std::string swapped = layout;
+    std::string swapped(layout);
     std::swap(swapped[1], swapped[4]);
-    if (absl::Time other; absl::ParseTime(swapped, clean, &other, nullptr)) {
-      refuse_time(text, fmt::format("is ambiguous: the day or the month may come first; give "
-                                    "time_format, such as '{}'",
-                                    absl::StrReplaceAll(layout, {{"%E*S", "%S"}, {"%Ez", "%z"}})));
+    if (time_in_layout(swapped, parts.date)) {
+      const std::string clock(parts.clock.empty() ? "" : clocks_.last_layout());
+      refuse_time(typed,
+                  fmt::format("is ambiguous: the day or the month may come first; give "
+                              "time_format, such as '{}{}{}{}'",
+                              layout, parts.separator, absl::StrReplaceAll(clock, {{"%E*S", "%S"}}),
+                              parts.offset.empty() ? "" : " %z"));
     }
     day_order_known_ = true;
-    std::erase_if(layouts_, [&](const std::string& each) {
-      return each.starts_with(swapped.substr(0, kDayFirst.size()));
-    });
+    dates_.rule_out(swapped);
   }
 
   absl::TimeZone zone_;
   bool zone_given_;
-  bool own_layout_ = false;
+  std::string given_layout_;  // From time_format; empty if there is none.
+  TimePartReader dates_{kDateLayouts};
+  TimePartReader clocks_{kClockLayouts};
+  TimePartReader offsets_{kOffsetLayouts};
   bool any_without_zone_ = false;
   bool day_order_known_ = false;
-  bool near_clock_change_ = false;  // Of the time that `read` last gave.
+  bool near_clock_change_ = false;  // Whether the last time is within two hours of a clock change.
   Timestamp previous_{};
-  std::vector<std::string> layouts_;
-  std::string hour_;
+  std::string hour_;  // The last ISO time without its minutes and seconds: a key of `hours_`.
+  std::optional<Timestamp> hour_start_;  // Its value in `hours_`, once that has been looked up.
   absl::flat_hash_map<std::string, Timestamp> hours_;
 };
 

@@ -33,6 +33,17 @@ TEST_CASE("a time_format may name the unit that numbers count") {
   CHECK_THAT(error_of([] { utc_of("1711375205000000", {.format = "ms"}); }), has("does not fit"));
 }
 
+TEST_CASE("any usual date goes with any usual time of day and zone") {
+  const std::string date = GENERATE("2024-03-25", "25.03.2024", "3/25/2024", "25 Mar 2024",
+                                    "March 25, 2024", "25-Mar-2024", "25-03-2024");
+  CHECK(utc_of(date) == "2024-03-25 00:00:00");
+  for (const char* clock : {" 14:07", "T14:07:00", ", 2:07 pm", " 15:07:00.0+01:00",
+                            " 8:37 AM -0530", " 23:07 Asia/Tokyo"}) {
+    CAPTURE(date, clock);
+    CHECK(utc_of(date + clock) == "2024-03-25 14:07:00");
+  }
+}
+
 TEST_CASE("fractions of a second are exact") {
   CHECK(utc_of("1711375205.123456789") == "2024-03-25 14:00:05.123456789");
   CHECK(TimeParser().parse("-0.25") == std::chrono::milliseconds(-250));
@@ -54,6 +65,8 @@ TEST_CASE("an ambiguous or impossible time is refused with the cause") {
        {"24/03/25 14:00:05", "is neither"},
        {"infinite-future", "is neither"},
        {"99999999999", "is neither"},
+       {"2024-03-25 24:30:00", "is neither"},
+       {"2024-03-25 14:00:05+x", "is neither"},
        {"14:00:05", "is neither"}}));
   CHECK_THAT(error_of([&, text = text] { utc_of(text); }), has(cause));
 }
