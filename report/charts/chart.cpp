@@ -28,7 +28,7 @@ std::string gnuplot_output(const std::filesystem::path& path) {
   return content.str();
 }
 
-// Why it did not end well, or nothing.
+// Returns why gnuplot failed, or an empty string if it succeeded.
 std::string run_gnuplot(const std::filesystem::path& script, const std::filesystem::path& log) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -58,7 +58,7 @@ std::string run_gnuplot(const std::filesystem::path& script, const std::filesyst
          (said.empty() ? "" : " with " + quote(said.substr(said.rfind('\n') + 1)));
 }
 
-// Fills in `pictures`, and says why if any that has values stays empty.
+// Fills in `pictures`. If a chart with values gets none, returns the reason.
 std::string draw_into(std::span<const Chart> charts, std::span<std::string> pictures) {
   const TemporaryFolder work;
   const auto file = [&](std::size_t i) { return absolute(work.path()) / fmt::format("{}.svg", i); };

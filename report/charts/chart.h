@@ -14,12 +14,12 @@
 
 namespace lakesim {
 
-// How a series is told from the others.
+// The colour, marker and dash that distinguish a series.
 struct Look {
   static constexpr std::size_t kColours = 10;
 
-  // Colours that colour-blind readers can tell apart, each with its own marker. Past kColours they
-  // come round again with dashes.
+  // Colours that colour-blind readers can tell apart, each with its own marker. After kColours they
+  // repeat, with dashed lines.
   static Look numbered(std::size_t index);
 
   std::string colour = "#0072b2";
@@ -31,15 +31,15 @@ struct Chart {
   enum class Kind : std::uint8_t {
     line,         // With markers and interval bars if the points are few, else a band.
     step,         // Each value holds until the next x.
-    bar,          // Lying, grouped by the categories of `x`.
-    stacked_bar,  // Lying, one for each category of `x`.
+    bar,          // Horizontal, grouped by the categories of `x`.
+    stacked_bar,  // Horizontal, one for each category of `x`.
     scatter,
     heat_map,  // A row for each series, from the bottom, and a column for each category of `x`.
   };
 
   struct Axis {
     std::string label;
-    Metric::Unit unit = Metric::Unit::count;  // Ticks carry it, as `quantity` spells it.
+    Metric::Unit unit = Metric::Unit::count;  // Tick labels show this unit.
     bool log = false;                         // Then values of 0 or less are left out.
     std::vector<std::string> categories;      // If any, values are positions in this list.
     std::vector<double> ticks;                // If none, round ones are chosen.
@@ -58,7 +58,7 @@ struct Chart {
   };
 
   Kind kind = Kind::line;
-  std::string name;  // Of its file, without ".svg". Never from users.
+  std::string name;  // The file's name, without ".svg". It must not come from users.
   std::string title;
   std::string caption;  // For a page to show under it.
   Axis x;

@@ -6,7 +6,7 @@
 namespace lakesim {
 namespace {
 
-bool line_hides(const Chart::Series& upper, const Chart::Series& lower, const AxisScale& up) {
+bool line_hides(const Chart::Series& upper, const Chart::Series& lower, const PlotAxis& up) {
   const auto lies_on_it = [&](const Chart::Point& point) {
     const auto below = std::ranges::partition_point(
         lower.points, [&](const Chart::Point& other) { return other.x < point.x; });
@@ -18,7 +18,7 @@ bool line_hides(const Chart::Series& upper, const Chart::Series& lower, const Ax
 
 }  // namespace
 
-void dash_hiding_lines(Chart& chart, const AxisScale& up) {
+void dash_hiding_lines(Chart& chart, const PlotAxis& up) {
   if (chart.kind == Chart::Kind::scatter) {
     return;
   }

@@ -4,25 +4,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <iterator>
+#include <optional>
+#include <vector>
 
-#include "report/charts/canvas.h"
+#include "report/charts/axis.h"
+#include "report/charts/figure.h"
+#include "report/charts/gnuplot_text.h"
 #include "report/charts/overlap.h"
-#include "report/charts/scale.h"
 #include "report/text/quantity.h"
 
 namespace lakesim {
 namespace {
 
-constexpr double kAreaHeight = 240;
+constexpr double kCurvesHeight = 240;  // Of the plot area, in pixels.
 
-std::string data_record(std::initializer_list<double> numbers) {
-  std::string record;
-  for (const double number : numbers) {
-    record += fmt::format("{:.5f} ", number);
-  }
-  return record + '\n';
+std::string colour_of(const Look& look) { return "linecolor rgb " + gnuplot_string(look.colour); }
+
+// Whether each point gets a marker. On a line they do if they are few.
+bool has_markers(const Chart& chart, const Chart::Series& series) {
+  return chart.kind == Chart::Kind::scatter ||
+         (chart.kind == Chart::Kind::line && series.points.size() <= 24);
 }
 
 std::vector<Chart::Point> drawn_points(const Chart& chart, const Chart::Series& series) {
@@ -32,7 +34,7 @@ std::vector<Chart::Point> drawn_points(const Chart& chart, const Chart::Series& 
   return points;
 }
 
-AxisScale value_scale(const Chart& chart) {
+PlotAxis value_axis(const Chart& chart) {
   std::vector<double> values;
   double greatest = 0;
   for (const Chart::Series& series : chart.series) {
@@ -41,7 +43,7 @@ AxisScale value_scale(const Chart& chart) {
       greatest = std::max(greatest, *point.y);
     }
   }
-  // A very wide interval runs off the top rather than flatten every value.
+  // A very wide interval runs off the end of the axis, so that it does not flatten every value.
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : drawn_points(chart, series)) {
       if (point.interval && chart.kind != Chart::Kind::heat_map) {
@@ -50,62 +52,69 @@ AxisScale value_scale(const Chart& chart) {
       }
     }
   }
-  return {chart.y, values, AxisScale::Ends::round};
+  return {chart.y, values, PlotAxis::Ends::round};
 }
 
-// Those with a gap on both sides, which a line alone would not show.
-std::string lone_points(const Chart& chart, const Chart::Series& series, const AxisScale& across,
-                        const AxisScale& up) {
+// The points that have a gap on both sides, which a line alone would not show.
+std::string lone_points(const Chart& chart, const Chart::Series& series, const PlotAxis& across,
+                        const PlotAxis& up) {
   const auto drawn = [&](std::size_t i) {
     return i < series.points.size() && is_drawn(chart, series.points[i]);
   };
   std::string data;
   for (std::size_t i = 0; i < series.points.size(); ++i) {
     if (drawn(i) && (i == 0 || !drawn(i - 1)) && !drawn(i + 1)) {
-      data += data_record({across.position(series.points[i].x), up.position(*series.points[i].y)});
+      data += data_record({across.plotted(series.points[i].x), up.plotted(*series.points[i].y)});
     }
   }
   return data;
 }
 
-void draw_curve(Canvas& canvas, const Chart& chart, const Chart::Series& series,
-                const AxisScale& across, const AxisScale& up) {
-  std::string path;
-  std::string ranges;
+std::string curve_style(const Chart& chart, const Chart::Series& series) {
+  const Look& look = series.look;
+  if (chart.kind == Chart::Kind::scatter) {
+    return fmt::format("with points pointtype {} pointsize {} linewidth 1.5 {}", look.marker,
+                       series.points.size() == 1 ? 1.3 : 0.8, colour_of(look));
+  }
+  if (has_markers(chart, series)) {
+    return fmt::format("with linespoints pointtype {} pointsize 0.8 linewidth 2 dashtype {} {}",
+                       look.marker, look.dash, colour_of(look));
+  }
+  return fmt::format("with lines linewidth 1.7 dashtype {} {}", look.dash, colour_of(look));
+}
+
+void draw_curve(Figure& figure, const Chart& chart, const Chart::Series& series,
+                const PlotAxis& across, const PlotAxis& up) {
+  std::string path;  // In gnuplot's data, a blank line breaks a curve.
+  std::string intervals;
   std::optional<double> held;
   for (const Chart::Point& point : series.points) {
-    const double x = across.position(point.x);
+    const double x = across.plotted(point.x);
     if (chart.kind == Chart::Kind::step && held) {
       path += data_record({x, *held});
     }
-    held = is_drawn(chart, point) ? std::optional(up.position(*point.y)) : std::nullopt;
+    held = is_drawn(chart, point) ? std::optional(up.plotted(*point.y)) : std::nullopt;
     path += held ? data_record({x, *held}) : "\n";
-    ranges +=
+    intervals +=
         held && point.interval
-            ? data_record({x, up.position(point.interval->low), up.position(point.interval->high)})
+            ? data_record({x, up.plotted(point.interval->low), up.plotted(point.interval->high)})
             : "\n";
   }
-  const Look& look = series.look;
-  const std::string colour = "lc rgb " + gnuplot_string(look.colour);
-  const bool scatter = chart.kind == Chart::Kind::scatter;
-  const bool marked = has_markers(chart, series);
-  canvas.layer(ranges,
-               marked
-                   ? "using 1:2:(0):($3-$2) with vectors nohead lw 1.2 " + colour
-                   : "using 1:2:3 with filledcurves fs transparent solid 0.18 noborder " + colour);
-  if (!scatter) {
-    canvas.layer(path,
-                 fmt::format("with lines lw {} dt {} {}", marked ? 2 : 1.7, look.dash, colour));
-  }
-  if (!marked) {
-    canvas.layer(lone_points(chart, series, across, up), "with points pt 7 ps 0.3 " + colour);
+  const std::string colour = colour_of(series.look);
+  if (has_markers(chart, series)) {
+    figure.layer(intervals, "using 1:2:(0):($3-$2) with vectors nohead linewidth 1.2 " + colour);
   } else {
-    canvas.layer(path, fmt::format("with points pt {} ps {} lw 1.5 {}", look.marker,
-                                   scatter && series.points.size() == 1 ? 1.3 : 0.8, colour));
+    figure.layer(
+        intervals,
+        "using 1:2:3 with filledcurves fillstyle transparent solid 0.18 noborder " + colour);
+    figure.layer(lone_points(chart, series, across, up),
+                 "with points pointtype 7 pointsize 0.3 " + colour);
   }
+  figure.layer(path, curve_style(chart, series));
+  figure.legend_entry(series, curve_style(chart, series));
 }
 
-Canvas curves(Chart chart) {
+Figure curves(Chart chart) {
   std::vector<double> places;
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : series.points) {
@@ -114,104 +123,110 @@ Canvas curves(Chart chart) {
   }
   const bool marked = std::ranges::any_of(
       chart.series, [&](const Chart::Series& series) { return has_markers(chart, series); });
-  const AxisScale::Ends ends = marked ? AxisScale::Ends::inset : AxisScale::Ends::tight;
-  const AxisScale across(chart.x, places,
-                         chart.kind == Chart::Kind::scatter ? AxisScale::Ends::round : ends);
-  const AxisScale up = value_scale(chart);
+  const PlotAxis::Ends ends = marked ? PlotAxis::Ends::inset : PlotAxis::Ends::tight;
+  const PlotAxis across(chart.x, places,
+                        chart.kind == Chart::Kind::scatter ? PlotAxis::Ends::round : ends);
+  const PlotAxis up = value_axis(chart);
   dash_hiding_lines(chart, up);
-  Canvas canvas(chart, kAreaHeight);
-  canvas.left_axis(up, chart.y.label, true, 28);
-  canvas.bottom_axis(across, chart.x.label, true);
+  Figure figure(chart, kCurvesHeight, across, up);
   for (const Chart::Series& series : chart.series) {
-    draw_curve(canvas, chart, series, across, up);
+    draw_curve(figure, chart, series, across, up);
   }
-  return canvas;
+  return figure;
 }
 
-// Bars lie down, so that long names can be read. The first category is at the top.
-class BarLayout {
+// Horizontal bars, which leave room for long names. gnuplot's histograms are only vertical, so
+// these are boxes. Category n is a group of bars around y = n, and the first is at the top.
+class Bars {
  public:
-  BarLayout(const Chart& chart, std::size_t bars_in_a_group, const AxisScale& lengths)
-      : thickness_(bars_in_a_group > 1 ? 14 : 20),
-        group_(thickness_ * static_cast<double>(bars_in_a_group) + 12),
-        height_(group_ * static_cast<double>(chart.x.categories.size())),
-        canvas_(chart, height_) {
-    Chart::Axis names = chart.x;
-    std::ranges::reverse(names.categories);
-    canvas_.left_axis(AxisScale(names, {}, AxisScale::Ends::tight), "", false, 68);
-    canvas_.bottom_axis(lengths, chart.y.label, true);
+  Bars(const Chart& chart, std::size_t bars_in_a_group, const PlotAxis& lengths)
+      : lengths_(lengths),
+        bar_pixels_(bars_in_a_group > 1 ? 14 : 20),
+        group_pixels_(bar_pixels_ * static_cast<double>(bars_in_a_group) + kGapPixels),
+        figure_(chart, group_pixels_ * static_cast<double>(chart.x.categories.size()), lengths,
+                PlotAxis({.categories = chart.x.categories}, {}, PlotAxis::Ends::tight)) {
+    figure_.set(fmt::format("set yrange [{}:-0.5]\nset grid noytics\nset rmargin 8\n",
+                            static_cast<double>(chart.x.categories.size()) - 0.5));
   }
 
-  // Of the middle of a bar.
+  // The y of the middle of a bar.
   double level(double category, std::size_t slot) const {
-    return 1 - (category * group_ + 6 + (static_cast<double>(slot) + 0.5) * thickness_) / height_;
+    return category - 0.5 +
+           (kGapPixels / 2 + (static_cast<double>(slot) + 0.5) * bar_pixels_) / group_pixels_;
   }
 
   std::string box(double level, double from, double to) const {
-    const double half = (thickness_ - 2) / 2 / height_;
-    return data_record({from, level, from, to, level - half, level + half});
+    const double half = (bar_pixels_ - 2) / 2 / group_pixels_;
+    const double start = lengths_.plotted(from);
+    return data_record({start, level, start, lengths_.plotted(to), level - half, level + half});
   }
 
-  void fill(std::string_view boxes, const Look& look) {
-    canvas_.layer(boxes, "using 1:2:3:4:5:6 with boxxyerror fs solid noborder lc rgb " +
-                             gnuplot_string(look.colour));
+  void fill(std::string_view boxes, const Chart::Series& series) {
+    const std::string paint = "fillstyle solid noborder " + colour_of(series.look);
+    figure_.layer(boxes, "using 1:2:3:4:5:6 with boxxyerror " + paint);
+    figure_.legend_entry(series, "with boxes " + paint);
   }
 
-  void figure(double level, double after, const std::string& text) {
-    canvas_.note(after + 0.015, level, text, "left tc rgb '#1c2430'");
+  // Writes a bar's value after `end`, or after the plot area if `end` lies beyond it.
+  void show_value(double level, double end, const std::string& text) {
+    const std::string x =
+        lengths_.position(end) > 1 ? "graph 1" : fmt::format("first {:e}", lengths_.plotted(end));
+    figure_.note(
+        text, fmt::format("at {}, first {:e} left offset 0.6,0 textcolor rgb '#1c2430'", x, level));
   }
 
-  Canvas& canvas() { return canvas_; }
+  Figure& figure() { return figure_; }
 
  private:
-  double thickness_;
-  double group_;
-  double height_;
-  Canvas canvas_;
+  static constexpr double kGapPixels = 12;  // Between groups.
+
+  PlotAxis lengths_;
+  double bar_pixels_;
+  double group_pixels_;
+  Figure figure_;
 };
 
-Canvas grouped_bars(const Chart& chart) {
+Figure grouped_bars(const Chart& chart) {
   std::vector<std::size_t> slots(chart.x.categories.size());
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : series.points) {
       ++slots.at(static_cast<std::size_t>(point.x));
     }
   }
-  const AxisScale lengths = value_scale(chart);
-  BarLayout layout(chart, std::ranges::max(slots), lengths);
+  const PlotAxis lengths = value_axis(chart);
+  Bars bars(chart, std::ranges::max(slots), lengths);
   std::ranges::fill(slots, 0);
-  std::string ranges;
+  std::string intervals;
   for (const Chart::Series& series : chart.series) {
     std::string boxes;
     for (const Chart::Point& point : series.points) {
-      const double level = layout.level(point.x, slots[static_cast<std::size_t>(point.x)]++);
+      const double level = bars.level(point.x, slots[static_cast<std::size_t>(point.x)]++);
       if (!is_drawn(chart, point)) {
         continue;
       }
       const Interval range = point.interval.value_or(Interval{*point.y, *point.y});
-      boxes += layout.box(level, lengths.position(0), lengths.position(*point.y));
+      boxes += bars.box(level, 0, *point.y);
       if (lengths.position(range.high) - lengths.position(range.low) > 0.004) {
-        ranges += data_record({lengths.position(range.low), level, lengths.position(range.high)});
+        intervals += data_record({lengths.plotted(range.low), level, lengths.plotted(range.high)});
       }
-      layout.figure(level, lengths.position(std::max({range.high, *point.y, 0.0})),
-                    quantity(*point.y, chart.y.unit));
+      bars.show_value(level, std::max({range.high, *point.y, 0.0}),
+                      quantity(*point.y, chart.y.unit));
     }
-    layout.fill(boxes, series.look);
+    bars.fill(boxes, series);
   }
-  layout.canvas().layer(ranges,
-                        "using 1:2:($3-$1):(0) with vectors nohead lw 1.3 lc rgb '#1c2430'");
-  return std::move(layout.canvas());
+  bars.figure().layer(
+      intervals, "using 1:2:($3-$1):(0) with vectors nohead linewidth 1.3 linecolor rgb '#1c2430'");
+  return std::move(bars.figure());
 }
 
-Canvas stacked_bars(const Chart& chart) {
+Figure stacked_bars(const Chart& chart) {
   std::vector<double> totals(chart.x.categories.size());
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : drawn_points(chart, series)) {
       totals.at(static_cast<std::size_t>(point.x)) += *point.y;
     }
   }
-  const AxisScale lengths(chart.y, totals, AxisScale::Ends::round);
-  BarLayout layout(chart, 1, lengths);
+  Bars bars(chart, 1, PlotAxis(chart.y, totals, PlotAxis::Ends::round));
   std::vector<std::optional<double>> reached(totals.size());
   for (const Chart::Series& series : chart.series) {
     std::string boxes;
@@ -219,52 +234,49 @@ Canvas stacked_bars(const Chart& chart) {
       std::optional<double>& end = reached[static_cast<std::size_t>(point.x)];
       const double start = end.value_or(0);
       end = start + *point.y;
-      boxes +=
-          layout.box(layout.level(point.x, 0), lengths.position(start), lengths.position(*end));
+      boxes += bars.box(bars.level(point.x, 0), start, *end);
     }
-    layout.fill(boxes, series.look);
+    bars.fill(boxes, series);
   }
   for (std::size_t i = 0; i < reached.size(); ++i) {
     if (reached[i]) {
-      layout.figure(layout.level(static_cast<double>(i), 0), lengths.position(totals[i]),
-                    quantity(totals[i], chart.y.unit));
+      bars.show_value(bars.level(static_cast<double>(i), 0), totals[i],
+                      quantity(totals[i], chart.y.unit));
     }
   }
-  return std::move(layout.canvas());
+  return std::move(bars.figure());
 }
 
-Canvas heat_map(const Chart& chart) {
-  Chart::Axis rows;
+Figure heat_map(const Chart& chart) {
+  Chart::Axis rows{.label = chart.rows};
   for (const Chart::Series& series : chart.series) {
     rows.categories.push_back(series.name);
   }
-  const AxisScale across(chart.x, {}, AxisScale::Ends::tight);
-  const AxisScale up(rows, {}, AxisScale::Ends::tight);
-  const AxisScale shades = value_scale(chart);
-  const auto height = static_cast<double>(chart.series.size());
-  Canvas canvas(chart, std::clamp(height * 30, 130.0, 300.0));
-  canvas.left_axis(up, chart.rows, false, 34);
-  canvas.bottom_axis(across, chart.x.label, false);
-  canvas.shade_key(shades, chart.y.label);
-  const bool roomy = chart.x.categories.size() <= 7 && chart.series.size() <= 16;
-  std::string boxes;
+  const PlotAxis shades = value_axis(chart);
+  Figure figure(chart, std::clamp(static_cast<double>(chart.series.size()) * 30, 220.0, 300.0),
+                PlotAxis(chart.x, {}, PlotAxis::Ends::tight),
+                PlotAxis(rows, {}, PlotAxis::Ends::tight));
+  figure.set(shades.commands("cb", 8) +
+             "unset grid\nunset border\nset rmargin 6\nset colorbox noborder\n"
+             "set palette maxcolors 48 defined "
+             "(0 '#f3f8fc', 1 '#b3d3ea', 2 '#4f97c9', 3 '#175c9e', 4 '#0a2a57')\n");
+  const bool values_fit = chart.x.categories.size() <= 7 && chart.series.size() <= 16;
+  std::string cells;
   double row = 0;
   for (const Chart::Series& series : chart.series) {
     for (const Chart::Point& point : drawn_points(chart, series)) {
-      const double x = across.position(point.x);
-      const double y = up.position(row);
-      const double shade = shades.position(*point.y);
-      boxes += data_record({x, y, across.position(point.x - 0.5), across.position(point.x + 0.5),
-                            up.position(row - 0.5), up.position(row + 0.5), shade});
-      if (roomy) {
-        canvas.note(x, y, quantity(*point.y, chart.y.unit),
-                    shade > 0.55 ? "center tc rgb '#ffffff'" : "center tc rgb '#1c2430'");
+      cells += data_record({point.x, row, shades.plotted(*point.y)});
+      if (values_fit) {
+        figure.note(quantity(*point.y, chart.y.unit),
+                    fmt::format("at {},{} center textcolor rgb '{}'", point.x, row,
+                                shades.position(*point.y) > 0.55 ? "#ffffff" : "#1c2430"));
       }
     }
     ++row;
   }
-  canvas.layer(boxes, "using 1:2:3:4:5:6:7 with boxxyerror fs solid noborder lc palette");
-  return canvas;
+  figure.layer(
+      cells, "using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid noborder linecolor palette");
+  return figure;
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "report/charts/chart.h"
-#include "report/charts/scale.h"
 #include "report/run/result_charts.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
@@ -25,11 +24,21 @@ std::map<std::string, std::string> csv_row_at(const std::string& csv, std::size_
   return named;
 }
 
+// The text in the SVG of a line that runs through `values`, each followed by a semicolon.
 std::string tick_labels(const Chart::Axis& axis, const std::vector<double>& values) {
+  Chart chart{.x = {.categories = std::vector<std::string>(values.size())}, .y = axis};
+  std::vector<Chart::Point>& points = chart.series.emplace_back().points;
+  for (const double value : values) {
+    points.push_back({static_cast<double>(points.size()), value});
+  }
+  std::vector<std::string> warnings;
+  const std::vector<std::string> parts = absl::StrSplit(draw_charts({&chart, 1}, warnings)[0], '>');
   std::string labels;
-  const AxisScale scale(axis, values, AxisScale::Ends::round);
-  for (const AxisScale::Tick& tick : scale.ticks()) {
-    labels += tick.label + ";";
+  for (const std::string& part : parts) {
+    const std::size_t end = std::min(part.find("</text"), part.find("</tspan"));
+    if (end != std::string::npos && end > 0) {
+      labels += part.substr(0, end) + ";";
+    }
   }
   return labels;
 }
@@ -98,7 +107,7 @@ TEST_CASE("users' text stays text in every kind of chart") {
                                                 {"a_b^c{/d}\\n", "a_b^c{/d}\\n"},
                                                 {"a\nEND\nexit", "a\\x0aEND\\x0aexit"},
                                                 {"5%d 缓存", "5%d 缓存"},
-                                                {"<b>&#x0;", "&lt;b>&amp;\u200b#x0;"},
+                                                {"<b>&#x0;", "&#x3c;b&#x3e;&#x26;#x0;"},
                                                 {"\xff", "\\xff"}}));
   std::vector<Chart> charts;
   using enum Chart::Kind;
@@ -117,6 +126,7 @@ TEST_CASE("users' text stays text in every kind of chart") {
     // The title, an axis, a category and the series.
     const std::vector<std::string> parts = absl::StrSplit(svg, ">" + in_svg + "<");
     CHECK(parts.size() > 4);
+    CHECK_THAT(svg, !has("<b>") && !has("&#x0;"));
   }
   CHECK(warnings.empty());
 }
@@ -177,6 +187,7 @@ TEST_CASE("ticks are round in their unit") {
   CHECK(tick_labels({"", bytes}, {0x1p28}) ==
         "0 MiB;50 MiB;100 MiB;150 MiB;200 MiB;250 MiB;300 MiB;");
   CHECK(tick_labels({"", seconds, true}, {1, 3600}) == "1 s;10 s;1 min;10 min;1 h;");
+  CHECK(tick_labels({"", fraction}, {0}) == "0%;0.2%;0.4%;0.6%;0.8%;1%;");
 }
 
 }  // namespace
