@@ -12,11 +12,12 @@
 
 namespace lakesim {
 
-// Serves one experiment. Throws InputError if a worker fails, or if its fingerprint is another.
+// Distributes the runs of one experiment. Throws InputError if a worker fails, or if a worker's
+// fingerprint differs from the leader's.
 class RankExecutor final : public Executor {
  public:
-  // Each rank computes `threads` runs at once. `fingerprint` is asked when the inputs have been
-  // read. `link` must outlive this.
+  // Each rank computes `threads` runs at once. `fingerprint` is called after the inputs have been
+  // read. `link` must outlive this object.
   RankExecutor(RankLink& link, Setting scenario, int threads,
                std::function<std::string()> fingerprint);
 
@@ -32,10 +33,10 @@ class RankExecutor final : public Executor {
   std::function<std::string()> fingerprint_;
   bool has_sent_plan_ = false;
   int unready_ = 0;
-  std::vector<int> free_;  // A rank for each of its threads that has no job.
+  std::vector<int> free_;  // Lists each rank once for each of its idle threads.
 };
 
-// At its end, tells the workers to stop, whatever they are doing, and waits until they have.
+// Its destructor tells the workers to stop, whatever they are doing, and waits until they have.
 class WorkerDismissal {
  public:
   // `link` may be null.

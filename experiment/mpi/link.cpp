@@ -28,7 +28,7 @@ std::optional<int> launcher_number(std::initializer_list<const char*> names) {
   return std::nullopt;
 }
 
-// Lets a worker end in silence, while rank 0 says why nothing can be done.
+// A link that only says "stop". A worker then exits silently, while rank 0 reports the error.
 class StoppedLink final : public RankLink {
  public:
   explicit StoppedLink(int rank) : rank_(rank) {}

@@ -1,6 +1,6 @@
-// Messages between the processes, or ranks, that mpirun or srun started. MPI itself is in a module
-// that is loaded only then, so lakesim starts as fast without it and runs where it is not
-// installed.
+// Messages between the processes, or ranks, that mpirun or srun started. MPI itself is linked to a
+// module that is loaded only under such a launcher. So MPI does not slow lakesim's start, and
+// lakesim runs where MPI is not installed.
 #pragma once
 
 #include <cstdint>
@@ -20,15 +20,15 @@ struct RankMessage {
     ready,  // It has read the inputs, and this is its fingerprint.
     result,
     failure,  // With the message for the user.
-    stopped,  // Its last word.
+    stopped,  // The worker's last message.
   };
 
-  int rank = 0;  // Where it goes, or where it came from.
+  int rank = 0;  // The destination of a message to send, or the source of one received.
   Kind kind = Kind::stop;
   std::string bytes;
 };
 
-// For the thread that opened it. Messages between two ranks keep their order.
+// Only the thread that opened a link may use it. Messages between two ranks keep their order.
 class RankLink {
  public:
   virtual ~RankLink() = default;
@@ -36,10 +36,10 @@ class RankLink {
   virtual int rank() const = 0;
   virtual int ranks() const = 0;
 
-  // A long message may wait for its receiver.
+  // Sending a long message may block until the other rank receives it.
   virtual void send(const RankMessage& message) = 0;
 
-  // Never waits.
+  // Does not block.
   virtual std::optional<RankMessage> receive() = 0;
 };
 
@@ -47,8 +47,8 @@ class RankLink {
 // MPI cannot be used; the other ranks then get a link on which they are told to stop.
 std::unique_ptr<RankLink> open_rank_link();
 
-// Sleeps between looks for messages, the longer the quieter it has been. MPI's own waiting would
-// keep a processor busy.
+// Exponential backoff between polls for messages. MPI's own blocking calls would keep a processor
+// busy.
 class RankPause {
  public:
   void reset() { microseconds_ = kShortest; }

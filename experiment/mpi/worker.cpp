@@ -19,7 +19,7 @@
 namespace lakesim {
 namespace {
 
-// Between the thread that talks to rank 0 and those that compute.
+// Passes jobs and replies between the thread that talks to rank 0 and the threads that compute.
 class WorkerMailbox {
  public:
   struct Closed : std::exception {};
@@ -30,7 +30,7 @@ class WorkerMailbox {
     changed_.notify_one();
   }
 
-  // Waits for one. Throws Closed.
+  // Blocks until there is a job. Throws Closed.
   Job take_job() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || !jobs_.empty(); });
@@ -58,7 +58,7 @@ class WorkerMailbox {
     changed_.notify_all();
   }
 
-  // Called as long work goes on, to abandon it. Throws Closed.
+  // Long tasks call this regularly, so that they can be cancelled. Throws Closed.
   void require_open() {
     const std::scoped_lock lock(mutex_);
     if (closed_) {
@@ -74,7 +74,7 @@ class WorkerMailbox {
   bool closed_ = false;
 };
 
-// Rank 0 has drained a pipe by now, and opening it again could wait for ever.
+// Workers cannot read a pipe: rank 0 has already drained it, and opening it again could block.
 void require_shared_files(const Scenario& scenario) {
   const auto require = [](const std::string& file) {
     if (file == "-" || !std::filesystem::is_regular_file(file)) {
@@ -95,7 +95,7 @@ void report_failures(WorkerMailbox& mailbox, const std::function<void()>& work) 
     work();
   } catch (const std::bad_alloc&) {
     mailbox.reply(RankMessage::Kind::failure, "out of memory; try fewer ranks on each machine");
-  } catch (const std::exception& error) {  // Once the mailbox is closed, nobody collects this.
+  } catch (const std::exception& error) {  // After the mailbox is closed, this reply is ignored.
     mailbox.reply(RankMessage::Kind::failure, printable(error.what()));
   }
 }

@@ -6,7 +6,7 @@
 
 namespace lakesim {
 
-// Returns when told to stop. What goes wrong is sent to rank 0.
+// Returns when rank 0 says to stop. Errors are sent to rank 0.
 void work_for_leader(RankLink& link, const Registries& registries);
 
 }  // namespace lakesim

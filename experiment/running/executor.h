@@ -1,4 +1,5 @@
-// Where runs are computed. The results do not depend on it.
+// An executor decides where runs are computed: on threads or on MPI ranks. The results are the
+// same.
 #pragma once
 
 #include <cstddef>

@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kHashDigits = 16;
 
-// The program's own bytes: a version number would miss a local change or a policy of one's own.
+// Hashes the executable itself, because a version number would miss a local change or a custom
+// policy.
 std::uint64_t hash_of_program() {
   std::ifstream program("/proc/self/exe", std::ios::binary);
   std::array<char, 1 << 16> block{};
@@ -35,7 +36,8 @@ std::string fingerprint_of(const Setting& scenario, const Inputs& inputs) {
 }
 
 std::string_view what_differs(std::string_view fingerprint, std::string_view other) {
-  // Another build may hash the rest in another way.
+  // The program is compared first, because another build may compute the other two hashes
+  // differently.
   if (!other.ends_with(fingerprint.substr(fingerprint.size() - kHashDigits))) {
     return "the build of lakesim";
   }

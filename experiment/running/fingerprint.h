@@ -1,5 +1,5 @@
-// Everything that decides an experiment's runs. Runs may be pooled, across time or machines, only
-// if their fingerprints are equal.
+// A hash of everything that determines an experiment's results. Runs from an earlier attempt or
+// another machine may be combined only if their fingerprints are equal.
 #pragma once
 
 #include <string>

@@ -33,7 +33,7 @@ class JobProgress {
   double done_ = 0;
 };
 
-// Pools each cell's runs in the order of replications, whatever order they end in.
+// Combines each cell's runs in the order of their replications, whatever order they finish in.
 class CellCollector {
  public:
   explicit CellCollector(std::span<const Model> models)
@@ -82,7 +82,8 @@ class CellCollector {
             std::max(worst, imprecision(cells_[point * policies_ + policy], *scenario.precision));
       }
       if (const double runs = wanted_[point]; worst > 1) {
-        // Widths fall with the root of the runs, but a few runs give only a rough width.
+        // An interval narrows with the square root of the number of runs. A few runs estimate its
+        // width only roughly, so the number grows at most threefold in one step.
         const double enough = std::clamp(std::ceil(runs * worst * worst), runs + 2, 3 * runs);
         wanted_[point] = static_cast<int>(
             std::max(runs, std::min(enough, static_cast<double>(scenario.max_replications))));
@@ -138,7 +139,7 @@ std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
       round.update(job, 1);
       collector.take(job, std::move(result));
     });
-    // A run that was saved, or computed on another rank, has told its watcher nothing.
+    // A run that was loaded from a file, or computed on another rank, has not called its watcher.
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       if (ran_here[i] == 0 && watcher && watcher(jobs[i])) {
         compute(jobs[i]);

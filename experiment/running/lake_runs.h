@@ -12,14 +12,16 @@
 
 namespace lakesim {
 
-// Gives the function, if any, that is told of each query of a job. Called from the job's thread.
+// Returns the callback for each query of a job, or an empty function. It is called on the job's
+// thread.
 using QueryWatcher = std::function<std::function<void(const QueryReport&)>(const Job&)>;
 
 // One cell for each model and policy, in that order, without its labels. `watcher` may be empty.
 std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
                              const Progress& progress, const QueryWatcher& watcher = {});
 
-// By what factor the cell's widest interval is too wide for `precision`; at most 1 if none is.
+// The factor by which the cell's widest confidence interval exceeds `precision`. It is at most 1 if
+// all are narrow enough.
 double imprecision(const Cell& cell, Share precision);
 
 }  // namespace lakesim

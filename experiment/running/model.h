@@ -14,7 +14,8 @@ struct Model {
   // `scenario` and `inputs` must outlive the model. Throws InputError.
   Model(const Scenario& scenario, Inputs& inputs);
 
-  // The same replication of any policy, at any point with the same seed, meets the same draws.
+  // Runs with the same seed and replication get the same random draws, whatever their policy or
+  // sweep point.
   RunSettings run(std::size_t policy, int replication) const;
 
   // False for a replay, whose replications all have the same queries.

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kSavedRunsPrefix = ".lakesim-resume-";
 
-// Runs that end faster than this can be written are cheaper to repeat than to keep.
+// Runs that finish faster than this rate can save them are not saved: they are cheap to repeat.
 constexpr double kSavedBytesPerSecond = 4e6;
 constexpr double kSavedBytesAtOnce = 4e6;
 
@@ -26,7 +26,7 @@ struct RecordHead {
   std::uint64_t checksum = 0;
 };
 
-// Nothing unless a whole, sound record comes next. None is longer than `limit`.
+// The next record, or nothing if it is incomplete, fails its checksum or is longer than `limit`.
 std::optional<std::string> read_record(std::istream& file, std::uintmax_t limit) {
   RecordHead head;
   if (!file.read(reinterpret_cast<char*>(&head), sizeof head) || head.size > limit) {
@@ -95,7 +95,7 @@ void SavingExecutor::save(const Job& job, const RunResult& result) {
       static_cast<double>(bytes_written_) > kSavedBytesAtOnce + kSavedBytesPerSecond * elapsed) {
     return;
   }
-  std::error_code ignored;  // The write shows what went wrong.
+  std::error_code ignored;  // The write below reports any failure.
   if (!file_.is_open()) {
     std::filesystem::create_directories(settings_.folder, ignored);
     file_.open(path_, std::ios::binary | std::ios::app);

@@ -1,7 +1,7 @@
 // Keeps finished runs in a file, so that an interrupted experiment can go on where it stopped.
 //
-// The file is named after the experiment's fingerprint and only ever grows. Each record carries a
-// checksum, so one that a kill or a crash cut short is dropped, with all that follows it.
+// The file is named after the experiment's fingerprint and is append-only. Each record has a
+// checksum, so a record that a crash cut short is dropped, with everything after it.
 #pragma once
 
 #include <chrono>
@@ -22,11 +22,11 @@ class SavingExecutor final : public Executor {
     std::filesystem::path folder;
     bool resume = false;  // Whether saved runs are used. They are kept either way.
 
-    // Asked once, when the inputs have been read.
+    // Called once, after the inputs have been read.
     std::function<std::string()> fingerprint;
-    std::function<void(const std::string&)> tell;  // A sentence for the user.
+    std::function<void(const std::string&)> tell;  // Shows the user a sentence.
 
-    // A shorter experiment need not hear that its runs cannot be saved.
+    // A failure to save is reported only once the experiment has run this long.
     std::chrono::seconds worth_resuming{10};
   };
 
@@ -36,7 +36,8 @@ class SavingExecutor final : public Executor {
   // Throws InputError if asked to resume where only another experiment's runs are saved.
   void execute(std::span<const Job> jobs, const Compute& compute, const Deliver& deliver) override;
 
-  // Removes the runs that any experiment saved in the folder. For when the results are safe.
+  // Removes the saved runs of every experiment in the folder. Call it after the results are
+  // written.
   void discard();
 
  private:
@@ -50,7 +51,7 @@ class SavingExecutor final : public Executor {
   std::map<Job, std::streamoff> saved_;  // Where the records of earlier attempts begin.
   std::ofstream file_;
   bool saving_ = true;
-  std::string untold_;  // Why saving stopped.
+  std::string untold_;  // Why saving stopped, until the user has been told.
   std::uint64_t bytes_written_ = 0;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };

@@ -1,5 +1,5 @@
-// Results and scenarios as bytes, for a file of saved runs or a message to another process. Only
-// the build that packed them can unpack them, and it gets every bit back.
+// Serialises results and scenarios, for a file of saved runs or a message to another process. The
+// round trip is exact, but only the build that packed the bytes can unpack them.
 #pragma once
 
 #include <string>

@@ -82,7 +82,7 @@ std::string html_figures(std::span<const Chart> charts, std::span<const std::str
   std::string html;
   for (std::size_t i = 0; i < pictures.size(); ++i) {
     if (!pictures[i].empty()) {
-      // As images, the pictures cannot clash over the ids within them.
+      // Each SVG is embedded as an image, so that the ids inside different SVGs cannot clash.
       html += fmt::format(
           R"(<figure><img alt="{}" src="data:image/svg+xml;base64,{}"><figcaption>{}</figcaption></figure>)"
           "\n",

@@ -10,10 +10,10 @@
 
 namespace lakesim {
 
-// Fit for an element or a quoted attribute. Control characters are spelt out.
+// Escapes text for an element or a quoted attribute. Control characters are shown as escapes.
 std::string html_text(std::string_view text);
 
-// As html_text, but lines stay lines.
+// The same, but line breaks are kept.
 std::string html_preformatted(std::string_view text);
 
 // Empty if the table has no rows.
@@ -21,10 +21,11 @@ std::string html_table(const TextTable& table);
 
 std::string html_list(std::span<const std::string> sentences);
 
-// The charts whose picture, from draw_charts, is not empty.
+// A figure for each chart whose SVG, from draw_charts, is not empty.
 std::string html_figures(std::span<const Chart> charts, std::span<const std::string> pictures);
 
-// It runs no script and fetches nothing, and tells the browser to allow neither.
+// A whole page. It has no scripts or external resources, and its Content-Security-Policy forbids
+// both.
 std::string html_page(std::string_view title, std::string_view html);
 
 }  // namespace lakesim

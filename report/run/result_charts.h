@@ -19,7 +19,7 @@ std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus);
 inline constexpr const char* kOnIntervals =
     "With 95% intervals. One that reaches the edge of the plot may go on beyond it.";
 
-// It lies so near 1 that charts show what it lacks of 1.
+// This metric is usually so close to 1 that charts show its complement.
 inline constexpr std::string_view kInverted = "acceptable_rate";
 
 std::string plotted_label(std::string_view metric);
@@ -32,7 +32,7 @@ bool shows_something(const Chart& chart);
 // Puts the values on a log axis if all are positive and they span too much for a linear one.
 void use_log_if_wide(Chart& chart);
 
-// Adds `chart` in as many parts as its series need, if it has values.
+// Adds `chart` if it has values, split into several if it has more series than there are colours.
 void add_in_parts(std::vector<Chart>& charts, const Chart& chart);
 
 }  // namespace lakesim

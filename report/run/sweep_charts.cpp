@@ -44,7 +44,8 @@ Chart::Axis evenly_spaced(const SweptAxis& axis) {
           .categories = axis.values};
 }
 
-// Values that no ruler holds, such as `never`, or 0 among others far apart, are spaced evenly.
+// A numeric axis if the values allow one. If they include `never`, or 0 among values that need a
+// log scale, they are spaced evenly as categories.
 Chart::Axis swept_ruler(const SweptAxis& axis) {
   const std::vector<double>& numbers = axis.numbers;
   if (numbers.empty() || !std::isfinite(numbers.back())) {
@@ -65,7 +66,7 @@ Chart::Axis swept_ruler(const SweptAxis& axis) {
   return ruler;
 }
 
-// A lone policy gets a line for each value of another axis, if one has few enough.
+// If there is only one policy, it gets a line for each value of another axis that has few enough.
 const SweptAxis* axis_for_lines(const SweepGrid& grid, const SweptAxis& along) {
   if (grid.contending_axis() != nullptr || grid.results().policies.size() > 1) {
     return grid.contending_axis();
@@ -111,7 +112,8 @@ std::string held_at(const SweepGrid& grid, const Cell& focus, const SweptAxis* f
   return place.empty() ? "" : ", at " + place;
 }
 
-// A hit rate has the whole range to show, and shows it even at zero.
+// Prepares the chart's value axis, and says whether the chart is worth showing. A hit rate always
+// is, even at zero.
 bool fit_for_showing(Chart& chart, std::string_view metric) {
   if (metric == "hit_rate") {
     return chart.has_values();

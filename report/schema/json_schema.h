@@ -1,5 +1,5 @@
-// The scenario file as a JSON Schema (draft 7), for editors. It knows keys, words and the look of
-// values. Rules that join several keys are checked only by lakesim itself.
+// The scenario file as a JSON Schema (draft 7), for editors. It checks the names of options and the
+// form of their values. Rules that involve several options are checked only by lakesim itself.
 #pragma once
 
 #include <string>

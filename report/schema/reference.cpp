@@ -74,7 +74,7 @@ std::string link_to(const std::string& title, const std::string& text) {
 
 bool is_drawn(const Shape& shape) { return shape.type.starts_with("drawn "); }
 
-// Equal for a key, or a record, that is declared once and taken in several places.
+// Identifies an option or a record, so that one that is accepted in several places is recognised.
 std::string declaration_of(const Shape& shape, bool with_types = true) {
   std::string text =
       fmt::format("{}({})", with_types ? shape.type : "", fmt::join(shape.words, ","));
@@ -144,7 +144,7 @@ class KeyPages {
     std::string initial;
   };
 
-  // Gives the title of the record's section, which is written if it is the first of its kind.
+  // Returns the title of the record's section, and writes the section if the record is new.
   std::string section_for(const Shape& record, const std::string& path, bool in_draw = false) {
     Shape unnamed = record;
     unnamed.type = is_drawn(record) ? "drawn " : "";
@@ -160,7 +160,8 @@ class KeyPages {
     return known->second;
   }
 
-  // A section claims all its keys before those of the records within it.
+  // An option is described in the first section that has it, so a record's own options are handled
+  // before those of the records inside it.
   void describe(const Shape& record, const std::string& path, Section& section, bool in_draw) {
     std::vector<const Shape*> own;
     for (const Shape& key : record.parts) {
@@ -210,7 +211,7 @@ class KeyPages {
   const Registries* registries_;
   std::deque<Section> sections_;
   std::map<std::string, std::string> titles_;   // By a record's declaration.
-  std::map<std::string, Described> described_;  // By a key's.
+  std::map<std::string, Described> described_;  // By an option's declaration.
 };
 
 }  // namespace

@@ -9,12 +9,12 @@
 
 namespace lakesim {
 
-// Each key is described once, however many places take it.
+// Each option is described once, however many places accept it.
 std::string key_reference(const Registries& registries);
 
 std::string metric_reference();
 
-// The words that a key takes, with those that are looked up only when a scenario is run.
+// The words that an option accepts, including names from the registries, such as eviction policies.
 std::vector<std::string> words_for_key(const Shape& key, const Registries& registries);
 
 }  // namespace lakesim
