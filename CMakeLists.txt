@@ -19,7 +19,8 @@ include(cmake/Layers.cmake)
 # Each layer includes only the layers above it.
 lakesim_layer(base PUBLIC fmt::fmt absl::strings Boost::headers Threads::Threads)
 lakesim_layer(io PUBLIC lakesim_base nlohmann_json::nlohmann_json
-  PRIVATE LibArchive::LibArchive ZLIB::ZLIB ${LAKESIM_YAML_TARGET} simdjson::simdjson absl::time absl::flat_hash_map)
+  PRIVATE ZLIB::ZLIB ${LAKESIM_ZSTD_LIBRARY} LibLZMA::LibLZMA BZip2::BZip2 Iconv::Iconv
+  ${LAKESIM_YAML_TARGET} simdjson::simdjson absl::time absl::flat_hash_map)
 lakesim_layer(policies PUBLIC lakesim_base)
 lakesim_layer(workloads PUBLIC lakesim_policies lakesim_io absl::flat_hash_map absl::flat_hash_set)
 lakesim_layer(sim PUBLIC lakesim_workloads absl::btree)

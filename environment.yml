@@ -12,8 +12,10 @@ dependencies:
   - fmt
   - gnuplot
   - libabseil
-  - libarchive
   - zlib
+  - zstd
+  - liblzma-devel
+  - bzip2
   - libboost-devel
   - nlohmann_json
   - simdjson
@@ -22,5 +24,6 @@ dependencies:
   # For the tests.
   - catch2
   - rapidcheck
+  - xz
   # For sweeps under MPI. On a cluster, leave it out and load the cluster's own.
   - openmpi

@@ -4,6 +4,7 @@
 #include "bench/zipf_trace.h"
 #include "io/files.h"
 #include "sim/key_traces/key_replay.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "io/files.h"
 #include "tests/workloads/logs/sample_logs.h"
+#include "workloads/open_log.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

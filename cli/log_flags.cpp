@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {

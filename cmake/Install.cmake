@@ -53,7 +53,8 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, its built-in scenarios and it
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt, tzdata")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS lakesim-mpi)
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers, static libraries and the CMake package.")
-set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "lakesim (= ${PROJECT_VERSION}), libabsl-dev, libarchive-dev, zlib1g-dev, \
+set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "lakesim (= ${PROJECT_VERSION}), libabsl-dev, \
+zlib1g-dev, libzstd-dev, liblzma-dev, libbz2-dev, \
 libboost-dev, libboost-program-options-dev, libcereal-dev, libeigen3-dev, libfmt-dev, \
 libsimdjson-dev, libyaml-cpp-dev, nlohmann-json3-dev")
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The module that shares a sweep among the ranks of mpirun or srun.")

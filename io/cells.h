@@ -20,7 +20,7 @@ constexpr std::string_view without_blanks(std::string_view text) {
   return text;
 }
 
-// Files that were joined with `cat` keep their marks in the middle.
+// Files that were joined with `cat` have byte order marks in the middle.
 constexpr std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
@@ -36,7 +36,7 @@ std::string without_backslashes(std::string_view text);
 // `text` in lower case, without spaces, hyphens and underscores: "Query ID" is "query_id".
 std::string folded_name(std::string_view text);
 
-// What a file shows about its numbers. Semicolons between fields mean decimal commas.
+// What is known about a file's decimal mark. Semicolons between fields imply decimal commas.
 enum class DecimalMark : std::uint8_t { unknown, comma };
 
 // `text` with a decimal point and no thousands separators. Throws InputError on a number such as

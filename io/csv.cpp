@@ -27,16 +27,9 @@ CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
 
 // Most records have no quotes, and splitting one takes a fraction of the grammar's time.
 bool CsvReader::take_plain_line() {
-  constexpr std::size_t kLongestPlainLine = 4096;  // Bounds the search in a file with no LF.
-  const std::string_view window = input_->window();
-  const std::size_t end = window.substr(0, kLongestPlainLine).find('\n');
-  if (end == std::string_view::npos) {
-    return false;
-  }
-  std::string_view rest = window.substr(0, end);
-  rest.remove_suffix(rest.ends_with('\r') ? 1 : 0);
-  if (rest.find('\r') != std::string_view::npos ||
-      (quoting_ && rest.find('"') != std::string_view::npos)) {
+  const std::string_view line = input_->peek_line();
+  std::string_view rest = without_line_ending(line);
+  if (rest.size() == line.size() || (quoting_ && rest.find('"') != std::string_view::npos)) {
     return false;
   }
   fields_.clear();
@@ -50,7 +43,7 @@ bool CsvReader::take_plain_line() {
   }
   location_.line = next_line_++;
   ended_its_line_ = true;
-  input_->consume(end + 1);
+  input_->consume(line.size());
   return true;
 }
 
@@ -101,7 +94,7 @@ bool CsvReader::take_any_record() {
     const bool left_open = at == end && quoting_ && fields_.back().starts_with('"') &&
                            std::ranges::count(fields_.back(), '"') % 2 == 1;
     if (!parsed || left_open) {
-      input_->consume(std::min(window.find('\n'), window.size() - 1) + 1);
+      input_->consume(first_line_of(window).size());
       throw MalformedRecord(location_, left_open
                                            ? "a double quote is opened and never closed"
                                            : "text follows the closing double quote of a field");
@@ -123,7 +116,7 @@ void CsvReader::unquote_fields() {
       continue;
     }
     field = field.substr(1, field.size() - 2);
-    next_line_ += std::ranges::count(field, '\n');
+    next_line_ += count_line_endings(field);
     if (field.find('"') != std::string_view::npos) {
       const std::size_t start = unquoted_.size();
       unquoted_ += absl::StrReplaceAll({field.data(), field.size()}, {{"\"\"", "\""}});

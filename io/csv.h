@@ -39,7 +39,7 @@ class CsvReader {
   // False for a last record that no line ending follows.
   bool ended_its_line() const { return ended_its_line_; }
 
-  // Allows for lines that the caller consumed from the input itself.
+  // Adds lines that the caller consumed from the input itself to the line number.
   void count_lines(long lines) { next_line_ += lines; }
 
  private:
@@ -61,7 +61,7 @@ class CsvReader {
 // One record with its line ending.
 std::string csv_record(std::span<const std::string> fields);
 
-// A user's text, kept from running as a formula when a spreadsheet opens it; and the way back.
+// Escapes a user's text so that a spreadsheet does not run it as a formula, and undoes that.
 std::string spreadsheet_text(std::string_view text);
 std::string_view from_spreadsheet_text(std::string_view cell);
 

@@ -10,7 +10,8 @@ namespace lakesim {
 // Creates or replaces a file, and the folders above it. It appears whole or not at all.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-// Throws unless `path` is free, an empty file, or a file that `is_ours` knows by its first MiB.
+// Throws unless `path` does not exist, is an empty file, or is a file whose first MiB `is_ours`
+// recognises as lakesim's output.
 void require_replaceable(const std::filesystem::path& path,
                          const std::function<bool(std::string_view opening)>& is_ours);
 

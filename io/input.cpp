@@ -1,19 +1,20 @@
 #include "io/input.h"
 
-#include <absl/strings/ascii.h>
-#include <archive.h>
-#include <archive_entry.h>
-#include <boost/locale/encoding_utf.hpp>
+#include <absl/strings/str_replace.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
+#include <span>
+#include <system_error>
 #include <utility>
 
 #include "base/text.h"
 #include "base/units.h"
+#include "io/decoder.h"
 #include "io/mapped_file.h"
 
 namespace lakesim {
@@ -24,10 +25,22 @@ constexpr std::size_t kBlockBytes = std::size_t{128} << 10;
 
 }  // namespace
 
-// The decompressed bytes of a file, block by block.
+// Where an Input's bytes come from.
 class Input::Source {
  public:
-  Source(const std::filesystem::path& path, SourceLocation location)
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  // Fills the front of `block`, and returns the number of bytes. That is 0 only at the end.
+  virtual std::size_t read(std::span<char> block) = 0;
+  virtual double progress() const = 0;
+};
+
+class Input::FileSource final : public Source {
+ public:
+  FileSource(const std::filesystem::path& path, SourceLocation location)
       : location_(std::move(location)) {
     std::error_code error;
     if (path != "-" && !std::filesystem::exists(path, error)) {
@@ -37,109 +50,93 @@ class Input::Source {
       throw InputError(location_, "is a folder, not a file");
     }
     const auto size = std::filesystem::file_size(path, error);
-    size_ = error ? 0 : static_cast<double>(size);
-    file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"));
-    if (!file_) {
-      throw InputError(location_, "cannot be read: " + std::generic_category().message(errno));
+    size_ = error || path == "-" ? 0 : static_cast<double>(size);
+    file_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file_ < 0) {
+      fail();
     }
-    gzbuffer(file_.get(), kBlockBytes / 4);
-    archive_read_support_filter_zstd(archive_.get());
-    archive_read_support_filter_xz(archive_.get());
-    archive_read_support_filter_bzip2(archive_.get());
-    archive_read_support_format_raw(archive_.get());
-    archive_read_support_format_empty(archive_.get());
-    check(archive_read_open(archive_.get(), this, nullptr, read_stored, nullptr));
-    archive_entry* entry = nullptr;
-    ended_ = check(archive_read_next_header(archive_.get(), &entry)) == ARCHIVE_EOF;
   }
+  ~FileSource() override { close(file_); }
 
-  // Empty at the end. Valid until the next call.
-  std::string_view next_block() {
-    const void* data = nullptr;
-    std::size_t size = 0;
-    la_int64_t offset = 0;
-    while (!ended_ && size == 0) {
-      ended_ = check(archive_read_data_block(archive_.get(), &data, &size, &offset)) == ARCHIVE_EOF;
+  // A pipe gives little at a time, and readers that inspect the start of a file want a whole block.
+  std::size_t read(std::span<char> block) override {
+    std::size_t filled = 0;
+    while (filled < block.size() && !ended_) {
+      const ssize_t bytes = ::read(file_, block.data() + filled, block.size() - filled);
+      if (bytes < 0 && errno != EINTR) {
+        fail();
+      }
+      ended_ = bytes == 0;
+      filled += std::max<ssize_t>(bytes, 0);
     }
-    const std::string_view block(static_cast<const char*>(data), size);
-    return utf16_ && size > 0 ? from_utf16(block) : block;
+    read_ += static_cast<double>(filled);
+    return filled;
   }
 
-  // Treats `read_so_far` and all that follows as UTF-16, and returns the former as UTF-8.
-  std::string_view switch_to_utf16(std::string_view read_so_far, bool big_endian) {
-    utf16_ = true;
-    big_endian_ = big_endian;
-    return from_utf16(read_so_far);
-  }
-
-  // Whether it is a file that is not compressed.
-  bool is_plain_file() const {
-    return size_ > 0 && gzdirect(file_.get()) != 0 && archive_filter_count(archive_.get()) == 1;
-  }
-
-  bool ended() const { return ended_; }
-
-  double progress() const {
-    const auto read = static_cast<double>(gzoffset(file_.get()));
-    return size_ > 0 ? std::min(1.0, read / size_) : 0;
-  }
+  double progress() const override { return size_ > 0 ? std::min(1.0, read_ / size_) : 0; }
 
  private:
-  // zlib undoes gzip, since libarchive does not check its CRC, and passes anything else through.
-  static la_ssize_t read_stored(archive* reader, void* self, const void** data) {
-    Source& source = *static_cast<Source*>(self);
-    *data = source.stored_.data();
-    const int size = gzread(source.file_.get(), source.stored_.data(), kBlockBytes);
-    int error = Z_OK;
-    const std::string_view cause = gzerror(source.file_.get(), &error);
-    if (error != Z_OK) {
-      // zlib puts the path first.
-      archive_set_error(reader, EIO, "%s",
-                        std::string(absl::StripLeadingAsciiWhitespace(
-                                        std::string(cause.substr(cause.rfind(':') + 1))))
-                            .c_str());
-    }
-    return error == Z_OK ? size : ARCHIVE_FATAL;
-  }
-
-  int check(int status) const {
-    int error = Z_OK;
-    gzerror(file_.get(), &error);
-    if (status < ARCHIVE_OK || error != Z_OK) {
-      const char* cause = archive_error_string(archive_.get());
-      throw InputError(location_,
-                       fmt::format("cannot be read; it may be damaged or cut short ({})",
-                                   printable(cause != nullptr ? cause : "no cause given")));
-    }
-    return status;
-  }
-
-  std::string_view from_utf16(std::string_view block) {
-    undecoded_ += block;
-    std::u16string units(undecoded_.size() / 2, u'\0');
-    for (std::size_t i = 0; i < units.size(); ++i) {
-      const auto high = static_cast<unsigned char>(undecoded_[2 * i + (big_endian_ ? 0 : 1)]);
-      const auto low = static_cast<unsigned char>(undecoded_[2 * i + (big_endian_ ? 1 : 0)]);
-      units[i] = static_cast<char16_t>(high << 8 | low);
-    }
-    if (!units.empty() && (units.back() & 0xfc00) == 0xd800) {
-      units.pop_back();  // The other half of the pair is in the next block.
-    }
-    undecoded_.erase(0, 2 * units.size());
-    decoded_ = boost::locale::conv::utf_to_utf<char>(units);
-    return decoded_;
+  [[noreturn]] void fail() const {
+    throw InputError(location_, "cannot be read: " + std::generic_category().message(errno));
   }
 
   SourceLocation location_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
-  std::string stored_ = std::string(kBlockBytes, '\0');
-  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
-  double size_ = 0;
+  int file_ = -1;
   bool ended_ = false;
-  bool utf16_ = false;
-  bool big_endian_ = false;
-  std::string undecoded_;
-  std::string decoded_;
+  double size_ = 0;
+  double read_ = 0;
+};
+
+// Another Input's bytes, passed through a decoder. Every byte must decode: a file that is cut
+// short, or has anything else appended, is an error, because its missing rows would go unnoticed.
+class Input::DecodedSource final : public Source {
+ public:
+  DecodedSource(Input encoded, std::unique_ptr<Decoder> decoder)
+      : encoded_(std::move(encoded)), decoder_(std::move(decoder)) {}
+
+  std::size_t read(std::span<char> block) override {
+    std::size_t filled = 0;
+    while (filled < block.size() / 2 && !(complete_ && at_end())) {
+      const Decoder::Step step = decode(block.subspan(filled));
+      encoded_.consume(step.read);
+      filled += step.written;
+      complete_ = step.complete;
+      if (step.read == 0 && step.written == 0 && !complete_ && !encoded_.extend()) {
+        fail("it ends unexpectedly");
+      }
+    }
+    return filled;
+  }
+
+  double progress() const override { return encoded_.progress(); }
+
+ private:
+  bool at_end() {
+    do {
+      encoded_.consume(decoder_->padding_at(encoded_.window()));
+    } while (encoded_.window().empty() && encoded_.extend());
+    return encoded_.window().empty();
+  }
+
+  Decoder::Step decode(std::span<char> out) {
+    try {
+      return decoder_->decode(encoded_.window(), out);
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw InputError(
+        encoded_.location(),
+        fmt::format(
+            "cannot be read; it may be damaged, cut short, or have other data appended ({})",
+            cause));
+  }
+
+  Input encoded_;
+  std::unique_ptr<Decoder> decoder_;
+  bool complete_ = false;  // Whether the file may end at the current position.
 };
 
 Input::Input() = default;
@@ -150,31 +147,29 @@ Input::~Input() = default;
 Input::Input(const std::filesystem::path& path, Content content)
     : buffer_(kPadding, '\0'),
       location_{path == "-" ? "standard input" : printable(path.string())} {
-  source_ = std::make_unique<Source>(path, location_);
-  if (content == Content::mapped_bytes && path != "-" && source_->is_plain_file()) {
+  source_ = std::make_unique<FileSource>(path, location_);
+  if (auto decompressor = decompressor_for(peek(kMagicBytes))) {
+    decode_with(std::move(decompressor));
+  } else if (content == Content::mapped_bytes && progress() > 0) {
     mapping_ = MappedFile::open(path);
   }
   if (content != Content::text) {
     return;
   }
-  if (const std::string_view start = peek(3);
-      start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
-    buffer_ = source_->switch_to_utf16(start, start[0] == '\xfe');
-    end_ = buffer_.size();
-    buffer_.resize(end_ + kPadding);
+  const std::string_view start = peek(kMagicBytes);
+  if (auto decoder = at_location(location_, "", [&] { return utf16_decoder_for(start); })) {
+    decode_with(std::move(decoder));
   }
   if (peek(3).starts_with("\xef\xbb\xbf")) {
     consume(3);
   }
-  lone_returns_ = window().find('\n') == std::string_view::npos &&
-                  window().substr(0, window().size() - 1).find('\r') != std::string_view::npos;
-  mend_line_ends(begin_);
 }
 
-void Input::mend_line_ends(std::size_t from) {
-  if (lone_returns_) {
-    std::replace(buffer_.data() + from, buffer_.data() + end_, '\r', '\n');
-  }
+// What has been read so far, and the rest of the source, become the decoder's input.
+void Input::decode_with(std::unique_ptr<Decoder> decoder) {
+  Input decoded = of_text("", location_.file);
+  decoded.source_ = std::make_unique<DecodedSource>(std::move(*this), std::move(decoder));
+  *this = std::move(decoded);
 }
 
 Input Input::of_text(std::string text, std::string name) {
@@ -191,10 +186,10 @@ bool Input::extend() {
     mapping_->release_before(begin_);
     mapped_ = mapping_->bytes().data();
     const std::size_t end = std::min(end_ + kBlockBytes, mapping_->bytes().size());
-    return std::exchange(end_, end) < end;
+    return std::exchange(end_, std::max(end_, end)) < end;
   }
   const std::size_t kept = end_ - begin_;
-  if (!source_ || source_->ended()) {
+  if (!source_ || ended_) {
     return false;
   }
   if (kept > kLongestRecord) {
@@ -205,14 +200,14 @@ bool Input::extend() {
   std::memmove(buffer_.data(), buffer_.data() + begin_, kept);
   begin_ = 0;
   end_ = kept;
-  // Doubling the window keeps a parser that starts a long record again linear in its length.
-  while (end_ <= 2 * kept && !source_->ended()) {
-    const std::string_view block = source_->next_block();
-    buffer_.resize(std::max(buffer_.size(), end_ + block.size() + kPadding));
-    block.copy(buffer_.data() + end_, block.size());
-    end_ += block.size();
+  next_return_ = 0;
+  // The window at least doubles, so a parser that restarts a long record still takes linear time.
+  while (end_ <= 2 * kept && !ended_) {
+    buffer_.resize(std::max(buffer_.size(), end_ + kBlockBytes + kPadding));
+    const std::size_t bytes = source_->read({buffer_.data() + end_, kBlockBytes});
+    end_ += bytes;
+    ended_ = bytes == 0;
   }
-  mend_line_ends(kept);
   return end_ > kept;
 }
 
@@ -222,21 +217,31 @@ std::string_view Input::peek(std::size_t bytes) {
   return window();
 }
 
+std::string_view Input::peek_line() {
+  do {
+    const std::string_view text = window();
+    if (next_return_ <= begin_) {
+      next_return_ = begin_ + std::min(text.find('\r'), text.size());
+    }
+    const std::size_t to_return = next_return_ - begin_;
+    if (const auto* feed = static_cast<const char*>(std::memchr(text.data(), '\n', to_return))) {
+      return {text.data(), feed + 1};
+    }
+    if (to_return + 1 < text.size()) {  // Otherwise the LF of a CRLF may be in the next block.
+      return {text.data(), to_return + (text[to_return + 1] == '\n' ? 2 : 1)};
+    }
+  } while (extend());
+  return window();
+}
+
 std::optional<std::string_view> Input::next_line() {
-  std::size_t end = window().find('\n');
-  while (end == std::string_view::npos && extend()) {
-    end = window().find('\n');
-  }
-  if (window().empty()) {
+  const std::string_view line = peek_line();
+  if (line.empty()) {
     return std::nullopt;
   }
-  std::string_view line = window().substr(0, end);
-  consume(std::min(line.size() + 1, window().size()));
+  consume(line.size());
   ++location_.line;
-  if (line.ends_with('\r')) {
-    line.remove_suffix(1);
-  }
-  return line;
+  return without_line_ending(line);
 }
 
 double Input::progress() const {
@@ -244,6 +249,21 @@ double Input::progress() const {
     return static_cast<double>(end_) / static_cast<double>(mapping_->bytes().size());
   }
   return source_ ? source_->progress() : 0;
+}
+
+std::string_view first_line_of(std::string_view text) {
+  const std::size_t end = text.find_first_of("\r\n");
+  return end == std::string_view::npos
+             ? text
+             : text.substr(0, end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+}
+
+long count_line_endings(std::string_view text) {
+  long count = std::ranges::count(text, '\n');
+  for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
+    count += text.substr(at, 2) == "\r\n" ? 0 : 1;
+  }
+  return count;
 }
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit) {
@@ -258,7 +278,7 @@ std::string read_text(const std::filesystem::path& path, std::size_t limit) {
                                    spell(Bytes{static_cast<std::int64_t>(limit)})));
     }
   } while (input.extend());
-  return text;
+  return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
 }
 
 }  // namespace lakesim

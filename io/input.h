@@ -13,20 +13,21 @@
 
 namespace lakesim {
 
+class Decoder;
 class MappedFile;
 
 // The longest line or CSV record that is read.
 inline constexpr std::size_t kLongestRecord = std::size_t{64} << 20;
 
-// A window on a file's bytes that moves forward. gz, zst, xz and bz2 are undone, and `-` is
-// standard input. Every failure is an InputError that names the file.
+// A window on a file's bytes that moves forward. gzip, zstd, xz and bzip2 are decompressed, and `-`
+// is standard input. A line ends in LF, CRLF or CR. Every failure is an InputError that names the
+// file.
 class Input {
  public:
   enum class Content : std::uint8_t {
-    bytes,         // As stored.
-    mapped_bytes,  // The same and faster, for a file that nothing cuts short while it is read.
+    bytes,         // Decompressed, and otherwise unchanged.
+    mapped_bytes,  // The same but faster. The file must not be truncated while it is read.
     text,          // As UTF-8: a byte order mark is dropped, and UTF-16 that has one is converted.
-                   // In a file whose lines end in CR alone, they end in LF.
   };
 
   explicit Input(const std::filesystem::path& path, Content content = Content::text);
@@ -52,7 +53,11 @@ class Input {
 
   void consume(std::size_t bytes) { begin_ += bytes; }
 
-  // Consumes a line and returns it without its LF or CRLF. Valid until the window moves.
+  // The next line with its ending, which the last line may lack; empty at the end of the file.
+  // Consumes nothing, but may extend the window.
+  std::string_view peek_line();
+
+  // Consumes a line and returns it without its ending. Valid until the window moves.
   std::optional<std::string_view> next_line();
 
   // The file, and the line that `next_line` last returned.
@@ -63,21 +68,38 @@ class Input {
 
  private:
   class Source;
+  class FileSource;
+  class DecodedSource;
 
   Input();
-  void mend_line_ends(std::size_t from);
+  void decode_with(std::unique_ptr<Decoder> decoder);
 
-  std::unique_ptr<Source> source_;
+  std::unique_ptr<Source> source_;       // Null for text in memory.
   std::unique_ptr<MappedFile> mapping_;  // Spares a large binary file from being copied.
   const char* mapped_ = nullptr;
   std::string buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
-  bool lone_returns_ = false;  // Whether the lines end in CR alone.
+  bool ended_ = false;
+  // There is no CR from `begin_` up to here. So a file without CRs is searched for one only once a
+  // block, rather than once a line.
+  std::size_t next_return_ = 0;
   SourceLocation location_;
 };
 
-// A whole text file. Throws InputError if it holds more than `limit` bytes.
+// The first line of `text`, with its ending.
+std::string_view first_line_of(std::string_view text);
+
+constexpr std::string_view without_line_ending(std::string_view line) {
+  line.remove_suffix(line.ends_with('\n') ? 1 : 0);
+  line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+  return line;
+}
+
+// The number of line endings in `text`.
+long count_line_endings(std::string_view text);
+
+// A whole text file, with LF line endings. Throws InputError if it holds more than `limit` bytes.
 std::string read_text(const std::filesystem::path& path, std::size_t limit);
 
 }  // namespace lakesim

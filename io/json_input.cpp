@@ -119,7 +119,7 @@ bool starts_as_json(Input& input) {
 
 JsonRecords::JsonRecords(Input& input) : input_(&input), location_(input.location()) {
   const std::string_view start = without_blanks(input.peek(kJsonOpeningBytes));
-  const std::string_view line = without_blanks(start.substr(0, start.find('\n')));
+  const std::string_view line = without_blanks(first_line_of(start));
   one_per_line_ = !line.starts_with('[') && line != "{";
 }
 
@@ -139,7 +139,7 @@ std::optional<std::string_view> JsonRecords::next() {
 std::optional<std::string_view> JsonRecords::next_spread() {
   const auto take = [this](std::size_t bytes) {
     const std::string_view taken = input_->window().substr(0, bytes);
-    next_line_ += std::ranges::count(taken, '\n');
+    next_line_ += count_line_endings(taken);
     input_->consume(taken.size());
     return taken;
   };

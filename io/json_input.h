@@ -31,10 +31,11 @@ class JsonParser {
   ~JsonParser();
 
   // The parts of the object or array in `text`; none if it is empty or `null`. They are valid until
-  // the next call, so each level of nesting needs its own parser. Throws InputError, with no place.
+  // the next call, so each level of nesting needs its own parser. Throws InputError, with no
+  // location.
   std::span<const JsonPart> parse(std::string_view text);
 
-  // The text that lies at a path of members; empty if there is none. Ends the last `parse`.
+  // The text at a path of members; empty if there is none. It invalidates the result of `parse`.
   std::string text_at(std::string_view text, std::initializer_list<std::string_view> path);
 
  private:
@@ -45,7 +46,7 @@ class JsonParser {
 // The text of the member with this name; empty if there is none.
 std::string_view json_member(std::span<const JsonPart> parts, std::string_view name);
 
-// Whether the input opens as an object or an array of objects does. Consumes nothing.
+// Whether the input starts with an object or an array of objects. Consumes nothing.
 bool starts_as_json(Input& input);
 
 // Cuts a file into the text of its objects: JSON Lines, or objects that are spread over several

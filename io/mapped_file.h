@@ -20,7 +20,7 @@ class MappedFile {
 
   std::string_view bytes() const { return bytes_; }
 
-  // What has been read need not count as this program's memory any longer.
+  // Tells the kernel that the pages before `offset` are no longer needed, to keep memory use low.
   void release_before(std::size_t offset);
 
  private:

@@ -78,7 +78,7 @@ ResultFolder::ResultFolder(fs::path target, const std::vector<std::string>& expe
   for (const std::string& name : expected) {
     require_free(name, ours);
   }
-  draft();  // Shows now whether writing is possible.
+  draft();  // Fails now if the folder cannot be written.
   draft_.reset();
 }
 
@@ -150,7 +150,7 @@ std::vector<std::string> ResultFolder::publish() {
     fs::create_directories((target_ / name).parent_path());
     ours[name].clear();
   }
-  write_manifest(target_, ours);  // A kill from here on leaves no file unlisted.
+  write_manifest(target_, ours);  // If the program is killed later, every file is still listed.
   for (const auto& [name, checksum] : ours) {
     std::error_code not_empty;
     if (written.contains(name)) {

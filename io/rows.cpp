@@ -17,11 +17,11 @@ constexpr int kOpeningLines = 20;
 constexpr std::size_t kOpeningBytes = std::size_t{64} << 10;
 constexpr std::size_t kNoField = std::string::npos;
 
-// The names of a file's columns, and which of them each wanted column is.
+// The names of a file's columns, and the position of each wanted column among them.
 struct RowHeader {
   std::vector<std::string> names;
   std::vector<std::size_t> fields;
-  std::string fault;  // Why it will not do.
+  std::string fault;  // Why the header is unusable; empty if it is usable.
   std::size_t found = 0;
   bool complete = true;  // It has every required column.
 
@@ -61,12 +61,6 @@ struct RowHeader {
   }
 };
 
-std::size_t line_length(std::string_view text) {
-  const std::size_t end = text.find_first_of("\r\n");
-  return end == std::string_view::npos ? text.size()
-                                       : end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
-}
-
 std::vector<std::string> names_in_line(std::string_view line, char delimiter) {
   Input input = Input::of_text(std::string(line), "");
   CsvReader reader(input, delimiter);
@@ -78,7 +72,7 @@ std::vector<std::string> names_in_line(std::string_view line, char delimiter) {
   }
 }
 
-// The first complete header, or else the line that comes nearest.
+// The first line that has every required column, or else the line that comes closest.
 RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
   std::string_view rest = input.peek(kOpeningBytes).substr(0, kOpeningBytes);
   RowHeader best({}, wanted);
@@ -87,7 +81,7 @@ RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
     return std::tuple(header.complete, header.found, header.names.size());
   };
   for (int line = 1, tried = 0; !rest.empty() && tried < kOpeningLines; ++line) {
-    const std::string_view text = rest.substr(0, line_length(rest));
+    const std::string_view text = first_line_of(rest);
     rest.remove_prefix(text.size());
     if (without_blanks(text).empty()) {
       continue;
@@ -115,7 +109,7 @@ class DelimitedRows final : public Rows {
         header_(std::move(header)),
         reader_(input, delimiter_, delimiter_ != '\t' || tabs == TabStyle::quoted) {
     for (int line = 1; line <= header_.line; ++line) {
-      const std::string_view text = input.window().substr(0, line_length(input.window()));
+      const std::string_view text = first_line_of(input.window());
       const bool blank = text.find_first_not_of(",;\t\r\n ") == std::string_view::npos;
       headings_ += line < header_.line && !blank ? 1 : 0;
       input.consume(text.size());

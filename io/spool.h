@@ -1,4 +1,4 @@
-// More records than memory should hold. A record is a short run of 32-bit words.
+// A sequence of records that is too large for memory. A record is a few 32-bit words.
 #pragma once
 
 #include <cstddef>
@@ -18,8 +18,8 @@ constexpr std::uint64_t wide_at(Words words, std::size_t at) {
   return words[at] | std::uint64_t{words[at + 1]} << 32;
 }
 
-// Records in the order appended. All but the last 512 KiB lie in a file under TMPDIR that has no
-// name, so nothing is left behind however the program ends. Failures are InputErrors.
+// Keeps records in the order appended. All but the last 512 KiB are in an unnamed file under
+// TMPDIR, so nothing is left behind however the program ends. Failures are InputErrors.
 class Spool {
  public:
   Spool() = default;
@@ -33,7 +33,7 @@ class Spool {
   // The position after the last record.
   std::uint64_t end() const { return on_disk_ + tail_.size(); }
 
-  // Any number may read one spool at once, while nothing is appended.
+  // Several readers may use one spool at once, as long as nothing is appended.
   class Reader {
    public:
     Reader(const Spool& spool, std::uint64_t begin, std::uint64_t end, std::size_t buffer_words);

@@ -183,6 +183,8 @@ std::optional<absl::Time> time_in_layout(std::string_view layout, std::string_vi
   return fits ? std::optional(time) : std::nullopt;
 }
 
+}  // namespace
+
 // Reads one part of a file's times. A row usually repeats the layout of the row before, and often
 // its text, so both are remembered.
 class TimePartReader {
@@ -213,8 +215,6 @@ class TimePartReader {
   std::string last_text_;
   std::optional<absl::Duration> last_value_;
 };
-
-}  // namespace
 
 class TimeParser::Dates {
  public:

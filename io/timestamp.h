@@ -1,4 +1,4 @@
-// Moments as logs spell them.
+// Parsing and formatting the timestamps of logs.
 #pragma once
 
 #include <chrono>
@@ -7,13 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/units.h"
+#include "base/timestamp.h"
 #include "io/cells.h"
 
 namespace lakesim {
-
-// The time since 1970-01-01 00:00 UTC; or, in a log of small numbers, since the log's own zero.
-using Timestamp = Duration;
 
 struct TimeSpelling {
   std::string zone;  // Of times that state none: "Asia/Tokyo" or "+09:00". Empty is UTC.
@@ -26,8 +23,9 @@ struct TimeSpelling {
 struct TimeTick;
 
 // Reads the times of one file: seconds; milli-, micro- or nanoseconds since 1970; or a date and
-// time. It learns from each, so a date such as 25/03/2024 settles how 01/04/2024 is read, and an
-// hour that the clocks repeat is taken to be the one nearer the previous time.
+// time. Earlier rows help with later ones: a date such as 25/03/2024 settles how 01/04/2024 is
+// read, and a local time in the hour that the clocks repeat is taken to be the one nearer the
+// previous time.
 class TimeParser {
  public:
   // Throws InputError on an unknown zone.

@@ -30,6 +30,24 @@ endif()
 add_test(NAME "folders include only the folders above them"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check-layers)
 
+# A name that two headers define is an error here, even if no source file includes both. Only the
+# test builds this target, because any change to a header rebuilds it.
+set(includes "")
+get_property(layers DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTY LAKESIM_LAYERS)
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    ${PROJECT_SOURCE_DIR}/${layer}/*.h)
+  foreach(header IN LISTS headers)
+    string(APPEND includes "#include \"${header}\"\n")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "@includes@" @ONLY)
+add_library(all_headers OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+target_link_libraries(all_headers PRIVATE lakesim_cli cereal::cereal Eigen3::Eigen)
+set_target_properties(all_headers PROPERTIES UNITY_BUILD OFF OPTIMIZE_DEPENDENCIES ON)
+add_test(NAME "all headers compile together"
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target all_headers)
+
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)

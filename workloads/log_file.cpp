@@ -1,9 +1,6 @@
 #include "workloads/log_file.h"
 
-#include <utility>
-
 #include "base/text.h"
-#include "workloads/key_traces/key_formats.h"
 
 namespace lakesim {
 
@@ -71,19 +68,6 @@ void LogFile::check() const {
       throw InputError(quote(mapping) + " in map_catalogs is not FROM=TO, as in hive_etl=hive");
     }
   }
-}
-
-OpenLog::OpenLog(LogFile log)
-    : settings(std::move(log)),
-      input(settings.file,
-            is_binary_key_trace(settings) ? Input::Content::mapped_bytes : Input::Content::text) {}
-
-TimeParser OpenLog::time_parser(DecimalMark mark, const std::string& usual_format) const {
-  const Reference zone = settings.time_zone.value_or(Reference{});
-  return at_location(zone.location, "", [&] {
-    return TimeParser(
-        {.zone = zone.name, .format = settings.time_format.value_or(usual_format), .mark = mark});
-  });
 }
 
 }  // namespace lakesim

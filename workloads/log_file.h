@@ -9,8 +9,6 @@
 
 #include "base/config/options.h"
 #include "base/drawn.h"
-#include "io/input.h"
-#include "io/timestamp.h"
 #include "workloads/selection.h"
 
 namespace lakesim {
@@ -56,16 +54,6 @@ struct LogFile {
   void check() const;
 };
 
-// A log that has been opened, of which nothing has been consumed.
-struct OpenLog {
-  explicit OpenLog(LogFile log);
-
-  // A parser for its times. Throws InputError on an unknown time zone.
-  TimeParser time_parser(DecimalMark mark = DecimalMark::unknown,
-                         const std::string& usual_format = {}) const;
-
-  LogFile settings;
-  Input input;
-};
+struct OpenLog;  // In workloads/open_log.h.
 
 }  // namespace lakesim

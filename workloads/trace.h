@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/progress.h"
+#include "base/timestamp.h"
 #include "workloads/events.h"
 #include "workloads/log_file.h"
 #include "workloads/logs/log_format.h"

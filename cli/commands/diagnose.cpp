@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
+#include "io/input.h"
 #include "report/diagnose/diagnosis_report.h"
 
 namespace lakesim {

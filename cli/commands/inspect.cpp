@@ -10,6 +10,7 @@
 #include "report/text/progress_bar.h"
 #include "report/text/text_layout.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {

@@ -11,6 +11,7 @@
 #include "experiment/registries.h"
 #include "experiment/scenario/scenario.h"
 #include "workloads/catalog.h"
+#include "workloads/open_log.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

@@ -1,5 +1,6 @@
 #include "report/charts/axis.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -142,9 +143,7 @@ void PlotAxis::cover_log(Ends ends) {
   }
 }
 
-double PlotAxis::plotted(double value) const {
-  return axis_.log ? std::max(value, low_) : value / unit_.size;
-}
+double PlotAxis::plotted(double value) const { return std::clamp(value, low_, high_) / unit_.size; }
 
 double PlotAxis::position(double value) const {
   return axis_.log ? std::log(plotted(value) / low_) / std::log(high_ / low_)
@@ -156,7 +155,7 @@ std::size_t PlotAxis::label_width() const {
   for (const Tick& tick : ticks_) {
     widest = std::max(widest, std::min(display_width(tick.label), kWidestTickLabel));
   }
-  const std::string digits = fmt::format("{:g}", std::floor(plotted(high_)) + step_);
+  const std::string digits = fmt::format("{:.12g}", std::floor(plotted(high_)) + step_);
   return ticks_.empty() ? digits.size() + unit_.format.size() - std::string_view("%g").size()
                         : widest;
 }
@@ -164,7 +163,7 @@ std::size_t PlotAxis::label_width() const {
 std::string PlotAxis::commands(std::string_view name, std::size_t most_ticks) const {
   const std::string commands = fmt::format(
       "set {0}label {1} textcolor rgb '#46505c'\n{2}set logscale {0}\nset {0}range "
-      "[{3:.15e}:{4:.15e}]\n",
+      "[{3}:{4}]\n",
       name, gnuplot_label(axis_.label, name == "x" ? 64 : 36), axis_.log ? "" : "un", plotted(low_),
       plotted(high_));
   const std::size_t gaps =
@@ -172,12 +171,16 @@ std::string PlotAxis::commands(std::string_view name, std::size_t most_ticks) co
                      : ticks_.size() - 1;
   const std::size_t nth = gaps / std::max<std::size_t>(most_ticks, 1) + 1;
   if (ticks_.empty()) {
+    // Below 0.0001, %g would switch to an exponent.
+    const std::string digits =
+        step_ < 1e-4 ? fmt::format("%.{}f", std::ceil(-std::log10(step_) - kTolerance)) : "%g";
     return commands + fmt::format("set {}tics {:e} format '{}'\n", name,
-                                  step_ * static_cast<double>(nth), unit_.format);
+                                  step_ * static_cast<double>(nth),
+                                  absl::StrReplaceAll(std::string(unit_.format), {{"%g", digits}}));
   }
   std::vector<std::string> kept;
   for (std::size_t i = 0; i < ticks_.size(); i += nth) {
-    kept.push_back(fmt::format("{} {:.15e}", gnuplot_tick_label(ticks_[i].label, kWidestTickLabel),
+    kept.push_back(fmt::format("{} {}", gnuplot_tick_label(ticks_[i].label, kWidestTickLabel),
                                plotted(ticks_[i].value)));
   }
   return commands + fmt::format("set {}tics ({})\n", name, fmt::join(kept, ", "));

@@ -27,7 +27,7 @@ class PlotAxis {
   // Covers `values`, except those that a log axis cannot show.
   PlotAxis(Chart::Axis axis, std::span<const double> values, Ends ends);
 
-  // The number that gnuplot is given for a value.
+  // The number that gnuplot is given for a value. A value beyond the axis is put at its end.
   double plotted(double value) const;
 
   // Where a value lies, from 0 at one end of the axis to 1 at the other.

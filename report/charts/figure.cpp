@@ -27,14 +27,13 @@ constexpr std::string_view kFigureStyle = R"(set border 1 back linecolor rgb '#8
 set tics scale 0 nomirror textcolor rgb '#46505c'
 set grid xtics ytics back linetype 1 linecolor rgb '#e3e7eb'
 set key Left reverse samplen 2 font ',12' textcolor rgb '#46505c'
-set clip two
 set rmargin 4
 )";
 
 }  // namespace
 
 std::string data_record(std::initializer_list<double> numbers) {
-  return fmt::format("{:.15g}\n", fmt::join(numbers, " "));
+  return fmt::format("{}\n", fmt::join(numbers, " "));
 }
 
 Figure::Figure(const Chart& chart, double area_height, const PlotAxis& across, const PlotAxis& up)

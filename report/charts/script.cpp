@@ -167,12 +167,9 @@ class Bars {
     figure_.legend_entry(series, "with boxes " + paint);
   }
 
-  // Writes a bar's value after `end`, or after the plot area if `end` lies beyond it.
-  void show_value(double level, double end, const std::string& text) {
-    const std::string x =
-        lengths_.position(end) > 1 ? "graph 1" : fmt::format("first {:e}", lengths_.plotted(end));
-    figure_.note(
-        text, fmt::format("at {}, first {:e} left offset 0.6,0 textcolor rgb '#1c2430'", x, level));
+  void show_value(double level, double bar_end, const std::string& text) {
+    figure_.note(text, fmt::format("at {},{} left offset 0.6,0 textcolor rgb '#1c2430'",
+                                   lengths_.plotted(bar_end), level));
   }
 
   Figure& figure() { return figure_; }

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "io/files.h"
+#include "io/timestamp.h"
 #include "report/html/html.h"
 #include "report/run/result_tables.h"
 #include "report/text/quantity.h"

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "io/json_output.h"
+#include "io/timestamp.h"
 #include "workloads/logs/sql/sql_statement.h"
 
 namespace lakesim {

@@ -8,6 +8,7 @@
 #include "io/files.h"
 #include "io/yaml.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/open_log.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

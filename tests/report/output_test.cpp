@@ -187,6 +187,7 @@ TEST_CASE("ticks are round in their unit") {
   CHECK(tick_labels({"", bytes}, {0x1p28}) ==
         "0 MiB;50 MiB;100 MiB;150 MiB;200 MiB;250 MiB;300 MiB;");
   CHECK(tick_labels({"", seconds, true}, {1, 3600}) == "1 s;10 s;1 min;10 min;1 h;");
+  CHECK_THAT(tick_labels({"", per_second}, {1e-4}), has(";0.00002;0.00004;"));
   CHECK(tick_labels({"", fraction}, {0}) == "0%;0.2%;0.4%;0.6%;0.8%;1%;");
 }
 

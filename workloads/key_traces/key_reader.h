@@ -7,6 +7,7 @@
 
 #include "workloads/key_traces/key_layouts.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 

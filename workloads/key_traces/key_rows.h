@@ -8,7 +8,7 @@
 
 #include "io/rows.h"
 #include "workloads/key_traces/key_layouts.h"
-#include "workloads/log_file.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 

@@ -16,6 +16,7 @@
 #include "workloads/logs/reconcile/object_paths.h"
 #include "workloads/logs/reconcile/partition_names.h"
 #include "workloads/logs/store/event_store.h"
+#include "workloads/open_log.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

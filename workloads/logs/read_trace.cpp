@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "io/timestamp.h"
 #include "workloads/logs/log_sink.h"
 #include "workloads/logs/reconcile/reconcile.h"
 #include "workloads/trace.h"

@@ -7,6 +7,7 @@
 #include "io/csv.h"
 #include "tests/support/testing.h"
 #include "workloads/key_traces/recorded_keys.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {

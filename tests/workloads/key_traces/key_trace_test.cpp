@@ -8,6 +8,7 @@
 #include "tests/support/testing.h"
 #include "workloads/key_traces/key_ids.h"
 #include "workloads/key_traces/recorded_keys.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tests/support/testing.h"
+#include "workloads/open_log.h"
 #include "workloads/trace.h"
 
 namespace lakesim {

@@ -149,7 +149,7 @@ bool is_versions_listing(OpenLog& log) {
     return holds("\"Versions\"") || holds("\"DeleteMarkers\"") || holds("\"RequestCharged\"");
   }
   // What --query leaves has no fixed names, but it keeps the client's way of writing a time.
-  const std::string_view first = opening.substr(0, opening.find('\n'));
+  const std::string_view first = first_line_of(opening);
   const auto has_time = [](std::string_view text) {
     return text.find("+00:00") != std::string_view::npos ||
            text.find(".000Z") != std::string_view::npos;
