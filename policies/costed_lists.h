@@ -54,6 +54,12 @@ class CostedLists {
     remove(key);
     return key;
   }
+  // Moves the oldest keys of `list` to the back of `to`, until `list` costs no more than `limit`.
+  void spill(unsigned list, Cost limit, unsigned to) {
+    while (total(list) > limit) {
+      move_to_back(front(list), to);
+    }
+  }
   void resize(KeyId key, Cost cost) {
     totals_[list_of(key)] += cost - cost_of(key);
     lists_[key].cost = cost;

@@ -7,6 +7,7 @@
 #include "io/result_folder.h"
 #include "io/yaml.h"
 #include "report/inspect/inspection.h"
+#include "report/inspect/key_inspection.h"
 #include "report/text/progress_bar.h"
 #include "report/text/text_layout.h"
 #include "workloads/key_traces/key_trace.h"
@@ -71,6 +72,20 @@ void warn_of_fit(Inspection& inspection) {
   }
 }
 
+void publish_key_inspection(const std::string& name, const KeyProfile& profile, ResultFolder& folder,
+                            const Arguments& arguments) {
+  const InspectionPage page = key_inspection_page(name, profile);
+  std::vector<std::string> warnings = profile.facts.caveats;
+  page.write(folder.draft(), !arguments.has("no-plots"), warnings);
+  print_warnings(folder.publish());
+  if (!arguments.has("quiet")) {
+    fmt::print("{}\nReport and plots: {}\n", page.text(),
+               printable((folder.target() / "report.html").string()));
+    std::fflush(stdout);
+  }
+  print_warnings(warnings);
+}
+
 Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   const auto fit_path = arguments.get<std::string>("fit");
   const FitOptions options{arguments.get<double>("scale", Limits::between(1e-3, 1e4)).value_or(1),
@@ -89,8 +104,15 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   std::optional<ProgressBar> bar(std::in_place, arguments.has("quiet"));
   Inputs inputs(registries, bar->progress());
   if (OpenLog& log = inputs.opened(scenario.replay).front(); is_key_trace(log)) {
-    throw InputError(log.input.location(),
-                     "is a key trace, with no tables to describe; use lakesim replay");
+    if (fit_path || scenario.replay.size() > 1 || scenario.catalog || !scenario.writes.empty()) {
+      throw InputError(SourceLocation{log.input.location().file},
+                       "is a key trace, which has no tables; inspect it alone, without --fit, "
+                       "--catalog or --assume-writes");
+    }
+    const KeyProfile profile = profile_key_trace(*open_key_trace(log), inputs.progress());
+    bar.reset();
+    publish_key_inspection(source.name, profile, folder, arguments);
+    return Status::success;
   }
   const Trace& trace = *inputs.trace_of(scenario);
   const Workload workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes, &trace,
@@ -131,7 +153,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
 Command inspect_command() {
   return {.name = "inspect",
           .operands = "LOG...",
-          .summary = "Describe query logs, and fit a synthetic scenario to them",
+          .summary = "Describe query logs or a key trace, and fit a scenario to logs",
           .flags = with_common_flags(with_log_flags(
               {{"fit", "FILE", "write a scenario whose hit rates are like the logs'"},
                {"scale", "N", "with --fit: the scenario has N times the queries"}})),

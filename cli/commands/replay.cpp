@@ -1,6 +1,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cli/commands/commands.h"
@@ -25,6 +26,7 @@ metastore-only: {ttl: 15m, tiers: {files: {enabled: false}}}
 )";
 
 constexpr const char* kUsualEvictions = "lru,fifo,arc,sieve,s3fifo,wtinylfu";
+constexpr const char* kCurveCapacities = "0.1%,0.2%,0.5%,1%,2%,5%,10%,20%,50%";
 
 // The values of a flag that takes a list, or else `otherwise`.
 Setting axis_from(const Arguments& arguments, const std::string& flag,
@@ -82,10 +84,16 @@ ScenarioSource replay_scenario(const Arguments& arguments, Inputs& inputs) {
   } else if (has_lists || of_keys) {
     scenario.put("policies", {}).put("cache", {.location = {"--capacity"}});
     Setting& sweep = scenario.put("sweep", {});
-    sweep.put("eviction", axis_from(arguments, "eviction", has_lists ? "lru" : kUsualEvictions));
+    Setting evictions = axis_from(arguments, "eviction", has_lists ? "lru" : kUsualEvictions);
     // Without a limit, every eviction policy would be the same.
     const bool needs_limit = arguments.has("eviction") || !has_lists;
-    const std::string limit = of_keys ? "1%,10%" : "256MiB";
+    const std::string limit = of_keys ? kCurveCapacities : "256MiB";
+    // Miss-ratio curves get Belady's as their floor. Under a TTL it would not be one.
+    if (of_keys && needs_limit && !arguments.has("capacity") && !arguments.has("ttl") &&
+        std::ranges::count(evictions.children, "belady", &Setting::text) == 0) {
+      evictions.children.push_back(Setting::of("belady"));
+    }
+    sweep.put("eviction", evictions);
     sweep.put("capacity", axis_from(arguments, "capacity", needs_limit ? limit : "unlimited"));
     sweep.put("ttl", axis_from(arguments, "ttl", "never"));
   } else {

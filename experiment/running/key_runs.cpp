@@ -164,6 +164,22 @@ void describe_key_trace(Results& results, const KeyTraceFacts& facts,
   }
 }
 
+// Every cache takes memory for every distinct key, so a large sweep goes a few caches at a time.
+std::vector<RunResult> replay_in_passes(RecordedKeyTrace& trace, std::span<const KeyRun> runs,
+                                        int threads, const Progress& progress) {
+  constexpr std::size_t kKeysOfAllCaches = 30'000'000;  // About 1 GB.
+  constexpr std::size_t kFewestRuns = 10;  // The capacities of an LRU curve can then share a stack.
+  const std::size_t at_once = std::max(kKeysOfAllCaches / trace.facts().distinct_keys, kFewestRuns);
+  std::vector<RunResult> results;
+  while (results.size() < runs.size()) {
+    const std::span<const KeyRun> rest = runs.subspan(results.size());
+    trace.rewind();
+    std::ranges::move(replay_keys(trace, rest.first(std::min(at_once, rest.size())), threads, progress),
+                      std::back_inserter(results));
+  }
+  return results;
+}
+
 std::vector<RunResult> replay_key_log(OpenLog& log, std::span<const PlannedKeyRun> planned,
                                       int threads, const Progress& progress, Results& results) {
   const auto any_run = [&](auto test) { return std::ranges::any_of(planned, test); };
@@ -174,15 +190,17 @@ std::vector<RunResult> replay_key_log(OpenLog& log, std::span<const PlannedKeyRu
     require_columns(run, trace->facts());
   }
   const bool needs_future = any_run([](const KeyRun& run) { return run.eviction->needs_future; });
+  std::unique_ptr<RecordedKeyTrace> recorded;
   if (needs_future || any_run(&PlannedKeyRun::needs_totals)) {
-    trace = record_key_trace(*trace, needs_future, progress);
+    recorded = record_key_trace(*trace, needs_future, progress);
+    trace.reset();
   }
-  const KeyTraceFacts& facts = trace->facts();
+  const KeyTraceFacts& facts = recorded ? recorded->facts() : trace->facts();
   std::vector<KeyRun> runs;
   for (const PlannedKeyRun& run : planned) {
     runs.push_back(run.resolved(facts));
   }
-  std::vector<RunResult> replayed = replay_keys(*trace, runs, threads, progress);
+  std::vector<RunResult> replayed = recorded ? replay_in_passes(*recorded, runs, threads, progress) : replay_keys(*trace, runs, threads, progress);
   for (const KeyRun& run : runs) {
     if (const std::string_view use = use_of_times(run); !use.empty() && facts.late_requests > 0) {
       throw InputError(SourceLocation{facts.account.file},

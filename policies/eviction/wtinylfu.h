@@ -1,11 +1,18 @@
 // Window TinyLFU (Einziger, Friedman and Manes, ACM Transactions on Storage, 2017), which Caffeine
-// uses. The window keeps its size, as in the paper.
+// uses.
 //
-// New entries pass through an LRU window, 1% of the capacity. One that leaves the window is a
+// New entries pass through an LRU window, at first 1% of the capacity. One that leaves the window is a
 // candidate for the main area, and stays only if it has been used more often than the entry that it
 // would displace. The main area is a segmented LRU: a hit moves an entry from probation to a
-// protected part, 80% of the area.
+// protected part, at first 80% of the area.
+//
+// The window grows and shrinks at the expense of the protected part, by hill climbing on the hit
+// rate (Einziger, Eytan, Friedman and Manes, Middleware 2018). The constants are Caffeine 3.2's.
 #pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 
 #include "policies/costed_lists.h"
 #include "policies/eviction/frequency_sketch.h"
@@ -19,13 +26,15 @@ class WTinyLfu : public EvictionDefaults {
   explicit WTinyLfu(Cost capacity)
       : capacity_(capacity),
         window_share_(capacity - capacity * 99 / 100),
-        protected_share_((capacity - window_share_) * 4 / 5) {}
+        protected_share_((capacity - window_share_) * 4 / 5),
+        step_(-kFullStep * static_cast<double>(capacity)) {}
 
   void grow_to(std::size_t count) { lists_.grow_to(count); }
   void prefetch(KeyId key) const { lists_.prefetch(key); }
   KeyId likely_victim() const { return lists_.front(kWindow); }
 
   void insert(KeyId key, Cost cost) {
+    add_to_sample(false);
     lists_.push_back(key, cost, kWindow);
     if (++entries_ > sketch_.entries()) {
       size_sketch();
@@ -35,6 +44,7 @@ class WTinyLfu : public EvictionDefaults {
   }
 
   void hit(KeyId key) {
+    add_to_sample(true);
     sketch_.count(item(key));
     if (lists_.list_of(key) == kProbation) {
       lists_.move_to_back(key, kProtected);
@@ -77,6 +87,11 @@ class WTinyLfu : public EvictionDefaults {
   enum : std::uint8_t { kWindow, kProbation, kProtected };
   static constexpr KeyId kNoCandidate = Lists::end(kProbation);
 
+  static constexpr std::int64_t kSampledUsesPerEntry = 10;
+  static constexpr double kFullStep = 0.0625;  // Of the capacity.
+  static constexpr double kStepDecay = 0.98;
+  static constexpr double kChangeThatRestarts = 0.05;  // In the hit rate.
+
   std::uint64_t item(KeyId key) const { return std::uint64_t{lists_.mark(key)} << 32 | key; }
 
   // Counting starts when the cache is half full, which tells how many entries it will hold.
@@ -89,23 +104,62 @@ class WTinyLfu : public EvictionDefaults {
     }
   }
 
-  void drain_window() {
-    candidate_ = lists_.total(kWindow) > window_share_ ? lists_.front(kWindow) : kNoCandidate;
-    while (lists_.total(kWindow) > window_share_) {
-      lists_.move_to_back(lists_.front(kWindow), kProbation);
+  void add_to_sample(bool is_hit) {
+    if (sketch_.entries() == 0) {
+      return;
+    }
+    if (sampled_uses_ >= kSampledUsesPerEntry * sketch_.entries()) {
+      climb();
+    }
+    ++sampled_uses_;
+    sampled_hits_ += is_hit ? 1 : 0;
+  }
+
+  // The window keeps moving the same way until the hit rate falls, and then turns round. The steps
+  // shrink so that it settles, unless a large change shows that the workload is new.
+  [[gnu::noinline]] void climb() {
+    const double hit_rate = static_cast<double>(sampled_hits_) / static_cast<double>(sampled_uses_);
+    const double change = hit_rate - last_hit_rate_;
+    last_hit_rate_ = hit_rate;
+    sampled_uses_ = sampled_hits_ = 0;
+
+    step_ = change < 0 ? -step_ : step_;
+    resize_window(static_cast<Cost>(step_));
+    step_ = std::abs(change) < kChangeThatRestarts
+                ? step_ * kStepDecay
+                : std::copysign(kFullStep * static_cast<double>(capacity_), step_);
+  }
+
+  void resize_window(Cost growth) {
+    growth = std::clamp(growth, 1 - window_share_, protected_share_);
+    window_share_ += growth;
+    protected_share_ -= growth;
+    drain_protected();
+    drain_window();
+    // A window that grows takes over the entries that the main area would have evicted next.
+    while (growth > 0 && !lists_.empty(kProbation) &&
+           lists_.cost_of(lists_.front(kProbation)) <= growth) {
+      growth -= lists_.cost_of(lists_.front(kProbation));
+      lists_.move_to_back(lists_.front(kProbation), kWindow);
     }
   }
 
-  void drain_protected() {
-    while (lists_.total(kProtected) > protected_share_) {
-      lists_.move_to_back(lists_.front(kProtected), kProbation);
-    }
+  void drain_window() {
+    candidate_ = lists_.total(kWindow) > window_share_ ? lists_.front(kWindow) : kNoCandidate;
+    lists_.spill(kWindow, window_share_, kProbation);
   }
+
+  void drain_protected() { lists_.spill(kProtected, protected_share_, kProbation); }
 
   Cost capacity_;
   Cost window_share_;
   Cost protected_share_;
   std::int64_t entries_ = 0;
+
+  double step_;  // The next change to the window's size, if the hit rate has not fallen.
+  double last_hit_rate_ = 0;
+  std::int64_t sampled_uses_ = 0;
+  std::int64_t sampled_hits_ = 0;
 
   // The entries from here to the back of probation have just left the window. Victims are asked for
   // only straight after `insert` or `resize`, which set it. As the window and the protected part

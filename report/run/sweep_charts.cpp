@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "report/run/miss_ratio_curves.h"
 #include "report/run/result_charts.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
@@ -190,7 +191,7 @@ std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus) {
       axes.push_back(&axis);
     }
   }
-  std::vector<Chart> charts;
+  std::vector<Chart> charts = miss_ratio_charts(grid, focus);
   for (const SweptAxis* axis : axes) {
     add_curves(charts, grid, focus, *axis);
   }

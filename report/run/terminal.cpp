@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "report/findings/findings.h"
+#include "report/run/miss_ratio_curves.h"
 #include "report/run/result_tables.h"
 #include "report/text/text_layout.h"
 
@@ -28,6 +29,8 @@ MetricList terminal_columns(const CellList& cells) {
   }
   shown.insert(shown.begin(), "hit_rate");
   if (!cells.front()->knows.lake) {
+    const MetricList of_bytes = with_values(cells, {"byte_hit_rate"});
+    shown.insert(shown.begin() + 1, of_bytes.begin(), of_bytes.end());
     shown.insert(shown.begin(), {"lookups", "hits"});
   } else if (with_values(cells, {"acceptable_rate"}).empty()) {
     shown.insert(shown.end(), {"stale_lookup_rate", "short_read_rate"});
@@ -92,8 +95,9 @@ std::string terminal_report(const Results& results) {
   for (const std::string& note : results.log_notes) {
     text += paragraph(note);
   }
-  text += '\n' + main_table(grid, cells);
-  if (cells.size() < results.cells.size()) {
+  const std::optional<TextTable> curves = miss_ratio_table(grid, *findings.focus);
+  text += curves ? "\nMiss ratios:\n" + plain_table(*curves) : '\n' + main_table(grid, cells);
+  if (!curves && cells.size() < results.cells.size()) {
     text += paragraph(fmt::format("Shown at {}. All {} rows are in summary.csv.",
                                   grid.shared_place(*findings.focus),
                                   with_commas(std::ssize(results.cells))));

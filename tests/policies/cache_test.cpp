@@ -42,6 +42,38 @@ TEST_CASE("an entry heavier than the capacity is not kept and evicts nothing") {
   CHECK(lru.probe(1, 0s) == Found::evicted);
 }
 
+TEST_CASE("slru protects half of its capacity from a scan") {
+  const DrivenCache slru("slru", "4");
+  for (const KeyId key : {0, 1, 2, 0, 1, 2, 3, 4, 5, 6}) {
+    slru.request(key);
+  }
+  CHECK_FALSE(slru.cache->holds(0));
+  CHECK((slru.cache->holds(1) && slru.cache->holds(2)));
+  CHECK((slru.cache->holds(5) && slru.cache->holds(6)));
+}
+
+// Each of the n entries survives a miss with chance 1 - 1/n. On a loop of 2n keys, the hit rate h
+// therefore solves h = exp(-2 (1 - h)).
+TEST_CASE("random eviction hits on a loop as often as theory says") {
+  const DrivenCache cache("random", "500", 1000);
+  double hits = 0;
+  for (int request = 0; request < 100'000; ++request) {
+    hits += cache.request(request % 1000) == Found::hit ? 1 : 0;
+  }
+  CHECK(hits / 100'000 == Approx(0.2032).margin(0.005));
+}
+
+TEST_CASE("wtinylfu widens its window where only recent use matters") {
+  // Each key is used twice, 300 requests apart, which a window of 1% cannot bridge.
+  const DrivenCache cache("wtinylfu", "500", 50'000);
+  double late_hits = 0;
+  for (KeyId key = 150; key < 50'000; ++key) {
+    cache.request(key);
+    late_hits += cache.request(key - 150) == Found::hit && key >= 40'000 ? 1 : 0;
+  }
+  CHECK(late_hits > 5000);
+}
+
 TEST_CASE("a reader's own maximum age expires an entry") {
   const DrivenCache lru("lru", "2");
   lru.cache->store(0, {1}, {}, 0s);

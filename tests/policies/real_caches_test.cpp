@@ -1,4 +1,7 @@
 // Replays the traces of recorded/Record.java, and compares with the answers that it recorded.
+#include <map>
+#include <utility>
+
 #include "io/csv.h"
 #include "tests/policies/driven_cache.h"
 #include "tests/support/testing.h"
@@ -68,6 +71,38 @@ TEST_CASE("wtinylfu misses within 1% as often as real Caffeine") {
     }
     CAPTURE(row[0], row[1]);
     CHECK(misses == Approx(std::stod(row[2])).epsilon(0.01));
+  }
+}
+
+// The trace is generated, so that this comparison needs no file that the repository lacks.
+TEST_CASE("miss counts on a generated trace agree with libCacheSim's") {
+  constexpr int kRequests = 10'000;
+  const std::map<std::string, double> tolerances{{"lirs", 0.001}};
+  for (const auto& row : recorded_rows("libcachesim.csv")) {
+    Random random({1});
+    std::vector<KeyId> keys;
+    std::vector<Bytes> sizes;
+    double bytes = 0;
+    for (int request = 0; request < kRequests; ++request) {
+      keys.push_back(key_of_pattern(row[0], request, random));
+      sizes.push_back({1 + keys.back() * 37 % 100});
+      bytes += static_cast<double>(sizes.back().count);
+    }
+    std::vector<std::int64_t> next_uses(kRequests);
+    std::vector<std::int64_t> coming(60'000, Requests::kNoNextUse);
+    for (int request = kRequests; request-- > 0;) {
+      next_uses[request] = std::exchange(coming[keys[request]], request);
+    }
+    Usage usage;
+    DrivenCache(row[1], row[2], coming.size())
+        .cache->serve({keys, std::vector<Time>(kRequests), sizes, next_uses}, {}, {}, random, usage);
+
+    CAPTURE(row[0], row[1], row[2]);
+    const double tolerance = tolerances.contains(row[1]) ? tolerances.at(row[1]) : 0;
+    CHECK(kRequests - usage.found[Found::hit] == Approx(std::stod(row[3])).epsilon(tolerance));
+    if (!row[4].empty()) {
+      CHECK(usage.missed_bytes / bytes == Approx(std::stod(row[4])).margin(0.00005));
+    }
   }
 }
 

@@ -12,10 +12,10 @@ namespace lakesim {
 namespace {
 
 // The spool holds a record for each block of requests: their count, the values that differ from
-// what is predicted, and the keys. A request is predicted to be a `get` with no TTL, to have the
-// size that its key had last, and to have the time of the request before it (or one second more, in
-// a trace without times). So most requests take only the 4 bytes of their key.
-class RecordedKeys : public KeyTrace {
+// what is predicted, and the keys. A request is predicted to be a `get` with no TTL, to have the size
+// that its key had last, and to have the time of the request before it (or one second more, in a
+// trace without times). So most requests take only the 4 bytes of their key.
+class RecordedKeys : public RecordedKeyTrace {
  public:
   RecordedKeys(KeyTrace& source, bool with_future, const Progress& progress)
       : step_(std::chrono::seconds(source.facts().has_times ? 0 : 1)) {
@@ -31,6 +31,10 @@ class RecordedKeys : public KeyTrace {
       progress.report("Reading", source.progress());
     }
     facts_ = source.facts();
+    RecordedKeys::rewind();
+  }
+
+  void rewind() override {
     reader_.emplace(spool_, 0, spool_.end(), 16 * kMostAtOnce);
     sizes_.assign(sizes_.size(), {});
     time_ = {};
@@ -45,8 +49,7 @@ class RecordedKeys : public KeyTrace {
     const Words keys = block.last(block.front());
     batch.make_room_for(keys.size(), facts_.has_operations);
     if (facts_.has_operations) {
-      std::ranges::fill(std::span(batch.operations).subspan(batch.count, keys.size()),
-                        KeyOperation::get);
+      std::ranges::fill(std::span(batch.operations).subspan(batch.count, keys.size()), KeyOperation::get);
       std::ranges::fill(std::span(batch.ttls).subspan(batch.count, keys.size()), kNever);
     }
     std::size_t exception = 1;
@@ -168,7 +171,7 @@ class RecordedKeys : public KeyTrace {
 
 }  // namespace
 
-std::unique_ptr<KeyTrace> record_key_trace(KeyTrace& source, bool with_future,
+std::unique_ptr<RecordedKeyTrace> record_key_trace(KeyTrace& source, bool with_future,
                                            const Progress& progress) {
   return std::make_unique<RecordedKeys>(source, with_future, progress);
 }

@@ -9,10 +9,16 @@
 
 namespace lakesim {
 
+class RecordedKeyTrace : public KeyTrace {
+ public:
+  // Goes back to the first request.
+  virtual void rewind() = 0;
+};
+
 // Reads all of `source` into a temporary file, and returns a trace that gives the same requests
 // and whose facts are final from the start. `with_future` adds `next_uses`, which takes 4 bytes of
 // memory for each request. Throws InputError.
-std::unique_ptr<KeyTrace> record_key_trace(KeyTrace& source, bool with_future,
+std::unique_ptr<RecordedKeyTrace> record_key_trace(KeyTrace& source, bool with_future,
                                            const Progress& progress);
 
 }  // namespace lakesim

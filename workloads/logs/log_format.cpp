@@ -23,7 +23,7 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   }
   if (is_key_trace(log, formats)) {
     throw InputError(SourceLocation{log.input.location().file},
-                     "is a key trace, not a log of tables; only run and replay take one");
+                     "is a key trace, not a log of tables; only run, replay and inspect take one");
   }
   std::ranges::move(key_trace_formats(), std::back_inserter(names));  // For the messages.
   if (const auto& named = log.settings.format) {

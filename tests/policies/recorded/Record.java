@@ -1,7 +1,8 @@
-// Records what the real Guava and Caffeine do on the traces that real_caches_test.cpp generates.
-// With Debian's libguava-java (31.1) and libcaffeine-java (2.6.2), in this folder:
+// Records what the real Guava, Caffeine and libCacheSim do on the traces that real_caches_test.cpp
+// generates. With Guava 31.1, Caffeine 3.1.8 and the cachesim program of libCacheSim aa0fc40, in
+// this folder:
 //
-//   java -cp /usr/share/java/guava.jar:/usr/share/java/caffeine.jar Record.java
+//   java -cp guava.jar:caffeine.jar Record.java PATH/TO/cachesim
 //
 // SplittableRandom draws the same numbers as lakesim's Random.
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -14,9 +15,16 @@ import com.google.common.util.concurrent.ListenableFuture;
 import java.io.PrintWriter;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 public class Record {
   static final int KEYS = 120;
@@ -109,12 +117,12 @@ public class Record {
     return key;
   }
 
-  static int caffeineMisses(String pattern, int capacity) {
+  static int caffeineMisses(String pattern, int capacity, int keyOffset) {
     var cache = Caffeine.newBuilder().executor(Runnable::run).maximumSize(capacity).build();
     SplittableRandom random = new SplittableRandom(capacity);
     int misses = 0;
     for (int request = 0; request < 100000; request++) {
-      Integer key = keyOf(pattern, request, random);
+      Integer key = keyOf(pattern, request, random) + keyOffset;
       if (cache.getIfPresent(key) == null) {
         cache.put(key, key);
         misses++;
@@ -124,7 +132,54 @@ public class Record {
     return misses;
   }
 
+  // cachesim prints ratios with four decimals, which give exact counts for this many requests.
+  static final int PEER_REQUESTS = 10000;
+
+  static Path oracleGeneralTrace(String pattern) throws Exception {
+    SplittableRandom random = new SplittableRandom(1);
+    int[] keys = new int[PEER_REQUESTS];
+    for (int i = 0; i < keys.length; i++) keys[i] = keyOf(pattern, i, random);
+    ByteBuffer records = ByteBuffer.allocate(24 * keys.length).order(ByteOrder.LITTLE_ENDIAN);
+    var nextUses = new HashMap<Integer, Long>();
+    for (int i = keys.length - 1; i >= 0; i--) {
+      records.position(24 * i);
+      records.putInt(i).putLong(keys[i] + 1).putInt(1 + keys[i] * 37 % 100);
+      records.putLong(nextUses.getOrDefault(keys[i], -1L));
+      nextUses.put(keys[i], i + 1L);
+    }
+    return Files.write(Files.createTempDirectory("trace").resolve("t.oracleGeneral"), records.array());
+  }
+
+  // Writes a row for each eviction policy and capacity. A unit of "B" counts sizes.
+  static void recordPeer(PrintWriter out, String cachesim, String pattern, String evictions,
+      String capacities, String unit) throws Exception {
+    Path trace = oracleGeneralTrace(pattern);
+    for (String eviction : evictions.split(",")) {
+      Process process = new ProcessBuilder(cachesim, trace.toString(), "oracleGeneralBin",
+              eviction, capacities, "--ignore-obj-size", unit.isEmpty() ? "1" : "0",
+              "--num-thread", "1")
+          .directory(trace.getParent().toFile())
+          .redirectError(ProcessBuilder.Redirect.DISCARD).start();
+      Matcher line = Pattern.compile("size +(\\d+).*? miss ratio ([0-9.]+), byte miss ratio ([0-9.]+)")
+          .matcher(new String(process.getInputStream().readAllBytes()));
+      for (String capacity : capacities.split(",")) {
+        line.find();
+        out.printf("%s,%s,%s,%d,%s%n", pattern, eviction, capacity + unit,
+            Math.round(Double.parseDouble(line.group(2)) * PEER_REQUESTS),
+            unit.isEmpty() ? "" : line.group(3));
+      }
+    }
+  }
+
   public static void main(String[] arguments) throws Exception {
+    try (PrintWriter out = new PrintWriter("libcachesim.csv")) {
+      out.println("pattern,eviction,capacity,misses,byte_miss_ratio");
+      for (String pattern : List.of("steady", "scans", "loop")) {
+        recordPeer(out, arguments[0], pattern,
+            "lru,fifo,clock,lfu,arc,sieve,s3fifo,belady,2q,lirs,gdsf", "200,2000", "");
+        recordPeer(out, arguments[0], pattern, "lru,fifo,clock,sieve,2q,gdsf", "10000,90000", "B");
+      }
+    }
     try (PrintWriter out = new PrintWriter("guava.csv")) {
       out.println("capacity,heaviest,expire,ttl,refresh_after,answers");
       int[][] cases = { // capacity, heaviest, after access, ttl, refresh after
@@ -143,7 +198,10 @@ public class Record {
       out.println("pattern,capacity,misses");
       for (String pattern : List.of("steady", "scans", "shifting", "loop")) {
         for (int capacity : new int[] {50, 500, 2000}) {
-          out.printf("%s,%d,%d%n", pattern, capacity, caffeineMisses(pattern, capacity));
+          // The window's path depends on how keys hash, so this is the mean of five numberings.
+          int misses = 0;
+          for (int run = 0; run < 5; run++) misses += caffeineMisses(pattern, capacity, run * 1000003);
+          out.printf("%s,%d,%d%n", pattern, capacity, misses / 5);
         }
       }
     }

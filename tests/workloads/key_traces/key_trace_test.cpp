@@ -270,6 +270,9 @@ TEST_CASE("a recorded trace gives the same requests, and knows each key's next u
   CHECK(trace->facts().distinct_keys == 300);
   KeyBatch recorded = all_requests_of(*trace);
   CHECK(recorded.keys == plain.keys);
+  trace->rewind();
+  recorded = all_requests_of(*trace);
+  CHECK(recorded.keys == plain.keys);
   CHECK((recorded.times == plain.times));
   CHECK((recorded.sizes == plain.sizes));
   CHECK(std::ranges::equal(recorded.requests().operations, plain.requests().operations));
