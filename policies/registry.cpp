@@ -42,8 +42,10 @@ std::vector<EvictionPolicy> built_in_evictions() {
       eviction_policy<Clock>("clock", "FIFO, with a second chance for an entry that had a hit."),
       eviction_policy<Lfu>("lfu", "Evicts the entry with the fewest hits since it was stored."),
       eviction_policy<RandomEviction>("random", "Evicts an entry at random."),
-      eviction_policy<SegmentedLru>("slru", "ClickHouse's: half of the room is for entries that had a hit."),
-      eviction_policy<TwoQueue>("2q", "Keeps a key for long only if it returns soon after eviction."),
+      eviction_policy<SegmentedLru>(
+          "slru", "ClickHouse's: half of the room is for entries that had a hit."),
+      eviction_policy<TwoQueue>("2q",
+                                "Keeps a key for long only if it returns soon after eviction."),
       eviction_policy<Lirs>("lirs", "Keeps the keys whose last two uses were closest together."),
       eviction_policy<Gdsf>("gdsf", "Evicts the entry with the fewest recent uses for its size."),
       eviction_policy<Arc>("arc", "Adapts its split between entries used once and more often."),

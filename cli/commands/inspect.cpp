@@ -72,8 +72,8 @@ void warn_of_fit(Inspection& inspection) {
   }
 }
 
-void publish_key_inspection(const std::string& name, const KeyProfile& profile, ResultFolder& folder,
-                            const Arguments& arguments) {
+void publish_key_inspection(const std::string& name, const KeyProfile& profile,
+                            ResultFolder& folder, const Arguments& arguments) {
   const InspectionPage page = key_inspection_page(name, profile);
   std::vector<std::string> warnings = profile.facts.caveats;
   page.write(folder.draft(), !arguments.has("no-plots"), warnings);

@@ -174,8 +174,9 @@ std::vector<RunResult> replay_in_passes(RecordedKeyTrace& trace, std::span<const
   while (results.size() < runs.size()) {
     const std::span<const KeyRun> rest = runs.subspan(results.size());
     trace.rewind();
-    std::ranges::move(replay_keys(trace, rest.first(std::min(at_once, rest.size())), threads, progress),
-                      std::back_inserter(results));
+    std::ranges::move(
+        replay_keys(trace, rest.first(std::min(at_once, rest.size())), threads, progress),
+        std::back_inserter(results));
   }
   return results;
 }
@@ -200,7 +201,8 @@ std::vector<RunResult> replay_key_log(OpenLog& log, std::span<const PlannedKeyRu
   for (const PlannedKeyRun& run : planned) {
     runs.push_back(run.resolved(facts));
   }
-  std::vector<RunResult> replayed = recorded ? replay_in_passes(*recorded, runs, threads, progress) : replay_keys(*trace, runs, threads, progress);
+  std::vector<RunResult> replayed = recorded ? replay_in_passes(*recorded, runs, threads, progress)
+                                             : replay_keys(*trace, runs, threads, progress);
   for (const KeyRun& run : runs) {
     if (const std::string_view use = use_of_times(run); !use.empty() && facts.late_requests > 0) {
       throw InputError(SourceLocation{facts.account.file},

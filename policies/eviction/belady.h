@@ -1,9 +1,9 @@
 // Belady's MIN (IBM Systems Journal, 1966): evicts the entry whose next use is furthest off. Among
 // policies that admit every key, none misses less on a capacity in entries with no expiry.
 //
-// Only the entries that are needed last are kept in order, so most hits cost nothing. Invariant:
-// an entry whose next use is after `horizon_` has a current record in the heap, and no record there
-// is before it.
+// Only the entries that are needed last are kept in a heap, so most hits cost nothing. Invariant:
+// every entry whose next use is after `horizon_` has a current record in the heap, and no record in
+// the heap has a use before `horizon_`.
 #pragma once
 
 #include <algorithm>
@@ -76,8 +76,9 @@ class Belady : public EvictionDefaults {
     bool operator<(const Use& other) const { return at < other.at; }
   };
 
-  // Makes the heap anew from the eighth of the entries that is needed last. Entries that tie at the
-  // horizon are never needed again, and those of them that are left out wait for the next time.
+  // Rebuilds the heap from the eighth of the entries that are needed last. Only entries that are
+  // never needed again can tie at the horizon, so it does no harm to leave some of those for the
+  // next rebuild.
   [[gnu::noinline]] void move_horizon() {
     heap_.clear();
     for (const KeyId key : held_) {
@@ -93,7 +94,7 @@ class Belady : public EvictionDefaults {
 
   BigVector<Key> keys_;
   std::vector<KeyId> held_;
-  std::vector<Use> heap_;  // With records that are out of date.
+  std::vector<Use> heap_;  // It may also hold records that are out of date.
   std::int64_t horizon_ = 0;
 };
 

@@ -1,5 +1,5 @@
-// TinyLFU's estimate of how often each item was used of late: a count-min sketch of 4-bit counters
-// that are all halved after a number of uses.
+// TinyLFU's estimate of how often each item was used recently: a count-min sketch of 4-bit
+// counters, which are all halved at intervals so that old uses fade.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace lakesim {
 
 class FrequencySketch {
  public:
-  // How many entries the cache was last said to hold. Nothing is counted while it is 0.
+  // The number of entries that the sketch is sized for. Nothing is counted while it is 0.
   std::int64_t entries() const { return entries_; }
 
   // Gives each entry 16 counters or more. If the table must grow, the counts start again.

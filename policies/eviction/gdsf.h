@@ -90,7 +90,9 @@ class Gdsf : public EvictionDefaults {
     }
   };
 
-  bool is_live(const Record& record) const { return record.version == entries_[record.key].version; }
+  bool is_live(const Record& record) const {
+    return record.version == entries_[record.key].version;
+  }
 
   void add_record(KeyId key) {
     Entry& entry = entries_[key];

@@ -44,7 +44,7 @@ class Guava : public EvictionDefaults {
 
  private:
   static constexpr unsigned kMostSegments = 4;
-  static constexpr Cost kCapacityToSplit = 20;  // For each segment so far.
+  static constexpr Cost kCapacityToSplit = 20;  // A segment this large is split in two.
 
   unsigned segments_ = 1;
   unsigned written_ = 0;  // The only segment that can be over its share.

@@ -58,7 +58,8 @@ class Lfu : public EvictionDefaults {
     std::uint32_t size = 0;
   };
 
-  // `place` is the last entry with fewer uses. The run with `uses` follows it, or is made there.
+  // Adds the key to the run of entries with `uses`, and creates that run if there is none. `place`
+  // is the last entry that has fewer uses.
   void join(KeyId key, KeyId place, std::int64_t uses) {
     RunId id = run_of_[run_of_.next(place)];
     if (runs_[id].uses != uses) {
@@ -82,7 +83,7 @@ class Lfu : public EvictionDefaults {
   }
 
   KeyLists<RunId> run_of_;
-  std::vector<Run> runs_{1};  // Run 0, with no uses, is that of the list's end.
+  std::vector<Run> runs_{1};  // Run 0 has no uses, and belongs to the list's sentinel.
   std::vector<RunId> spare_runs_;
 };
 

@@ -1,10 +1,10 @@
 // LIRS, the low inter-reference recency set (Jiang and Zhang, SIGMETRICS 2002).
 //
 // Keys whose last two uses were close together are LIR, and have 99% of the capacity. The other
-// entries are HIR, and pass through a queue that has the rest; only they are evicted. A stack orders
-// keys by their last use, back to the oldest LIR key, and includes HIR keys that have been evicted.
-// An HIR key that is used while it is on the stack has been reused sooner than the oldest LIR key
-// can be, so the two change places.
+// entries are HIR, and pass through a queue that has the rest; only they are evicted. A stack
+// orders keys by their last use, back to the oldest LIR key, and includes HIR keys that have been
+// evicted. An HIR key that is used while it is on the stack has been reused sooner than the oldest
+// LIR key can be, so the two change places.
 //
 // The paper lets the stack grow without limit. Here the evicted keys on it, called ghosts, add up
 // to at most the capacity, and the oldest are dropped first.

@@ -29,7 +29,7 @@ class S3Fifo : public EvictionDefaults {
   }
 
   void insert(KeyId key, Cost cost) {
-    // A cache that is filling for the first time has room in the main queue for all comers.
+    // Until the first eviction, entries that do not fit the small queue go to the main one.
     const bool spills = !has_evicted_ && queues_.total(kSmall) >= small_share_;
     queues_.push_back(key, cost, was_ghost_ || spills ? kMain : kSmall);
     queues_.set_mark(key, 0);

@@ -1,10 +1,10 @@
 // Window TinyLFU (Einziger, Friedman and Manes, ACM Transactions on Storage, 2017), which Caffeine
 // uses.
 //
-// New entries pass through an LRU window, at first 1% of the capacity. One that leaves the window is a
-// candidate for the main area, and stays only if it has been used more often than the entry that it
-// would displace. The main area is a segmented LRU: a hit moves an entry from probation to a
-// protected part, at first 80% of the area.
+// New entries pass through an LRU window, at first 1% of the capacity. One that leaves the window
+// is a candidate for the main area, and stays only if it has been used more often than the entry
+// that it would displace. The main area is a segmented LRU: a hit moves an entry from probation to
+// a protected part, at first 80% of the area.
 //
 // The window grows and shrinks at the expense of the protected part, by hill climbing on the hit
 // rate (Einziger, Eytan, Friedman and Manes, Middleware 2018). The constants are Caffeine 3.2's.
@@ -65,7 +65,7 @@ class WTinyLfu : public EvictionDefaults {
     drain_window();
   }
 
-  // Counts cannot be taken out of a sketch, so the key gets other counters.
+  // A count cannot be removed from a sketch, so a forgotten key is hashed to other counters.
   void forget(KeyId key) { lists_.set_mark(key, lists_.mark(key) + 1); }
 
   KeyId victim() {
@@ -161,9 +161,10 @@ class WTinyLfu : public EvictionDefaults {
   std::int64_t sampled_uses_ = 0;
   std::int64_t sampled_hits_ = 0;
 
-  // The entries from here to the back of probation have just left the window. Victims are asked for
-  // only straight after `insert` or `resize`, which set it. As the window and the protected part
-  // are then within their shares, probation has an entry whenever the cache is too full.
+  // The first of the entries that have just left the window; they run from here to the back of
+  // probation. `insert` and `resize` set it, and a victim is only asked for straight after one of
+  // those. The window and the protected part are then within their shares, so probation cannot be
+  // empty while the cache is too full.
   KeyId candidate_ = kNoCandidate;
 
   Lists lists_;  // A key's mark counts the times that it was forgotten.

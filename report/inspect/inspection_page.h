@@ -1,4 +1,5 @@
-// The layout that `lakesim inspect` uses for logs and for key traces, in the terminal and as a page.
+// The layout that `lakesim inspect` uses for logs and for key traces, in the terminal and as a
+// page.
 #pragma once
 
 #include <filesystem>

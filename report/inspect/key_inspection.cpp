@@ -32,9 +32,8 @@ std::string key_requests_sentence(const KeyProfile& profile) {
 }
 
 std::string key_popularity_sentence(const KeyProfile& profile) {
-  std::string sentence =
-      fmt::format("The most popular key gets {} of the look-ups",
-                  part_of_lookups(profile.lookups_of_top(1), profile));
+  std::string sentence = fmt::format("The most popular key gets {} of the look-ups",
+                                     part_of_lookups(profile.lookups_of_top(1), profile));
   for (const std::size_t percent : {1, 10}) {
     if (const std::size_t keys = profile.lookups_by_rank.size() * percent / 100; keys > 1) {
       sentence += fmt::format("; the top {}% get {}", percent,
@@ -42,7 +41,8 @@ std::string key_popularity_sentence(const KeyProfile& profile) {
     }
   }
   const auto exponent = profile.zipf_exponent();
-  return sentence + (exponent ? fmt::format(". The Zipf exponent is about {:.2f}.", *exponent) : ".");
+  return sentence +
+         (exponent ? fmt::format(". The Zipf exponent is about {:.2f}.", *exponent) : ".");
 }
 
 void add_key_topics(InspectionPage& page, const KeyProfile& profile) {
@@ -58,10 +58,10 @@ void add_key_topics(InspectionPage& page, const KeyProfile& profile) {
   page.topics.emplace_back("Popularity", key_popularity_sentence(profile));
   if (profile.facts.has_sizes) {
     page.topics.emplace_back(
-        "Sizes", fmt::format("The distinct keys take {}. The look-ups ask for {}, or {} each.",
-                             rounded_bytes(profile.distinct_bytes),
-                             rounded_bytes(profile.looked_up_bytes),
-                             rounded_bytes(profile.looked_up_bytes / profile.lookups)));
+        "Sizes",
+        fmt::format("The distinct keys take {}. The look-ups ask for {}, or {} each.",
+                    rounded_bytes(profile.distinct_bytes), rounded_bytes(profile.looked_up_bytes),
+                    rounded_bytes(profile.looked_up_bytes / profile.lookups)));
   }
 }
 

@@ -111,7 +111,8 @@ std::string comparison_html(const SweepGrid& grid, const Findings& findings,
                 ? MetricList{"hit_rate", "metastore_calls_per_s", "list_calls_per_s",
                              "planning_mean_s", "planning_p99_s", "memory_peak_bytes",
                              "entries_peak", "cost_usd_per_month"}
-                : MetricList{"lookups", "hits", "hit_rate", "byte_hit_rate", "memory_peak_bytes", "entries_peak"}));
+                : MetricList{"lookups", "hits", "hit_rate", "byte_hit_rate", "memory_peak_bytes",
+                             "entries_peak"}));
   html +=
       introduced("Answers",
                  "A query is acceptable if it is correct, or stale by no more than its tables "

@@ -27,8 +27,8 @@ struct KeyRun {
   std::int64_t warmup_requests = 0;  // Used in place of `warmup`.
 };
 
-// A result for each run; they do not depend on `jobs`. Requires a trace that gives `next_uses` if
-// an eviction needs the future. Throws InputError.
+// Returns a result for each run. The results do not depend on `jobs`. If an eviction policy needs
+// the future, the trace must give `next_uses`. Throws InputError.
 std::vector<RunResult> replay_keys(KeyTrace& trace, std::span<const KeyRun> runs, int jobs,
                                    const Progress& progress = {});
 

@@ -1,8 +1,8 @@
-// Many LRU caches at the price of about one, exactly. With capacities in entries and no expiry, a
-// smaller LRU holds the top of a larger one's stack (Mattson, Gecsei, Slutz and Traiger, 1970). So
-// one list serves them all, with a marker at each cache's oldest entry and, on each key, the
-// smallest cache that holds it (Kim, Hill and Wood, 1991). A request costs a step for each cache
-// that it misses.
+// Simulates many LRU caches exactly, for little more than the cost of one. With capacities in
+// entries and no expiry, a smaller LRU cache always holds the most recent entries of a larger one
+// (Mattson, Gecsei, Slutz and Traiger, 1970). So one list serves them all. Each cache points to its
+// oldest entry, and each key records the smallest cache that holds it (Kim, Hill and Wood, 1991). A
+// request takes one step for each cache that it misses.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -33,8 +33,8 @@ class LruStack {
     Bytes weight;
     std::uint32_t misses = kNeverSeen;  // How many of the caches, from the smallest, lack it.
 
-    // A weight is fixed when it is stored, so a key whose size varies can have another in each
-    // cache. Then they are in `weights_`.
+    // An entry keeps the weight that it was stored with. So a key whose size varies may have a
+    // different weight in each cache, and those weights are then kept in `weights_`.
     bool weights_differ = false;
   };
 

@@ -34,7 +34,7 @@ std::size_t Marks::nearest(Time time) const {
 }
 
 UsageHistory::Totals UsageHistory::totals_of(Usage usage, Time now) {
-  // On a copy, so that rounding does not depend on which marks were ever noted.
+  // This works on a copy, so that rounding errors do not depend on which marks were recorded.
   return {usage.found,
           usage.looked_up_bytes,
           usage.missed_bytes,

@@ -1,8 +1,8 @@
-// A replay's timeline, when the trace's length is not known until it ends.
+// Builds the timeline of a replay, although the trace's length is not known until it ends.
 //
-// Running totals are noted at evenly spaced marks. When there are too many, every other one is
-// dropped and the spacing doubles. In the end each edge of the timeline takes the nearest mark,
-// which is within 1/40 of a bin. The totals are exact.
+// Running totals are recorded at evenly spaced times, called marks. When there are too many marks,
+// every other one is dropped and the spacing doubles. At the end, each edge of a timeline bin takes
+// the nearest mark, which is within 1/40 of a bin. The totals of the whole run are exact.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@
 
 namespace lakesim {
 
-// When totals are noted. Mark 0 is the start of the measured period.
+// The times at which totals are recorded. Mark 0 is the start of the measured period.
 class Marks {
  public:
   // With a `length`, the marks are exactly the edges of the timeline.
@@ -25,7 +25,8 @@ class Marks {
   // How many marks are at or before `time`.
   std::size_t count_until(Time time) const;
 
-  // Doubles the spacing until the marks up to `time` are few enough, and says how often.
+  // Doubles the spacing until there are few enough marks up to `time`. Returns how many times it
+  // did so.
   int widen_for(Time time);
 
   std::size_t nearest(Time time) const;
@@ -41,7 +42,7 @@ class UsageHistory {
   // Notes the totals at the next mark, which is `now`. The first also restarts the peaks.
   void note(Usage& usage, Time now);
 
-  // Follows Marks::widen_for.
+  // Drops the totals of the marks that Marks::widen_for has dropped.
   void thin(int doublings);
 
   // The timeline of a period that ends with `usage`.

@@ -14,11 +14,13 @@ KeyProfile profile_of_keys(std::string_view content) {
 }
 
 TEST_CASE("a key trace's profile counts look-ups, reuse and working sets") {
-  // Each second has the look-ups a b a c a, and a key that is only set. Key d comes once at the end.
+  // Each second has the look-ups a b a c a, and a key that is only set. Key d comes once at the
+  // end.
   std::string content = "time,key,size,op\n";
   for (int second = 0; second < 4; ++second) {
     content += fmt::format(
-        "{0},a,1,get\n{0},b,10,get\n{0},a,1,get\n{0},x,5,set\n{0},c,100,get\n{0},a,1,get\n", second);
+        "{0},a,1,get\n{0},b,10,get\n{0},a,1,get\n{0},x,5,set\n{0},c,100,get\n{0},a,1,get\n",
+        second);
   }
   const KeyProfile profile = profile_of_keys(content + "4,d,1000,get\n4,x,,delete\n");
   CHECK(profile.lookups == 21);

@@ -27,7 +27,8 @@ std::string random_write() {
 std::string random_scenario() {
   const std::string rule = fmt::format(
       "eviction: {}, {}, {}, {}",
-      one_of({"lru", "fifo", "clock", "lfu", "arc", "sieve", "s3fifo", "wtinylfu", "guava", "slru", "2q", "lirs", "gdsf", "random"}),
+      one_of({"lru", "fifo", "clock", "lfu", "arc", "sieve", "s3fifo", "wtinylfu", "guava", "slru",
+              "2q", "lirs", "gdsf", "random"}),
       one_of({"ttl: 1m", "ttl: never", "ttl: 2m, ttl_jitter: 50%", "adaptive_ttl: {by: age}",
               "ttl: 20s, expire: after_access", "ttl: 1m, purge: lazy"}),
       one_of({"coalesce: false", "refresh_after: 15s", "refresh_every: 1m, refresh_threads: 2",

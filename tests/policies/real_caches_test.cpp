@@ -95,7 +95,8 @@ TEST_CASE("miss counts on a generated trace agree with libCacheSim's") {
     }
     Usage usage;
     DrivenCache(row[1], row[2], coming.size())
-        .cache->serve({keys, std::vector<Time>(kRequests), sizes, next_uses}, {}, {}, random, usage);
+        .cache->serve({keys, std::vector<Time>(kRequests), sizes, next_uses}, {}, {}, random,
+                      usage);
 
     CAPTURE(row[0], row[1], row[2]);
     const double tolerance = tolerances.contains(row[1]) ? tolerances.at(row[1]) : 0;

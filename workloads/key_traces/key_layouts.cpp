@@ -46,7 +46,7 @@ constexpr std::array kKeyLayouts{
     // What libCacheSim's tracePrint writes.
     KeyLayout{.name = "libcachesim",
               .header = "time,object,size",
-              .key = "object",
+              .key = "key,obj_id,object_id,id,object",
               .time = "time",
               .size = "size",
               .op = "op",

@@ -12,9 +12,9 @@ namespace lakesim {
 namespace {
 
 // The spool holds a record for each block of requests: their count, the values that differ from
-// what is predicted, and the keys. A request is predicted to be a `get` with no TTL, to have the size
-// that its key had last, and to have the time of the request before it (or one second more, in a
-// trace without times). So most requests take only the 4 bytes of their key.
+// what is predicted, and the keys. A request is predicted to be a `get` with no TTL, to have the
+// size that its key had last, and to have the time of the request before it (or one second more, in
+// a trace without times). So most requests take only the 4 bytes of their key.
 class RecordedKeys : public RecordedKeyTrace {
  public:
   RecordedKeys(KeyTrace& source, bool with_future, const Progress& progress)
@@ -49,7 +49,8 @@ class RecordedKeys : public RecordedKeyTrace {
     const Words keys = block.last(block.front());
     batch.make_room_for(keys.size(), facts_.has_operations);
     if (facts_.has_operations) {
-      std::ranges::fill(std::span(batch.operations).subspan(batch.count, keys.size()), KeyOperation::get);
+      std::ranges::fill(std::span(batch.operations).subspan(batch.count, keys.size()),
+                        KeyOperation::get);
       std::ranges::fill(std::span(batch.ttls).subspan(batch.count, keys.size()), kNever);
     }
     std::size_t exception = 1;
@@ -172,7 +173,7 @@ class RecordedKeys : public RecordedKeyTrace {
 }  // namespace
 
 std::unique_ptr<RecordedKeyTrace> record_key_trace(KeyTrace& source, bool with_future,
-                                           const Progress& progress) {
+                                                   const Progress& progress) {
   return std::make_unique<RecordedKeys>(source, with_future, progress);
 }
 

@@ -1,5 +1,6 @@
-// A key trace that has been read to its end and set aside, for what must be known before the first
-// request is served: the number of distinct keys, or when each key is next used.
+// A key trace that has been read to its end and copied to a temporary file. Some runs need facts
+// about the whole trace before its first request: how many keys or requests it has, or when each
+// key is next used.
 #pragma once
 
 #include <memory>
@@ -19,6 +20,6 @@ class RecordedKeyTrace : public KeyTrace {
 // and whose facts are final from the start. `with_future` adds `next_uses`, which takes 4 bytes of
 // memory for each request. Throws InputError.
 std::unique_ptr<RecordedKeyTrace> record_key_trace(KeyTrace& source, bool with_future,
-                                           const Progress& progress);
+                                                   const Progress& progress);
 
 }  // namespace lakesim

@@ -187,11 +187,15 @@ TEST_CASE("2q, lirs and gdsf miss on production traces as often as in libCacheSi
     return;
   }
   // The miss ratios of libCacheSim aa0fc40.
-  const auto [file, capacity, ratios] = GENERATE(table<std::string, std::string, std::vector<double>>({
-      {"web07.txt.xz", "300", {0.5396, 0.5780, 0.5451}}, {"web07.txt.xz", "8000", {0.3406, 0.3286, 0.3243}},
-      {"web12.txt.xz", "300", {0.4743, 0.5169, 0.4569}}, {"web12.txt.xz", "8000", {0.1795, 0.1619, 0.1595}}}));
+  const auto [file, capacity, ratios] =
+      GENERATE(table<std::string, std::string, std::vector<double>>(
+          {{"web07.txt.xz", "300", {0.5396, 0.5780, 0.5451}},
+           {"web07.txt.xz", "8000", {0.3406, 0.3286, 0.3243}},
+           {"web12.txt.xz", "300", {0.4743, 0.5169, 0.4569}},
+           {"web12.txt.xz", "8000", {0.1795, 0.1619, 0.1595}}}));
   const std::vector<RunResult> results = replay_key_file(
-      *folder / file, {key_run("2q", capacity), key_run("lirs", capacity), key_run("gdsf", capacity)});
+      *folder / file,
+      {key_run("2q", capacity), key_run("lirs", capacity), key_run("gdsf", capacity)});
   for (std::size_t i = 0; i < ratios.size(); ++i) {
     const Tally total = results[i].total.total();
     CHECK(1 - total[Count::hits] / total.lookups() == Approx(ratios[i]).epsilon(0.001));
