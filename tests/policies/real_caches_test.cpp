@@ -60,14 +60,20 @@ TEST_CASE("segments, expiry and refresh give real Guava's answer to every reques
   }
 }
 
-// The hashes of the two sketches differ, and Caffeine admits a few candidates at random.
+// The path that the window takes depends on how keys hash, and single runs of Caffeine differ from
+// each other by more than 1%. So both sides take the mean over five numberings of the keys.
 TEST_CASE("wtinylfu misses within 1% as often as real Caffeine") {
+  constexpr KeyId kKeys = 60'000;
+  constexpr KeyId kNumberings = 5;
   for (const auto& row : recorded_rows("caffeine.csv")) {
-    const DrivenCache cache("wtinylfu", row[1], 60'000);
-    Random random({std::stoul(row[1])});
     double misses = 0;
-    for (int request = 0; request < 100'000; ++request) {
-      misses += cache.request(key_of_pattern(row[0], request, random)) == Found::hit ? 0 : 1;
+    for (KeyId offset = 0; offset < kNumberings * kKeys; offset += kKeys) {
+      const DrivenCache cache("wtinylfu", row[1], offset + kKeys);
+      Random random({std::stoul(row[1])});
+      for (int request = 0; request < 100'000; ++request) {
+        const KeyId key = offset + key_of_pattern(row[0], request, random);
+        misses += cache.request(key) == Found::hit ? 0 : 1.0 / kNumberings;
+      }
     }
     CAPTURE(row[0], row[1]);
     CHECK(misses == Approx(std::stod(row[2])).epsilon(0.01));
