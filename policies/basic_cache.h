@@ -137,12 +137,14 @@ class BasicCache final : public Cache {
                                    Random& jitter, Usage& usage) {
     const std::optional<Lifetime> fixed = Timed ? freshness.fixed_lifetime() : Lifetime{};
     const bool prefetches = states_.size() > kKeysInProcessorCache;
+    const std::size_t prefetched_keys = prefetches ? states_.size() : 0;
     const std::size_t count = requests.keys.size();
+    const std::size_t prefetch_end = prefetches ? count - std::min(count, kLookAhead) : 0;
     const bool has_operations = Timed && !requests.operations.empty();
     std::int64_t not_plain_hits = 0;
-    double missed_bytes = 0;
+    std::uint64_t missed_bytes = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      if (prefetches && i + kLookAhead < count) {
+      if (i < prefetch_end) {
         prefetch(requests.keys[i + kLookAhead]);
       }
       const KeyId key = requests.keys[i];
@@ -168,7 +170,7 @@ class BasicCache final : public Cache {
         }
         ++usage.found[found];
         if (!Timed || found != Found::hit_refresh_due) {
-          missed_bytes += static_cast<double>(requests.sizes[i].count);
+          missed_bytes += requests.sizes[i].count;
         }
       }
       ++not_plain_hits;
@@ -183,12 +185,12 @@ class BasicCache final : public Cache {
         bytes -= departure.weight.count;
       });
       usage.change(entries, bytes, now);
-      if (const KeyId next = policy_.likely_victim(); prefetches && next < states_.size()) {
+      if (const KeyId next = policy_.likely_victim(); next < prefetched_keys) {
         prefetch(next);
       }
     }
     usage.found[Found::hit] += static_cast<std::int64_t>(count) - not_plain_hits;
-    usage.missed_bytes += missed_bytes;
+    usage.missed_bytes += static_cast<double>(missed_bytes);
   }
 
   void prefetch(KeyId key) const {

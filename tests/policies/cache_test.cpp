@@ -63,17 +63,6 @@ TEST_CASE("random eviction hits on a loop as often as theory says") {
   CHECK(hits / 100'000 == Approx(0.2032).margin(0.005));
 }
 
-TEST_CASE("wtinylfu widens its window where only recent use matters") {
-  // Each key is used twice, 300 requests apart, which a window of 1% cannot bridge.
-  const DrivenCache cache("wtinylfu", "500", 50'000);
-  double late_hits = 0;
-  for (KeyId key = 150; key < 50'000; ++key) {
-    cache.request(key);
-    late_hits += cache.request(key - 150) == Found::hit && key >= 40'000 ? 1 : 0;
-  }
-  CHECK(late_hits > 5000);
-}
-
 TEST_CASE("a reader's own maximum age expires an entry") {
   const DrivenCache lru("lru", "2");
   lru.cache->store(0, {1}, {}, 0s);

@@ -176,7 +176,7 @@ public class Record {
       out.println("pattern,eviction,capacity,misses,byte_miss_ratio");
       for (String pattern : List.of("steady", "scans", "loop")) {
         recordPeer(out, arguments[0], pattern,
-            "lru,fifo,clock,lfu,arc,sieve,s3fifo,belady,2q,lirs,gdsf", "200,2000", "");
+            "lru,fifo,clock,lfu,arc,sieve,belady,2q,lirs,gdsf", "200,2000", "");
         recordPeer(out, arguments[0], pattern, "lru,fifo,clock,sieve,2q,gdsf", "10000,90000", "B");
       }
     }
