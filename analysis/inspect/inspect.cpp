@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/inspect/zipf_fit.h"
+
 namespace lakesim {
 namespace {
 
@@ -80,26 +82,11 @@ std::int64_t LogProfile::all_writes() const {
 }
 
 std::optional<double> LogProfile::zipf_exponent() const {
-  double count = 0;
-  double x_sum = 0;
-  double y_sum = 0;
-  double xx_sum = 0;
-  double xy_sum = 0;
+  std::vector<std::int64_t> reads;
   for (const TableId table : by_reads) {
-    if (tables[table].reads < 2 || count == 1000) {
-      break;
-    }
-    const double x = std::log(++count);
-    const double y = std::log(static_cast<double>(tables[table].reads));
-    x_sum += x;
-    y_sum += y;
-    xx_sum += x * x;
-    xy_sum += x * y;
+    reads.push_back(tables[table].reads);
   }
-  if (count < 3) {
-    return std::nullopt;
-  }
-  return std::max(0.0, (x_sum * y_sum - count * xy_sum) / (count * xx_sum - x_sum * x_sum));
+  return fit_zipf_exponent(reads);
 }
 
 double LogProfile::share_of_hottest(std::size_t count) const {

@@ -1,7 +1,6 @@
 #include "analysis/inspect/key_profile.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -180,30 +179,6 @@ std::vector<std::size_t> KeyProfile::sampled_ranks() const {
     ranks.push_back(rank);
   }
   return ranks;
-}
-
-// Keys with one look-up are left out: the trace is too short to show how rare they really are.
-std::optional<double> KeyProfile::zipf_exponent() const {
-  double count = 0;
-  double sum_x = 0;
-  double sum_y = 0;
-  double sum_xx = 0;
-  double sum_xy = 0;
-  for (const std::size_t rank : sampled_ranks()) {
-    if (lookups_by_rank[rank - 1] > 1) {
-      const double x = std::log(static_cast<double>(rank));
-      const double y = std::log(static_cast<double>(lookups_by_rank[rank - 1]));
-      count += 1;
-      sum_x += x;
-      sum_y += y;
-      sum_xx += x * x;
-      sum_xy += x * y;
-    }
-  }
-  if (count < 10) {
-    return std::nullopt;
-  }
-  return std::max(0.0, (sum_x * sum_y - count * sum_xy) / (count * sum_xx - sum_x * sum_x));
 }
 
 KeyProfile profile_key_trace(KeyTrace& trace, const Progress& progress) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "base/progress.h"
@@ -46,10 +45,6 @@ struct KeyProfile {
 
   // The look-ups of the `count` most popular keys.
   std::int64_t lookups_of_top(std::size_t count) const;
-
-  // The exponent of the Zipf distribution that fits best, by least squares on logarithmic axes.
-  // Nothing if fewer than ten keys are looked up more than once.
-  std::optional<double> zipf_exponent() const;
 
   // Ranks from 1 that are about evenly spaced on a logarithmic axis.
   std::vector<std::size_t> sampled_ranks() const;

@@ -7,9 +7,8 @@
 #include <numeric>
 
 #include "base/text.h"
-#include "io/files.h"
 #include "io/timestamp.h"
-#include "report/html/html.h"
+#include "report/inspect/inspection_page.h"
 #include "report/run/result_tables.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
@@ -200,43 +199,21 @@ std::string fit_staleness_sentence(const Fit& fit) {
 }
 
 std::string inspection_text(const Inspection& inspection) {
-  std::string text;
-  for (const auto& [label, sentence] : inspection_topics(inspection)) {
-    text += paragraph(sentence, fmt::format("{:<12}", label));
-  }
-  for (const TextTable& table : inspection_tables(inspection, 10)) {
-    text += "\n" + plain_table(table);
-  }
-  return text;
+  return InspectionPage{.topics = inspection_topics(inspection),
+                        .tables = inspection_tables(inspection, 10)}
+      .text();
 }
 
 std::vector<std::string> inspection_file_names() { return {"report.html"}; }
 
 void write_inspection(const Inspection& inspection, const std::filesystem::path& folder, bool plots,
                       std::vector<std::string>& warnings) {
-  std::string html = "<dl class=\"findings\">";
-  for (const auto& [label, sentence] : inspection_topics(inspection)) {
-    html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", label, html_text(sentence));
-  }
-  html += "</dl>\n<section><h2>Tables and reuse</h2>\n";
-  for (const TextTable& table : inspection_tables(inspection, 25)) {
-    html += html_table(table);
-  }
-  if (plots) {
-    const std::vector<Chart> charts = inspection_charts(inspection);
-    html +=
-        "<h2>Plots</h2>\n" + html_figures(charts, write_charts(charts, folder / "plots", warnings));
-  }
-  if (!warnings.empty()) {
-    html += "<h2>Warnings</h2>\n" + html_list(warnings);
-  }
-  write_file(
-      folder / "report.html",
-      html_page(
-          inspection.name + " - lakesim",
-          fmt::format(
-              "<header><p>lakesim inspect</p>\n<h1>{}</h1></header>\n<main>\n{}</section></main>\n",
-              html_text(inspection.name), html)));
+  const InspectionPage page{.name = inspection.name,
+                            .topics = inspection_topics(inspection),
+                            .tables_heading = "Tables and reuse",
+                            .tables = inspection_tables(inspection, 25),
+                            .charts = plots ? inspection_charts(inspection) : std::vector<Chart>()};
+  page.write(folder, plots, warnings);
 }
 
 }  // namespace lakesim

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/inspect/zipf_fit.h"
 #include "base/text.h"
 #include "report/run/result_tables.h"
 
@@ -40,7 +41,7 @@ std::string key_popularity_sentence(const KeyProfile& profile) {
                               part_of_lookups(profile.lookups_of_top(keys), profile));
     }
   }
-  const auto exponent = profile.zipf_exponent();
+  const auto exponent = fit_zipf_exponent(profile.lookups_by_rank);
   return sentence +
          (exponent ? fmt::format(". The Zipf exponent is about {:.2f}.", *exponent) : ".");
 }

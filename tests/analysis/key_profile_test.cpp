@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/inspect/zipf_fit.h"
 #include "tests/support/testing.h"
 
 namespace lakesim {
@@ -29,7 +30,6 @@ TEST_CASE("a key trace's profile counts look-ups, reuse and working sets") {
   CHECK(profile.lookups_by_rank == std::vector<std::int64_t>{12, 4, 4, 1});
   CHECK(profile.one_hit_keys() == 1);
   CHECK(profile.distinct_bytes == 1111);
-  CHECK_FALSE(profile.zipf_exponent());
 
   REQUIRE(profile.reuse.size() == 3);
   CHECK(profile.reuse[0].lookups == 3);
@@ -48,7 +48,7 @@ TEST_CASE("a key trace's profile finds the exponent of a Zipf distribution") {
       content += fmt::format("{}\n", rank);
     }
   }
-  CHECK(*profile_of_keys(content).zipf_exponent() == Approx(1).margin(0.01));
+  CHECK(*fit_zipf_exponent(profile_of_keys(content).lookups_by_rank) == Approx(1).margin(0.01));
 }
 
 }  // namespace
