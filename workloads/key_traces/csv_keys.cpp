@@ -151,7 +151,7 @@ class CsvKeyReader : public KeyReader {
   KeyOperation operation_in_row() const {
     const std::string_view word = (*rows_)[kOp];
     const auto operation = is_null_cell(word) ? KeyOperation::get : key_operation_named(word);
-    if (reads_ops_ ? !operation : operation.value_or(KeyOperation::get) != KeyOperation::get) {
+    if (!is_null_cell(word) && operation.has_value() != reads_ops_) {
       throw InputError(fmt::format(
           "the operation {} {}; use get, set and delete, or give --columns op=none to take every "
           "row as a look-up",

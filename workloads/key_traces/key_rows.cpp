@@ -112,7 +112,8 @@ class PositionalRows final : public Rows {
       skipped += without_blanks(input.next_line().value_or("end")).empty() ? 0 : 1;
     }
     if (delimiter_ != ' ') {
-      csv_.emplace(input, delimiter_, !keys_hold_delimiter);
+      // Keys that hold the delimiter may hold quotes too, unless a spreadsheet has quoted them all.
+      csv_.emplace(input, delimiter_, !keys_hold_delimiter || input.peek(1).starts_with('"'));
     }
     for (std::size_t column = 0; column < fields_.size(); ++column) {
       present_[column] = fields_[column] != kAbsentField;

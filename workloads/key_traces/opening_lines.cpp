@@ -16,9 +16,14 @@ bool holds_for_most(Lines lines, auto test) {
   return !lines.empty() && 5 * std::ranges::count_if(lines, test) >= 4 * std::ssize(lines);
 }
 
+// A row may start with `#` too, as in `#DIV/0!,a,5`, but then it has digits and no space follows.
+bool is_comment_line(std::string_view line) {
+  return line.starts_with("# ") ||
+         (line.starts_with('#') && std::ranges::none_of(line, absl::ascii_isdigit));
+}
+
 Lines without_comments(Lines lines) {
-  const auto data =
-      std::ranges::find_if(lines, [](std::string_view line) { return !line.starts_with('#'); });
+  const auto data = std::ranges::find_if_not(lines, is_comment_line);
   return data == lines.end() ? lines : Lines(data, lines.end());
 }
 

@@ -144,6 +144,8 @@ TEST_CASE("published layouts are recognised and read") {
   CHECK(read_keys("Trace001Part0",
                   "10 REST.PUT.OBJECT a 7\n12 REST.GET.OBJECT a 7 0 6\n"
                   "15 REST.DELETE.OBJECT a\n") == "+0@0:7 0@2:7 -0@5:0");
+  CHECK(read_keys("t.csv", R"("7","a","2","9","1","get","0")") == "0@0:11");
+  CHECK(read_keys("t.txt", "#1,a\n#2,a\n3,b\n", {.columns = LogColumns{.key = "2"}}) == "0 0 1");
   CHECK(read_keys("P1.lis", "5 2 0 0\r\n6 2 0 1\r\n") == "0 1 1 2");
   CHECK(read_keys("wiki2018.tr", "1 7 100 3\n2 7 100 3\n") == "0@0:100 0@1000:100");
   CHECK(read_keys("cs.trc", "1\n2\n*\n1\n") == "0 1 0");
@@ -206,7 +208,7 @@ TEST_CASE("an operation or TTL that cannot be followed is an error") {
     return error_of([&] { read_keys("t.csv", content); });
   };
   CHECK_THAT(error("key,op\na,get\na,flush\n"), has("t.csv:3") && has("op=none"));
-  CHECK_THAT(error("key,op\na,flush\na,set\n"), has("t.csv:3") && has("op=none"));
+  CHECK_THAT(error("key,op\na,flush\na,get\n"), has("t.csv:3") && has("op=none"));
   CHECK_THAT(error("time,key,ttl\nsoon,a,0\nlater,a,5\n"), has("t.csv:2") && has("TTLs need"));
   CHECK_THAT(error("key,op_count\na,99999999999\n"), has("above the limit"));
   CHECK(read_keys("t.csv", "key,op\na,set\na,flush\n", {.columns = LogColumns{.op = "none"}}) ==
