@@ -4,6 +4,7 @@
 
 #include "analysis/inspect/zipf_fit.h"
 #include "tests/support/testing.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {
