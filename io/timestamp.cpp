@@ -253,6 +253,7 @@ class TimeParser::Dates {
   }
 
   bool assumed_utc() const { return any_without_zone_ && !zone_given_; }
+  const absl::TimeZone& zone() const { return zone_; }
 
  private:
   // The fast path for ISO times. The library needs half a microsecond for a time, so it reads only
@@ -434,6 +435,12 @@ Timestamp TimeParser::parse(std::string_view text) {
   }
   return dates_->parse(text);
 }
+
+Duration TimeParser::utc_offset(Timestamp time) const {
+  return std::chrono::seconds(dates_->zone().At(absl::FromUnixNanos(time.count())).offset);
+}
+
+bool is_time_zone(const std::string& name) { return zone_named(name).has_value(); }
 
 bool TimeParser::assumed_utc() const { return dates_->assumed_utc(); }
 

@@ -22,6 +22,9 @@ struct TimeSpelling {
 
 struct TimeTick;
 
+// Whether `name` can be a TimeSpelling's zone.
+bool is_time_zone(const std::string& name);
+
 // Reads the times of one file: seconds; milli-, micro- or nanoseconds since 1970; or a date and
 // time. Earlier rows help with later ones: a date such as 25/03/2024 settles how 01/04/2024 is
 // read, and a local time in the hour that the clocks repeat is taken to be the one nearer the
@@ -36,6 +39,9 @@ class TimeParser {
 
   // Throws InputError, with no place, on text that is no time or an ambiguous one.
   Timestamp parse(std::string_view text);
+
+  // How far the clocks of the spelling's zone are ahead of UTC at `time`.
+  Duration utc_offset(Timestamp time) const;
 
   // Whether a date without a zone was taken as UTC for want of a `zone`.
   bool assumed_utc() const;

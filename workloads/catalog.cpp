@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/text.h"
-#include "workloads/logs/reconcile/table_names.h"
+#include "workloads/logs/reconcile/catalog_index.h"
 
 namespace lakesim {
 namespace {
@@ -22,51 +22,6 @@ struct NamedTable {
   const CatalogRow* row = nullptr;
   std::uint32_t group = 0;
   std::uint32_t index = 0;  // Within the group.
-};
-
-// Finds the catalog file's row for a logged table, by the rule that reconciles the logs' names.
-class CatalogIndex {
- public:
-  explicit CatalogIndex(std::span<const CatalogRow> rows) {
-    for (const CatalogRow& row : rows) {
-      const std::string name = comparable_name(row.table);
-      by_name_.try_emplace(name, &row);
-      for (auto ending = without_first_qualifier(name); ending;
-           ending = without_first_qualifier(*ending)) {
-        by_ending_[std::string(*ending)].push_back(&row);
-      }
-    }
-  }
-
-  const CatalogRow* row_of(const LoggedTable& table) const {
-    if (by_name_.empty()) {
-      return nullptr;
-    }
-    const bool has_longer =
-        !table.other_names.empty() && table.other_names.front().size() > table.name.size();
-    const std::string name = comparable_name(has_longer ? table.other_names.front() : table.name);
-    for (std::optional<std::string_view> ending = name; ending;
-         ending = without_first_qualifier(*ending)) {
-      if (const auto row = by_name_.find(std::string(*ending)); row != by_name_.end()) {
-        return row->second;
-      }
-    }
-    const auto rows = by_ending_.find(name);
-    if (rows == by_ending_.end()) {
-      return nullptr;
-    }
-    if (rows->second.size() > 1) {
-      throw InputError(fmt::format(
-          "the logs' table {} could be the catalog file's {} or {}. Say which with "
-          "--default-catalog",
-          quote(table.name), quote(rows->second[0]->table), quote(rows->second[1]->table)));
-    }
-    return rows->second.front();
-  }
-
- private:
-  absl::flat_hash_map<std::string, const CatalogRow*> by_name_;
-  absl::flat_hash_map<std::string, std::vector<const CatalogRow*>> by_ending_;
 };
 
 std::vector<NamedTable> named_tables(std::span<const LoggedTable> logged,

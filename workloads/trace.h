@@ -113,10 +113,6 @@ class Trace {
                                               TimeSpan period) const = 0;
 };
 
-// Reads the logs to their ends and merges them by time. Throws InputError.
-std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progress,
-                                  const LogFormats& formats = built_in_log_formats());
-
 // A row of a catalog file: what a log does not say about a table. Empty cells are left unset.
 struct CatalogRow {
   std::string table;
@@ -124,9 +120,16 @@ struct CatalogRow {
   std::optional<std::int64_t> files_per_partition;
   std::optional<FileFormat> format;
   std::optional<Bytes> file_size;
+  std::string partition_columns;  // In lower case, as `dt/region`.
 };
 
 // Throws InputError.
 std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path);
+
+// Reads the logs to their ends and merges them by time. `catalog` helps to work out which
+// partitions a statement reads. Throws InputError.
+std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progress,
+                                  const LogFormats& formats = built_in_log_formats(),
+                                  std::span<const CatalogRow> catalog = {});
 
 }  // namespace lakesim

@@ -25,14 +25,35 @@ std::vector<OpenLog>& Inputs::opened(std::span<const LogFile> logs) {
   return open;
 }
 
+const std::vector<CatalogRow>& Inputs::catalog_rows_of(const Scenario& scenario) {
+  const std::string path = scenario.catalog.value_or("");
+  if (const auto known = catalog_rows_.find(path); known != catalog_rows_.end()) {
+    return known->second;
+  }
+  std::vector<CatalogRow> rows =
+      scenario.catalog ? read_catalog_file(path) : std::vector<CatalogRow>();
+  RandomKey of_rows;
+  for (const CatalogRow& row : rows) {
+    of_rows = of_rows.with(row.table)
+                  .with(write_setting(row.partitions).text)
+                  .with(write_setting(row.files_per_partition).text)
+                  .with(write_setting(row.format).text)
+                  .with(write_setting(row.file_size).text);
+    of_rows = row.partition_columns.empty() ? of_rows : of_rows.with(row.partition_columns);
+  }
+  fingerprint_ += of_rows.bits;
+  return catalog_rows_[path] = std::move(rows);
+}
+
 const Trace* Inputs::trace_of(const Scenario& scenario) {
   if (scenario.replay.empty()) {
     return nullptr;
   }
   const std::string reading = reading_of(scenario.replay);
-  std::unique_ptr<Trace>& trace = traces_[reading];
+  std::unique_ptr<Trace>& trace = traces_[reading + scenario.catalog.value_or("")];
   if (!trace) {
-    trace = read_trace(opened(scenario.replay), progress_, registries_->log_formats);
+    trace = read_trace(opened(scenario.replay), progress_, registries_->log_formats,
+                       catalog_rows_of(scenario));
     opened_.erase(reading);
     fingerprint_ += trace->facts().fingerprint;
   }
@@ -44,21 +65,10 @@ const Catalog& Inputs::catalog_of(const Scenario& scenario) {
       catalogs_[reading_of(scenario.replay) + yaml_line(write_setting(scenario.tables)) +
                 scenario.catalog.value_or("")];
   if (!catalog) {
-    const std::vector<CatalogRow> rows =
-        scenario.catalog ? read_catalog_file(*scenario.catalog) : std::vector<CatalogRow>();
-    RandomKey of_rows;
-    for (const auto& [table, partitions, files, format, size] : rows) {
-      of_rows = of_rows.with(table)
-                    .with(write_setting(partitions).text)
-                    .with(write_setting(files).text)
-                    .with(write_setting(format).text)
-                    .with(write_setting(size).text);
-    }
-    fingerprint_ += of_rows.bits;
     const Trace* trace = trace_of(scenario);
     catalog = std::make_unique<Catalog>(
         scenario.tables, trace != nullptr ? trace->facts().tables : std::span<const LoggedTable>(),
-        rows);
+        catalog_rows_of(scenario));
   }
   return *catalog;
 }

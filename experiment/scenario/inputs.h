@@ -38,9 +38,12 @@ class Inputs {
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
+  const std::vector<CatalogRow>& catalog_rows_of(const Scenario& scenario);
+
   const Registries* registries_;
   Progress progress_;
   std::map<std::string, std::vector<OpenLog>> opened_;
+  std::map<std::string, std::vector<CatalogRow>> catalog_rows_;
   std::map<std::string, std::unique_ptr<Trace>> traces_;
   std::map<std::string, std::unique_ptr<Catalog>> catalogs_;
   std::uint64_t fingerprint_ = 0;  // A sum, so that the order of reading does not matter.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "workloads/no_partitions.h"
+
 namespace lakesim {
 
 HivePlanner::HivePlanner(World& world, Lookups& lookups)
@@ -61,6 +63,9 @@ bool HivePlanner::check_schema(Query& query, QueryPart& part) {
   // If the table really does not exist, saying so is the right answer.
   if (schema.is_absent) {
     return false;
+  }
+  if (schema.location && part.select == &no_partitions()) {
+    return false;  // The query asked only for the metadata of a table without partitions.
   }
   if (schema.location) {
     part.directories.push_back({schema.location, part.schema.fetched_at});

@@ -192,4 +192,17 @@ TEST_CASE("an extra read never lowers the staleness of the other queries") {
   }));
 }
 
+TEST_CASE("a statement that reads only metadata lists no files") {
+  const auto listing_load = [](const std::string& sql) {
+    const Scratch scratch;
+    const std::string log = fmt::format("event_time,query\n0,{0}\n100,{0}\n", sql);
+    const Results results =
+        replayed_files({scratch.write("log.csv", log).string()}, "{enabled: false}");
+    REQUIRE(value_in(results.cells.front(), "metastore_calls_per_s") > 0);
+    return value_in(results.cells.front(), "list_calls_per_s");
+  };
+  CHECK(listing_load("SELECT * FROM dw.t") > 0);
+  CHECK(listing_load("DESCRIBE dw.t") == 0);
+}
+
 }  // namespace lakesim

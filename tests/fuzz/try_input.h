@@ -8,6 +8,8 @@
 #include "io/files.h"
 #include "io/yaml.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/logs/pruning/partition_filter.h"
+#include "workloads/logs/sql/sql_statement.h"
 #include "workloads/open_log.h"
 #include "workloads/trace.h"
 
@@ -33,8 +35,23 @@ inline void try_log(const std::string& format, const std::filesystem::path& file
   }
 }
 
-// The first line of `input` names the parser: `scenario`, `catalog`, a log format, or `any` log.
-// Returns whether the rest was accepted. Anything but acceptance or an InputError is a fault.
+inline void try_sql(std::string_view sql) {
+  const std::vector<PartitionColumn> columns{
+      {"dt", ValueType::day}, {"hour", ValueType::integer}, {"region", ValueType::text}};
+  for (const SqlDialect dialect : {SqlDialect::trino, SqlDialect::clickhouse, SqlDialect::mysql}) {
+    SqlParser parser(dialect);
+    const SqlStatement& statement = parser.parse(sql, parse_local_time("2024-03-05 10:30:00"));
+    for (const SqlScan& scan : statement.scans) {
+      PartitionFilter(scan.filter, columns).cache_key();
+    }
+    for (const SqlChange& change : statement.changes) {
+      PartitionFilter(change.filter.value_or(""), columns).cache_key();
+    }
+  }
+}
+
+// The first line of `input` names the parser: `scenario`, `catalog`, `sql`, a log format, or `any`
+// log. Returns whether the rest was accepted. Anything but acceptance or an InputError is a fault.
 inline bool try_input(std::string_view input) {
   static const TemporaryFolder kFolder;
   const std::string parser(input.substr(0, input.find('\n')));
@@ -44,6 +61,10 @@ inline bool try_input(std::string_view input) {
       const Setting source = parse_yaml(std::string(input), "fuzzed.yaml");
       const Sweep sweep(source);
       yaml_document(resolved_scenario(source));
+      return true;
+    }
+    if (parser == "sql") {
+      try_sql(input);
       return true;
     }
     const std::filesystem::path file = kFolder.path() / "fuzzed";

@@ -1,6 +1,8 @@
 // The catalog file: what logs do not say about their tables.
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "base/text.h"
@@ -26,7 +28,7 @@ FileFormat format_in_catalog(std::string_view cell) {
 }
 
 CatalogRow catalog_row(const Rows& row) {
-  enum Column : std::uint8_t { kTable, kPartitions, kFiles, kFormat, kSize };
+  enum Column : std::uint8_t { kTable, kPartitions, kFiles, kFormat, kSize, kColumns };
   const auto given = [&](Column column) { return !is_null_cell(row[column]); };
   const auto count = [&](Column column, std::string_view name, std::int64_t most) {
     const std::int64_t value = count_in_cell(row[column]);
@@ -52,6 +54,12 @@ CatalogRow catalog_row(const Rows& row) {
   if (given(kSize) && size_in_cell(row[kSize], row.decimal_mark()) > Bytes{}) {
     result.file_size = size_in_cell(row[kSize], row.decimal_mark());
   }
+  if (given(kColumns)) {
+    const std::vector<std::string> names =
+        absl::StrSplit(absl::AsciiStrToLower(std::string(row[kColumns])),
+                       absl::ByAnyChar("/,;| []'\"`"), absl::SkipEmpty());
+    result.partition_columns = absl::StrJoin(names, "/");
+  }
   return result;
 }
 
@@ -63,7 +71,8 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
       {{"partitions", "num_partitions", "partition_count"}},
       {{"files_per_partition", "files", "num_files", "file_count"}},
       {{"format", "file_format"}},
-      {{"file_size", "size"}}};
+      {{"file_size", "size"}},
+      {{"partition_columns", "partition_keys", "partitioned_by"}}};
   Input input(path);
   const auto rows = open_rows(input, columns);
   std::vector<CatalogRow> catalog;
@@ -75,9 +84,10 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
                        fmt::format("the table {} is listed twice", quote(catalog.back().table)));
     }
   }
-  if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4)) {
-    throw InputError(SourceLocation{input.location().file},
-                     "has none of the columns partitions, files, format and size");
+  if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4) && !rows->has(5)) {
+    throw InputError(
+        SourceLocation{input.location().file},
+        "has none of the columns partitions, partition_columns, files, format and size");
   }
   return catalog;
 }

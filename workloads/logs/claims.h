@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "io/timestamp.h"
+#include "workloads/logs/sql/row_filter.h"
 #include "workloads/query_settings.h"
 #include "workloads/table_group.h"
 #include "workloads/write_style.h"
@@ -38,13 +40,33 @@ struct TableTraits {
   std::optional<TableFormat> table_format;
   std::optional<FileFormat> file_format;
   bool is_partitioned = false;
+  std::string partition_columns;  // As `dt/region`. A statement may leave out later ones.
 };
+
+enum class FilterUse : std::uint8_t {
+  describes,  // The log names the partitions. The filter shows what the query asked for.
+  selects,    // The log names no partition, so the filter decides which are meant.
+};
+
+// The conditions that a statement puts on one table.
+struct FilterClaim {
+  TargetId table = 0;
+  RowFilter conditions;
+  FilterUse use = FilterUse::selects;
+
+  // Tells filters apart if their conditions cannot. It is 0, or from number_of_filter.
+  std::uint32_t number_of_text = 0;
+};
+
+// A number for TableRead::filter, which is never 0.
+std::uint32_t number_of_filter(std::string_view text);
 
 // What a log shows about the result of a read.
 enum class ReadEvidence : std::uint8_t {
   asked,            // The query asked for the partition, which may not have existed yet.
   found,            // The engine reports that it read the partition, so it existed.
   matched_nothing,  // The query's filter matched no partition. The target is the table.
+  inspected,        // The query read only the table's metadata. The target is the table.
 };
 
 struct ReadClaim {
@@ -83,6 +105,12 @@ struct WriteClaim {
   std::string_view id;
 
   WriteOrigin origin = WriteOrigin::unknown;
+
+  // From LogSink::filter, if the write changes the partitions that pass a filter.
+  std::uint32_t filter = 0;
+
+  // It creates the table or adds the partition only if that is not there.
+  bool if_absent = false;
 
   // The log does not tell new partitions from old ones. An append_file or replace_files then
   // becomes an add_partition if nothing earlier shows that the partition exists.

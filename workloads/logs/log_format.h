@@ -36,6 +36,8 @@ bool has_event_columns(OpenLog& log);
 LogFormat event_log_format();
 LogFormat clickhouse_log_format();
 LogFormat trino_log_format();
+LogFormat starrocks_log_format();
+LogFormat doris_log_format();
 LogFormat notification_log_format();
 LogFormat s3_versions_log_format();
 LogFormat hive_audit_log_format();

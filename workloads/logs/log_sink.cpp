@@ -164,10 +164,31 @@ void LogSink::describe(TargetId target, const TableTraits& traits) {
   known.table_format = std::max(known.table_format, traits.table_format);
   known.file_format = traits.file_format ? traits.file_format : known.file_format;
   known.is_partitioned |= traits.is_partitioned;
+  if (traits.partition_columns.size() > known.partition_columns.size()) {
+    known.partition_columns = traits.partition_columns;
+  }
 }
 
-std::uint32_t LogSink::filter(std::string_view text) {
-  return text.empty() ? 0 : std::max(Word{1}, low_word(hash_of_id(text) >> 33));
+std::uint32_t LogSink::filter(const FilterClaim& claim) {
+  store_->names.table_of(claim.table).has_filters = true;
+  return store_->filters.add(claim);
+}
+
+std::optional<std::chrono::local_seconds> LogSink::local_time(Timestamp time,
+                                                              std::string_view zone) {
+  if (time < std::chrono::years(10)) {
+    return std::nullopt;
+  }
+  const TimeParser* clock = &times_;
+  if (!zone.empty()) {
+    const auto [known, is_new] = zones_.try_emplace(absl::string_view(zone.data(), zone.size()));
+    if (is_new && is_time_zone(known->first)) {
+      known->second.emplace(TimeSpelling{.zone = known->first});
+    }
+    clock = known->second ? &*known->second : clock;
+  }
+  return std::chrono::local_seconds(
+      std::chrono::floor<std::chrono::seconds>(time + clock->utc_offset(time)));
 }
 
 void LogSink::note_time(Timestamp time) {
@@ -211,6 +232,8 @@ void LogSink::write(const WriteClaim& claim) {
                      .size = claim.size,
                      .commit = low_word(hash_of_id(id_or_none(claim.id))),
                      .origin = claim.origin,
+                     .filter = claim.filter,
+                     .if_absent = claim.if_absent,
                      .adds_if_new = claim.adds_if_new,
                      .is_guess = claim.is_guess,
                      .is_object = claim.is_object});

@@ -3,6 +3,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -62,6 +63,10 @@ class LogSink {
   void use_times(DecimalMark mark, const std::string& format = {});
   Timestamp time(std::string_view text) { return times_.parse(text); }
 
+  // What the clock showed at `time` in `zone`, or else in the log's time zone. Nothing if the log's
+  // times are not dates.
+  std::optional<std::chrono::local_seconds> local_time(Timestamp time, std::string_view zone = {});
+
   // A table, or one of its partitions. The first takes a name as SQL writes it, with whatever
   // catalog or tenant the log puts in front: `dw.orders`, `hive.dw.orders`, `1234.hive$$dw.orders`.
   // Both throw InputError if the table is empty.
@@ -80,8 +85,8 @@ class LogSink {
   // Notes what the log says about the table of `target`.
   void describe(TargetId target, const TableTraits& traits);
 
-  // The number of a partition filter as a query wrote it; 0 for an empty text.
-  static std::uint32_t filter(std::string_view text);
+  // The number by which a read or a write refers to a filter.
+  std::uint32_t filter(const FilterClaim& claim);
 
   void query(const QueryClaim& claim);
   void write(const WriteClaim& claim);
@@ -113,6 +118,7 @@ class LogSink {
   TraceFacts* facts_;
   const Progress* progress_;
   TimeParser times_;
+  absl::flat_hash_map<std::string, std::optional<TimeParser>> zones_;  // Nothing if unknown.
   std::uint32_t file_;
   Word query_kind_;
   absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;

@@ -44,7 +44,7 @@ void find_start(const std::vector<LogSummary>& logs, TraceFacts& facts) {
 }  // namespace
 
 std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progress,
-                                  const LogFormats& formats) {
+                                  const LogFormats& formats, std::span<const CatalogRow> catalog) {
   EventStore store;
   TraceFacts facts;
   for (OpenLog& log : logs) {
@@ -57,7 +57,7 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
     refuse_eventless(facts);
   }
   find_start(store.logs, facts);
-  return reconcile(store, std::move(facts), progress);
+  return reconcile(store, std::move(facts), catalog, progress);
 }
 
 }  // namespace lakesim

@@ -1,5 +1,4 @@
 #include "tests/workloads/logs/log_testing.h"
-#include "workloads/logs/sql/sql_statement.h"
 
 namespace lakesim {
 namespace {
@@ -23,20 +22,19 @@ TEST_CASE("every spelling of one real ClickHouse log gives the same events") {
 }
 
 TEST_CASE("a real ClickHouse log gives each statement's reads and writes once") {
-  Lines events = TestLogs().add_file(clickhouse_export(".csv")).events();
-  for (std::string& event : events) {
-    event.erase(0, event.find(' ') + 1);
-  }
-  REQUIRE(events.size() == 29);  // 17 selects, 11 writes, and the read of one insert.
-  CHECK(Lines(events.begin(), events.begin() + 11) ==
+  const Lines events = without_times(TestLogs().add_file(clickhouse_export(".csv")).events());
+  REQUIRE(events.size() == 34);  // 17 selects, 5 new tables, 11 writes, and one insert's read.
+  CHECK(events[0] == "create_table sales.orders");
+  CHECK(Lines(events.begin() + 4, events.begin() + 16) ==
         Lines{"append_file sales.orders", "append_file sales.clicks", "append_file sales.customers",
-              "append_file odd-db.it's a.table", "read ext.events",
-              "read sales.orders[20240304,20240305] sales.recent", "read sales.orders",
-              "read odd-db.it's a.table", "read sales.customers sales.orders[20240305]",
+              "append_file odd-db.it's a.table", "create_table ext.events", "read ext.events",
+              "read sales.recent sales.orders[20240304,20240305]", "read sales.orders",
+              "read odd-db.it's a.table", "read sales.orders[20240305] sales.customers",
               "read sales.orders[20240303]", "append_file sales.clicks"});
-  CHECK(Lines(events.begin() + 21, events.begin() + 24) ==
+  CHECK(Lines(events.begin() + 26, events.begin() + 29) ==
         Lines{"append_file sales.orders", "drop_partition sales.orders[20240301]",
               "alter_schema sales.orders"});
+  CHECK(events[32] == "drop_table sales.buyers");
 }
 
 TEST_CASE("a query replays at its start, and a write lands at its end") {
@@ -91,27 +89,41 @@ TEST_CASE("a damaged ClickHouse array is an error at its line") {
   CHECK_THAT(error_in_log("query_start_time\ttables\n1\t" + cell + "\n"), has(":2: "));
 }
 
-TEST_CASE("a statement's opening words say what it writes") {
-  const auto [sql, expected] = GENERATE(table<std::string, std::string>({
-      {"/* x */ -- y\n INSERT INTO TABLE `a-b`.\"c\" VALUES (1)", "append_file a-b.c "},
-      {"insert overwrite table t partition (dt='1', r=2) select 1", "replace_files d.t dt=1/r=2"},
-      {"INSERT INTO t PARTITION (dt) SELECT 1", "append_file d.t "},
-      {"WITH x AS (SELECT 1 FROM a) INSERT INTO b SELECT * FROM x", "append_file d.b "},
-      {"INSERT INTO FUNCTION s3('x') SELECT 1", "none  "},
-      {"ALTER TABLE hive.s.t ON CLUSTER c DROP PARTITION ID '2024'", "drop_partition s.t 2024"},
-      {"ALTER TABLE t DROP PARTITION tuple(1, 2)", "drop_partition d.t "},
-      {"ALTER TABLE t ADD IF NOT EXISTS PARTITION (dt='x')", "add_partition d.t dt=x"},
-      {"ALTER TABLE t PARTITION (dt='x') SET LOCATION 'y'", "move_partition d.t dt=x"},
-      {"ALTER TABLE t DROP COLUMN c", "alter_schema d.t "},
-      {"TRUNCATE TABLE IF EXISTS t", "replace_files d.t "},
-      {"CREATE TABLE t AS SELECT 1", "none d.t "},
-      {"CREATE OR REPLACE TABLE t AS SELECT 1", "alter_schema d.t "},
-      {"DROP VIEW v", "none  "},
-      {"/* never closed", "none  "},
-  }));
-  const SqlStatement statement = read_statement(sql);
-  CHECK(fmt::format("{} {} {}", statement.action ? name_of(*statement.action) : "none",
-                    statement.table("d"), statement.partition) == expected);
+TEST_CASE("each command of a ClickHouse ALTER is a write of its own") {
+  CHECK(TestLogs().add_file(source_path("tests/data/misread/three_drops.jsonl")).events() ==
+        Lines{"0 read dw.t", "60.001 drop_partition dw.t[1]", "60.001 drop_partition dw.t[2]",
+              "60.001 drop_partition dw.t[3]", "120 read dw.t"});
+}
+
+TEST_CASE("a ClickHouse statement that is not understood is counted, and is no write") {
+  const TraceFacts facts = TestLogs()
+                               .add(
+                                   "event_time\tquery_kind\tquery\ttables\n"
+                                   "1\tSelect\tSELECT 1 FROM t\t['d.t']\n"
+                                   "2\tAlter\tALTER TABLE t FROB\t['d.t']\n"
+                                   "3\tAlter\t\t['d.t']\n"
+                                   "4\tAlter\tALTER TABLE t FREEZE\t['d.t']\n")
+                               .facts();
+  CHECK(facts.all_writes() == 0);
+  CHECK(rows_skipped(facts.accounts[0], "statement not understood") == 2);
+  CHECK(rows_skipped(facts.accounts[0], "neither reads nor changes a table") == 1);
+}
+
+TEST_CASE("ByConity's names are one table, and its system tables are skipped") {
+  const TraceFacts facts =
+      TestLogs()
+          .add_file(source_path("tests/data/misread/byconity_names.jsonl"))
+          .add(R"({"event_time":"2024-03-25T10:05:00Z","tables":["`1234.cnch_system`.parts"]})")
+          .facts();
+  REQUIRE(facts.tables.size() == 1);
+  CHECK(facts.tables[0].name == "dw.orders");
+  CHECK(facts.queries == 3);
+}
+
+TEST_CASE("a ClickHouse row that lists no tables takes them from its statement") {
+  CHECK(events_in("event_time\tcurrent_database\tquery\n"
+                  "1\td\tINSERT INTO a SELECT * FROM e.b, system.one, numbers(3)\n") ==
+        Lines{"0 append_file d.a", "0 read e.b"});
 }
 
 }  // namespace lakesim

@@ -27,7 +27,7 @@ TEST_CASE("a day of events in each format gives the events of the native log") {
   REQUIRE(native.size() == day.size());
 
   for (const char* format : {"events_json", "clickhouse_csv", "clickhouse_tsv", "clickhouse_json",
-                             "trino", "hive_2", "hive_3", "hive_4"}) {
+                             "trino", "starrocks", "hive_2", "hive_3", "hive_4"}) {
     CAPTURE(format);
     CHECK(comparable(events_in(sample_log(day, format))) == native);
   }

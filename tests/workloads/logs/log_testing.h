@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tests/support/testing.h"
+#include "workloads/no_partitions.h"
 #include "workloads/open_log.h"
 #include "workloads/trace.h"
 
@@ -29,9 +30,14 @@ class TestLogs {
     return *this;
   }
 
+  TestLogs& with_catalog(std::string_view text) {
+    catalog_ = read_catalog_file(scratch_.write("catalog.csv", text));
+    return *this;
+  }
+
   std::unique_ptr<Trace> read() const {
     std::vector<OpenLog> logs(files_.begin(), files_.end());
-    return read_trace(logs, {});
+    return read_trace(logs, {}, built_in_log_formats(), catalog_);
   }
   TraceFacts facts() const { return read()->facts(); }
   std::string error() const {
@@ -49,7 +55,7 @@ class TestLogs {
     return lines;
   }
 
-  // As "1.5 read a[p,q] b" and "2 append_file a[p] 100".
+  // As "1.5 read a[p,q] b" and "2 append_file a[p] 100". A read of no partition is "a[]".
   Lines events() const {
     const auto trace = read();
     const auto& tables = trace->facts().tables;
@@ -70,6 +76,7 @@ class TestLogs {
                                      event->style ? name_of(event->style->action) : "read");
       for (const TableRead& read : event->reads) {
         line += spelt(read.table, read.named);
+        line += read.select == &no_partitions() ? "[]" : "";
       }
       if (event->is_write()) {
         const PartitionLabel label = event->partition.value_or(0);
@@ -81,13 +88,36 @@ class TestLogs {
     return lines;
   }
 
+  // TableRead::filter of each query's first read.
+  std::vector<std::uint32_t> filters() const {
+    const auto trace = read();
+    std::vector<TableId> ids(trace->facts().tables.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    std::vector<std::uint32_t> numbers;
+    const auto source = trace->replay(ids, files_, {}, TimeSpan::all());
+    while (const Event* event = source->next()) {
+      if (event->is_query()) {
+        numbers.push_back(event->reads[0].filter);
+      }
+    }
+    return numbers;
+  }
+
  private:
   Scratch scratch_;
   std::vector<LogFile> files_;
+  std::vector<CatalogRow> catalog_;
 };
 
 inline Lines events_in(std::string_view text, LogFile settings = {}) {
   return TestLogs().add(text, std::move(settings)).events();
+}
+
+inline Lines without_times(Lines events) {
+  for (std::string& event : events) {
+    event.erase(0, event.find(' ') + 1);
+  }
+  return events;
 }
 
 inline std::string error_in_log(std::string_view text, LogFile settings = {}) {

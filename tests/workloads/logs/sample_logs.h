@@ -113,6 +113,21 @@ inline std::string sample_trino_row(const SampleEvent& event) {
       format_timestamp(event.time, "%Y-%m-%dT%H:%M:%E3SZ"));
 }
 
+// Every query has a filter of its own, as queries for one customer do.
+inline std::string sample_starrocks_line(const SampleEvent& event) {
+  const std::string sql =
+      event.is_write
+          ? fmt::format("ALTER TABLE {} ADD PARTITION (dt = '{}')", event.table, event.days[0])
+          : fmt::format(
+                "SELECT region, sum(amount) FROM {} WHERE dt IN ({}) AND customer = {} GROUP BY 1",
+                event.table, sample_list(event, "'{}'"), event.number);
+  return fmt::format(
+      "{} [query] "
+      "|Timestamp={}|User=bi|Catalog=hive|Db=dw|State=EOF|Time=0|QueryId=q{}|Stmt={}|Digest=\n",
+      format_timestamp(event.time, "%Y-%m-%d %H:%M:%S,000"),
+      event.time / std::chrono::milliseconds(1), event.number, sql);
+}
+
 inline std::string sample_audit_lines(const SampleEvent& event, char version) {
   const auto line = [&](std::string_view method, const std::string& suffix) {
     return fmt::format(
@@ -146,7 +161,7 @@ inline std::string sample_write_row(const SampleEvent& event, std::string_view f
 }
 
 // `format` is events_csv, events_json, clickhouse_csv, clickhouse_tsv, clickhouse_json, trino,
-// hive_2, hive_3, hive_4, notification_log or s3_versions.
+// starrocks, hive_2, hive_3, hive_4, notification_log or s3_versions.
 inline std::string sample_log(const std::vector<SampleEvent>& events, std::string_view format) {
   std::string text =
       format == "events_csv"       ? "time,op,table,partition,query_id\n"
@@ -161,6 +176,7 @@ inline std::string sample_log(const std::vector<SampleEvent>& events, std::strin
             : format.starts_with("clickhouse") ? sample_clickhouse_row(event, variant)
             : format.starts_with("hive")       ? sample_audit_lines(event, variant[0])
             : format == "trino"                ? sample_trino_row(event)
+            : format == "starrocks"            ? sample_starrocks_line(event)
                                                : sample_write_row(event, format);
   }
   return text;

@@ -4,10 +4,11 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "workloads/logs/formats/clickhouse_tables.h"
 #include "workloads/logs/formats/clickhouse_values.h"
+#include "workloads/logs/formats/database_export.h"
 #include "workloads/logs/log_format.h"
-#include "workloads/logs/log_sink.h"
-#include "workloads/logs/sql/sql_statement.h"
+#include "workloads/logs/sql/statement_claims.h"
 
 namespace lakesim {
 namespace {
@@ -15,8 +16,10 @@ namespace {
 class ClickHouseReader {
  public:
   enum Column : std::uint8_t {
-    kTables,
+    kTablesOrQuery,
     kAnyTime,
+    kTables,
+    kId,
     kStart,
     kEnd,
     kDuration,
@@ -33,10 +36,12 @@ class ClickHouseReader {
   };
 
   static std::vector<WantedColumn> columns() {
-    return {{{"tables"}, true},
+    return {{{"tables", "query"}, true},
             {{"query_start_time", "query_start_time_microseconds", "event_time",
               "event_time_microseconds"},
              true},
+            {{"tables"}},
+            {{"query_id"}},
             {{"query_start_time_microseconds", "query_start_time"}},
             {{"event_time_microseconds", "event_time"}},
             {{"query_duration_ms"}},
@@ -52,11 +57,11 @@ class ClickHouseReader {
             {{"ProfileEvents.Values"}}};
   }
 
-  ClickHouseReader(const Rows& row, LogSink& sink) : row_(row), sink_(sink) {}
+  ClickHouseReader(const Rows& row, LogSink& sink) : row_(row), sink_(sink), tables_(sink) {}
 
   RowFate take() {
     const std::string_view type = row_[kType];
-    if (row_[kTables].starts_with("Array(")) {
+    if (row_[kTables].starts_with("Array(") || type.starts_with("Enum8(")) {
       return "title or repeated header";
     }
     if (type == "QueryStart" || type == "1") {
@@ -69,98 +74,61 @@ class ClickHouseReader {
     if (!failed && !type.empty() && type != "QueryFinish" && type != "2") {
       throw InputError(fmt::format("the type {} is none that query_log has", quote(type)));
     }
-    read_tables();
-    if (tables_.empty()) {
-      return "no table of the lake";
-    }
-
-    const SqlStatement statement = read_kind();
-    const std::string target = statement.table(text(kDatabase));
-    const bool writes = statement.action && !failed;
-    const bool reads = statement.verb == "SELECT" || statement.verb == "WITH" ||
-                       statement.verb == "INSERT" ||
-                       (statement.verb == "CREATE" && !target.empty());
-    const std::string_view changed = listed_name(target);
     const Timestamp start = start_time();
+    const SqlStatement& statement = read_statement(start);
+    tables_.read(row_[kTables], row_[kPartitions]);
+    // Some releases leave external tables out of `tables`. A failed query's may not exist.
+    tables_.match(statement, text(kDatabase, database_), tables_.were_listed() || failed);
+    const bool writes = !statement.changes.empty() && !failed;
     const Timestamp end = writes ? end_time(start) : start;
     const auto settings = read_settings();
     const auto lookups = read_counters();
-    find_targets(changed);
 
-    if (reads && !targets_.empty()) {
-      sink_.query({.time = start, .reads = targets_, .settings = settings});
+    const auto reads = tables_.reads(statement);
+    if (!reads.empty()) {
+      sink_.query({.time = start, .reads = reads, .id = row_[kId], .settings = settings});
       if (lookups) {
         sink_.add_lookups(*lookups);
       }
     }
-    if (writes && !changed.empty()) {
-      sink_.write({.time = end,
-                   .action = *statement.action,
-                   .target = sink_.target(changed, undashed_date(statement.partition),
-                                          PartitionSpelling::values),
-                   .origin = WriteOrigin::logging_engine,
-                   .adds_if_new = true});
-    } else if (!reads || targets_.empty()) {
-      return statement.action && failed ? "failed write" : "neither reads nor changes a table";
-    }
-    return kUsed;
+    const bool has_writes =
+        writes && tables_.claim_changes(statement, {.time = end, .id = row_[kId]});
+    return !reads.empty() || has_writes ? kUsed : reason_to_skip(statement, failed);
   }
 
  private:
   // A TSV keeps its escapes when it is saved again as CSV. SQL has none outside its strings.
-  std::string text(Column column) const {
+  // The result may refer to `storage`.
+  std::string_view text(Column column, std::string& storage) const {
     const std::string_view cell = row_[column];
     const std::size_t backslash = cell.find('\\');
     if (backslash == std::string_view::npos) {
-      return std::string(cell);
+      return cell;
     }
     const std::string_view first = cell.substr(std::min(backslash, cell.find('\'')), 2);
     const bool escaped = (first == "\\'" || first == "\\n" || first == "\\r" || first == "\\t") &&
                          cell.find('\n') == std::string_view::npos;
-    return escaped || row_.delimiter() == '\t' ? without_backslashes(cell) : std::string(cell);
-  }
-
-  void read_tables() {
-    tables_.clear();
-    for (const std::string_view name : values_.parse(row_[kTables])) {
-      if (!is_system_table(name)) {
-        tables_.push_back(unquoted_name(name));
-      }
+    if (!escaped && row_.delimiter() != '\t') {
+      return cell;
     }
+    storage = without_backslashes(cell);
+    return storage;
   }
 
-  // An export without the statement's text still shows what a write to one table does.
-  SqlStatement read_kind() const {
+  // Without a text that can be read, `query_kind` still tells a query, and an insert.
+  const SqlStatement& read_statement(Timestamp start) {
+    static const SqlStatement kSomeQuery{.kind = StatementKind::query};
+    static const SqlStatement kSomeInsert{.kind = StatementKind::change, .changes = {SqlChange{}}};
     const std::string_view kind = row_[kKind];
-    if (kind == "Select" || (kind.empty() && row_[kQuery].empty())) {
-      return {.verb = "SELECT"};
+    const std::string_view sql = text(kQuery, query_);
+    const SqlStatement& statement = sql_.parse(sql, sink_.local_time(start));
+    if (statement.kind != StatementKind::not_understood) {
+      return statement;
     }
-    if (!row_[kQuery].empty()) {
-      return read_statement(text(kQuery));
+    if (kind == "Select" || (kind.empty() && sql.empty())) {
+      return kSomeQuery;
     }
-    if (kind != "Insert" && kind != "Alter" && kind != "Drop") {
-      return {};
-    }
-    if (tables_.size() > 1) {
-      throw InputError("writes one of several tables; export the column query, which says which");
-    }
-    return {.name = {tables_.front()},
-            .action = kind == "Insert" ? Action::append_file : Action::alter_schema};
-  }
-
-  // The entry of `tables` that a statement means, whether or not either has its database.
-  std::string_view listed_name(const std::string& target) const {
-    const auto is_within = [](std::string_view name, std::string_view longer) {
-      return longer.size() > name.size() && longer.ends_with(name) &&
-             longer[longer.size() - name.size() - 1] == '.';
-    };
-    auto found = std::ranges::find(tables_, target);
-    if (found == tables_.end()) {
-      found = std::ranges::find_if(tables_, [&](const std::string& table) {
-        return is_within(target, table) || is_within(table, target);
-      });
-    }
-    return found == tables_.end() ? std::string_view() : *found;
+    return kind == "Insert" && sql.empty() ? kSomeInsert : statement;
   }
 
   Duration duration() const {
@@ -174,34 +142,6 @@ class ClickHouseReader {
   Timestamp end_time(Timestamp start) {
     return row_[kDuration].empty() && !row_[kEnd].empty() ? std::max(start, sink_.time(row_[kEnd]))
                                                           : start + duration();
-  }
-
-  // An item of `partitions` is `db.table.id`, unquoted, and any of the three may hold points.
-  void find_targets(std::string_view changed) {
-    targets_.clear();
-    named_.clear();
-    for (const std::string_view item : values_.parse(row_[kPartitions])) {
-      for (auto point = item.rfind('.'); point != std::string_view::npos && point > 0;
-           point = item.rfind('.', point - 1)) {
-        if (const auto table = std::ranges::find(tables_, item.substr(0, point));
-            table != tables_.end()) {
-          const std::string_view id = item.substr(point + 1);
-          named_.emplace_back(table - tables_.begin(), sink_.target(*table, id == "all" ? "" : id,
-                                                                    PartitionSpelling::values));
-          break;
-        }
-      }
-    }
-    std::ranges::sort(named_);
-    auto next = named_.begin();
-    for (std::size_t table = 0; table < tables_.size(); ++table) {
-      if ((next == named_.end() || next->first != table) && tables_[table] != changed) {
-        targets_.push_back({sink_.target(tables_[table])});
-      }
-      for (; next != named_.end() && next->first == table; ++next) {
-        targets_.push_back({next->second, ReadEvidence::found});
-      }
-    }
   }
 
   // Visits a map, or the two arrays that stand for it, if it has a key with `mark` in it.
@@ -256,23 +196,15 @@ class ClickHouseReader {
   LogSink& sink_;
   ClickHouseValues values_;
   ClickHouseValues more_values_;
-  std::vector<std::string> tables_;
-  std::vector<std::pair<std::size_t, TargetId>> named_;  // With their positions in tables_.
-  std::vector<ReadClaim> targets_;
+  SqlParser sql_{SqlDialect::clickhouse};
+  ClickHouseTables tables_;
+  std::string query_;
+  std::string database_;
 };
-
-// ClickHouse's own TSV has no quotes around an array, but one saved from a spreadsheet has.
-TabStyle clickhouse_tab_style(Input& input) {
-  constexpr std::size_t kBytes = std::size_t{1} << 20;
-  const std::string_view opening = input.peek(kBytes);
-  const bool quotes = opening.find("\t\"[") != std::string_view::npos ||
-                      opening.find("\n\"[") != std::string_view::npos;
-  return quotes ? TabStyle::quoted : TabStyle::escaped;
-}
 
 void read_clickhouse_log(OpenLog& log, LogSink& sink) {
   const auto rows =
-      open_rows(log.input, ClickHouseReader::columns(), clickhouse_tab_style(log.input));
+      open_rows(log.input, ClickHouseReader::columns(), exported_tab_style(log.input));
   sink.use_times(rows->decimal_mark());
   ClickHouseReader reader(*rows, sink);
   sink.each_row(*rows, [&] { return reader.take(); });

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "io/cells.h"
-#include "workloads/logs/sql/sql_statement.h"
+#include "workloads/logs/formats/clickhouse_names.h"
 
 namespace lakesim {
 

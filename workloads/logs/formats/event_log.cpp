@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
+#include "workloads/logs/sql/sql_statement.h"
 
 namespace lakesim {
 namespace {
@@ -26,11 +27,13 @@ class EventLogReader {
     const auto rows = open_rows(log.input, columns(log.settings));
     sink.use_times(rows->decimal_mark());
     const std::string usual_table = log.settings.table.value_or("");
-    sink.each_row(*rows, [&] { return take(*rows, usual_table, sink); });
+    SqlParser sql(SqlDialect::trino);
+    sink.each_row(*rows, [&] { return take(*rows, usual_table, sql, sink); });
   }
 
  private:
-  static RowFate take(const Rows& row, std::string_view usual_table, LogSink& sink) {
+  static RowFate take(const Rows& row, std::string_view usual_table, SqlParser& sql,
+                      LogSink& sink) {
     const Timestamp time = sink.time(row[kTime]);
     const std::optional<Action> action = row.has(kOp) ? action_of(row[kOp]) : std::nullopt;
     const std::string_view table = row[kTable].empty() ? usual_table : row[kTable];
@@ -40,9 +43,13 @@ class EventLogReader {
     const TargetId target =
         sink.target(table, is_null_cell(row[kPartition]) ? "" : row[kPartition]);
     if (!action) {
-      const ReadClaim read{
-          .target = target,
-          .filter = is_null_cell(row[kPredicate]) ? 0 : LogSink::filter(row[kPredicate])};
+      ReadClaim read{.target = target};
+      if (const std::string_view predicate = row[kPredicate]; !is_null_cell(predicate)) {
+        read.filter =
+            sink.filter({sink.target(table), sql.filter_of(predicate, sink.local_time(time)),
+                         is_null_cell(row[kPartition]) ? FilterUse::selects : FilterUse::describes,
+                         number_of_filter(predicate)});
+      }
       sink.query({.time = time, .reads = {&read, 1}, .id = row[kQueryId], .is_partial = true});
       return kUsed;
     }

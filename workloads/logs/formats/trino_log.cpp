@@ -1,239 +1,337 @@
-// Trino's and Presto's QueryCompletedEvent, as the HTTP, Kafka and MySQL listeners record it.
-#include <absl/strings/ascii.h>
+// The completed queries of Trino and Presto.
+//
+// An event lists the tables and partitions that the engine read and wrote, but not what it asked
+// for, nor what it did to metadata alone. Those come from the statement's text.
+#include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
 
-#include "io/json_input.h"
+#include "workloads/logs/formats/database_export.h"
+#include "workloads/logs/formats/trino_event.h"
 #include "workloads/logs/log_format.h"
-#include "workloads/logs/log_sink.h"
-#include "workloads/logs/sql/sql_statement.h"
+#include "workloads/logs/sql/statement_claims.h"
 
 namespace lakesim {
 namespace {
 
+bool is_same_trino_table(const TableName& one, const TableName& other) {
+  return one.table == other.table && names_agree(one.database, other.database) &&
+         names_agree(one.catalog, other.catalog);
+}
+
 class TrinoReader {
  public:
-  enum Column : std::uint8_t {
-    kMarker,
-    kEnvelope,
-    kCreated,
-    kEnded,
-    kMetadata,
-    kContext,
-    kIo,
-    kId,
-    kState,
-    kQuery,
-    kSchema,
-    kSession,
-    kInputs,
-    kOutput,  // The MySQL listener's.
-  };
+  explicit TrinoReader(LogSink& sink) : sink_(sink) {}
 
-  static std::vector<WantedColumn> columns() {
-    return {
-        {{"createTime", "ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true},
-        {{"eventPayload", "queryCompletedEvent"}},
-        {{"createTime"}},
-        {{"endTime"}},
-        {{"metadata"}},
-        {{"context"}},
-        {{"ioMetadata"}},
-        {{"query_id"}},
-        {{"query_state"}},
-        {{"query"}},
-        {{"schema"}},
-        {{"session_properties_json"}},
-        {{"inputs_json"}},
-        {{"output_json"}}};
-  }
-
-  static bool recognises(OpenLog& log) {
-    // createTime alone, which a QueryCreatedEvent has, is too common a name.
-    const std::vector<WantedColumn> completed{
-        {{"ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true}};
-    const std::vector<WantedColumn> created{{{"createTime"}, true}, {{"metadata"}, true}};
-    return has_columns(log.input, completed) || has_columns(log.input, created);
-  }
-
-  TrinoReader(const Rows& row, LogSink& sink) : row_(row), sink_(sink) {}
-
-  RowFate take() {
-    const Completed event = row_.has(kInputs) ? from_columns() : from_event();
-    if (!event.complete) {
+  RowFate take(const Rows& row) {
+    const std::optional<TrinoEvent> parsed = events_.parse(row);
+    if (!parsed) {
       return "not a completed query";
     }
-    const Timestamp start =
-        event.created.empty() ? time_in_id(event.id) : sink_.time(event.created);
-    const Timestamp end = event.ended.empty() ? start : sink_.time(event.ended);
-    find_reads(event.inputs);
-    const std::optional<Action> action = find_writes(event);
-    if (!reads_.empty()) {
-      claims_.clear();
-      for (const TargetId target : reads_) {
-        claims_.push_back({target, ReadEvidence::found});
-      }
-      sink_.query({.time = start, .reads = claims_, .id = event.id});
+    event_ = *parsed;
+    const Timestamp start = event_.created.empty() ? time_in_id() : sink_.time(event_.created);
+    const Timestamp end = event_.ended.empty() ? start : sink_.time(event_.ended);
+    statement_ =
+        &sql_.parse(event_.sql, sink_.local_time(start, event_.time_zone), event_.prepared_sql);
+    read_inputs();
+    const auto output =
+        event_.output.empty() ? std::nullopt : std::optional(tables_.parse(event_.output));
+    const bool overwrites = output && session_overwrites();
+
+    if (output) {
+      learn_from(*output);
     }
-    if (action && event.state != "FAILED") {
-      for (const TargetId target : writes_) {
-        sink_.write({.time = end,
-                     .action = *action,
-                     .target = target,
-                     .id = event.id,
-                     .origin = WriteOrigin::logging_engine,
-                     .adds_if_new = true});
-      }
-    } else if (reads_.empty()) {
-      return action ? "failed write" : "no table of the lake";
-    }
-    return kUsed;
+    match_scans();
+    const bool has_reads = claim_reads(start);
+    const bool has_writes = !has_failed() && claim_writes(end, output, overwrites);
+    return has_reads || has_writes ? kUsed : reason_to_skip(*statement_, has_failed());
   }
 
  private:
-  struct Completed {
-    bool complete;
-    std::string_view created, ended, id, state, query, schema, session, inputs, output;
+  // What the rows so far have shown about a catalog.
+  struct CatalogFacts {
+    std::optional<bool> is_lake;
+    std::optional<TableFormat> table_format;
+    bool mixes_formats = false;
   };
 
-  Completed from_columns() const {
-    const auto cell = [&](Column column) { return is_null_cell(row_[column]) ? "" : row_[column]; };
-    return {true,         cell(kCreated), cell(kEnded),   cell(kId),     cell(kState),
-            cell(kQuery), cell(kSchema),  cell(kSession), cell(kInputs), cell(kOutput)};
-  }
+  // A table that the current query read, or named.
+  struct TableUse {
+    FullTableName name;
+    std::optional<TargetId> target;  // Unless it is not of the lake.
+    bool is_input = false;
+    bool is_read_whole = false;  // An input listed no partitions.
+    std::vector<TargetId> partitions;
+    TableScans scans;
+    std::size_t position = ~std::size_t{0};  // Of its first scan.
+  };
 
-  Completed from_event() {
-    const auto nested = envelope_.parse(row_[kEnvelope]);
-    const auto member = [&](Column column, std::string_view name) {
-      return nested.empty() ? row_[column] : json_member(nested, name);
-    };
-    const auto metadata = metadata_.parse(member(kMetadata, "metadata"));
-    const auto context = context_.parse(member(kContext, "context"));
-    const auto io = io_.parse(member(kIo, "ioMetadata"));
-    return {!member(kIo, "ioMetadata").empty(),  member(kCreated, "createTime"),
-            member(kEnded, "endTime"),           json_member(metadata, "queryId"),
-            json_member(metadata, "queryState"), json_member(metadata, "query"),
-            json_member(context, "schema"),      json_member(context, "sessionProperties"),
-            json_member(io, "inputs"),           json_member(io, "output")};
-  }
+  bool has_failed() const { return event_.state == "FAILED"; }
 
   // An id starts with the query's creation in UTC: 20240301_120000_00001_abcde.
-  Timestamp time_in_id(std::string_view id) {
+  Timestamp time_in_id() {
+    const std::string_view id = event_.id;
     if (id.size() < 15 || id[8] != '_') {
       throw InputError("has no createTime, and no query id that starts with a time");
     }
     return sink_.time(std::string(id.substr(0, 8)).append("T").append(id.substr(9, 6)) + "Z");
   }
 
-  // Nothing for a table that is not of the lake.
-  std::optional<TableName> table_of(std::span<const JsonPart> parts) {
-    const auto either = [&](std::string_view name, std::string_view other) {
-      const std::string_view text = json_member(parts, name);
-      return text.empty() ? json_member(parts, other) : text;
-    };
-    const std::string_view catalog = either("catalogName", "connectorId");
-    const std::string_view schema = either("schema", "schemaName");
-    const std::string_view table = either("table", "tableName");
-    if (schema.empty() || table.empty()) {
-      throw InputError("has an input or output without schema and table");
-    }
-    const bool is_built_in = catalog == "system" || catalog == "jmx" || catalog == "tpch" ||
-                             catalog == "tpcds" || catalog.starts_with('$');
-    if (!sink_.keeps_catalog(catalog, !is_built_in) || schema == "information_schema") {
-      return std::nullopt;
-    }
-    return TableName{catalog, schema, table.substr(0, table.find('$', 1))};  // `orders$partitions`
+  bool session_overwrites() {
+    return std::ranges::any_of(
+        list_.parse(event_.session_properties), [](const JsonPart& property) {
+          return property.name.ends_with("insert_existing_partitions_behavior") &&
+                 folded_name(property.text) == "overwrite";
+        });
   }
 
-  // An empty list means that the partitions are unknown; a truncated one would leave some out.
-  void add_targets(const TableName& table, std::string_view list, std::vector<TargetId>& targets) {
-    const auto names = names_.parse(list);
-    for (const JsonPart& name : names) {
-      targets.push_back(sink_.target(table, name.text == "<UNPARTITIONED>" ? "" : name.text));
+  CatalogFacts& facts_of(std::string_view catalog) {
+    return catalogs_[absl::string_view(catalog.data(), catalog.size())];
+  }
+
+  void learn_from(const TrinoTableInfo& info) {
+    if (!info.is_lake) {
+      return;
     }
-    if (names.empty()) {
-      targets.push_back(sink_.target(table));
+    CatalogFacts& facts = facts_of(info.name.catalog);
+    facts.is_lake = facts.is_lake.value_or(false) || *info.is_lake;
+    if (const auto format = info.traits.table_format) {
+      facts.mixes_formats = facts.mixes_formats || facts.table_format.value_or(*format) != *format;
+      facts.table_format = format;
     }
   }
 
-  void find_reads(std::string_view inputs) {
+  std::optional<TargetId> target_in_lake(const TableName& name) {
+    const std::optional<bool> is_lake = facts_of(name.catalog).is_lake;
+    const bool is_kept =
+        sink_.keeps_catalog(name.catalog, is_lake ? *is_lake : may_be_lake_catalog(name.catalog));
+    return is_kept && name.database != "information_schema" ? std::optional(sink_.target(name))
+                                                            : std::nullopt;
+  }
+
+  FullTableName full_name(SqlName name) const {
+    name.table = name.table.substr(0, name.table.find('$', 1));
+    return {name, event_.catalog.empty() ? usual_catalog_ : event_.catalog, event_.schema};
+  }
+
+  // The MySQL listener's table may be exported without the session's catalog.
+  void note_catalog_of(const SqlName& written, std::string_view catalog) {
+    if (written.catalog.empty() && event_.catalog.empty()) {
+      usual_catalog_ = catalog;
+    }
+  }
+
+  TableUse& use_of(const FullTableName& name) {
+    const auto known = std::ranges::find(uses_, name, &TableUse::name);
+    return known != uses_.end() ? *known
+                                : uses_.emplace_back(TableUse{name, target_in_lake(name.view())});
+  }
+
+  void read_inputs() {
+    uses_.clear();
+    for (const JsonPart& input : list_.parse(event_.inputs)) {
+      const TrinoTableInfo info = tables_.parse(input.text);
+      learn_from(info);
+      TableUse& use = use_of({{info.name.catalog, info.name.database, info.name.table}, "", ""});
+      if (!use.target || info.is_system_view) {
+        continue;
+      }
+      sink_.describe(*use.target, info.traits);
+      use.is_input = true;
+      if (!info.partitions || info.partitions->empty()) {
+        use.is_read_whole = true;
+        continue;
+      }
+      for (const std::string_view partition : *info.partitions) {
+        use.partitions.push_back(sink_.target(use.name.view(), partition));
+      }
+      use.is_read_whole = use.is_read_whole || info.is_cut_short;
+    }
+  }
+
+  // Whether the query got far enough to look up the tables that its text names.
+  bool looked_up_tables() const {
+    return !has_failed() || event_.analysed_tables.find('{') != std::string_view::npos ||
+           event_.error.starts_with("HIVE_") || event_.error == "COLUMN_NOT_FOUND";
+  }
+
+  void match_scans() {
+    const std::size_t inputs = uses_.size();
+    for (std::size_t position = 0; position < statement_->scans.size(); ++position) {
+      const SqlScan& scan = statement_->scans[position];
+      const FullTableName name = full_name(scan.table);
+      const auto find_input = [&](std::string_view catalog) {
+        return std::find_if(uses_.begin(), uses_.begin() + inputs, [&](const TableUse& use) {
+          return is_same_trino_table(use.name.view(), {catalog, name.database, name.table});
+        });
+      };
+      // A Hive catalog may redirect a table to an Iceberg or Delta catalog, which the input names.
+      auto input = find_input(name.catalog);
+      const bool is_redirected = input == uses_.begin() + inputs;
+      input = is_redirected ? find_input("") : input;
+      const bool is_input = input != uses_.begin() + inputs;
+      if (!is_input && !looked_up_tables()) {
+        continue;
+      }
+      if (is_input) {
+        note_catalog_of(scan.table, input->name.catalog);
+      }
+      TableUse& use = is_input ? *input : use_of(name);
+      use.scans.add(scan.filter);
+      use.position = std::min(use.position, position);
+    }
+    // Trino looks tables up in the order of the text, and lists its inputs in no order.
+    if (!std::ranges::is_sorted(uses_, {}, &TableUse::position)) {
+      std::ranges::stable_sort(uses_, {}, &TableUse::position);
+    }
+  }
+
+  bool claim_reads(Timestamp start) {
     reads_.clear();
-    for (const JsonPart& input : inputs_.parse(inputs)) {
-      const auto parts = table_.parse(input.text);
-      const auto table = table_of(parts);
-      const std::string_view info = json_member(parts, "connectorInfo");
-      const auto details = details_.parse(info.starts_with('{') ? info : "");
-      if (json_member(details, "truncated") == "true") {
-        sink_.caveat(
-            "The engine cut some lists of partitions short. Those queries replay only the "
-            "partitions that are listed, so their look-ups are understated.");
+    for (TableUse& use : uses_) {
+      if (!use.target) {
+        continue;
       }
-      if (table) {
-        add_targets(*table, json_member(details, "partitionIds"), reads_);
+      // The condition of an UPDATE or of `EXECUTE optimize` is that of the table's scan.
+      for (const SqlChange& change : statement_->changes) {
+        if (change.filter && is_same_trino_table(full_name(change.table).view(), use.name.view())) {
+          use.scans.add(*change.filter);
+        }
+      }
+      const std::uint32_t filter = use.scans.filter(
+          sink_, *use.target, use.is_read_whole ? FilterUse::selects : FilterUse::describes);
+      if (use.is_read_whole) {
+        reads_.push_back({*use.target, ReadEvidence::asked, filter});
+      } else if (!use.is_input) {
+        const bool planned = statement_->kind != StatementKind::inspection && !has_failed();
+        reads_.push_back({*use.target,
+                          planned ? ReadEvidence::matched_nothing : ReadEvidence::inspected,
+                          filter});
+      }
+      for (const TargetId partition : use.partitions) {
+        reads_.push_back({partition, ReadEvidence::found, filter});
       }
     }
+    if (!reads_.empty()) {
+      sink_.query({.time = start, .reads = reads_, .id = event_.id});
+    }
+    return !reads_.empty();
   }
 
-  std::optional<Action> find_writes(const Completed& event) {
-    writes_.clear();
-    const SqlStatement statement = read_statement(event.query);
-    const auto output = table_.parse(event.output);
-    if (output.empty()) {
-      if (statement.action) {  // Statements on metadata alone have no output.
-        writes_.push_back(sink_.target(absl::AsciiStrToLower(statement.table(event.schema)),
-                                       statement.partition, PartitionSpelling::values));
+  bool claim_writes(Timestamp end, const std::optional<TrinoTableInfo>& output, bool overwrites) {
+    std::vector<SqlChange> changes = statement_->changes;
+    if (statement_->kind == StatementKind::not_understood && output) {
+      // The listener may leave the text out. Its own word for the statement is then enough.
+      if (event_.query_type != "INSERT" || !event_.sql.empty()) {
+        sink_.caveat(
+            "Some statements that wrote to a table were not understood, and their writes are left "
+            "out.");
+        return false;
       }
-      return statement.action;
+      changes.push_back({.action = Action::append_file});
     }
-    const auto table = table_of(output);
-    if (!table || (statement.verb == "CREATE" && !statement.action)) {
+    bool any = false;
+    for (SqlChange& change : changes) {
+      if (output) {
+        note_catalog_of(change.table, output->name.catalog);
+      }
+      const FullTableName name =
+          output ? FullTableName({output->name.catalog, output->name.database, output->name.table},
+                                 "", "")
+                 : full_name(change.table);
+      if (!target_in_lake(name.view())) {
+        continue;
+      }
+      if (change.action == Action::append_file && overwrites) {
+        change.action = Action::replace_files;
+      }
+      any = claim_write(change, {.time = end, .id = event_.id}, name.view(),
+                        output ? &*output : nullptr) ||
+            any;
+    }
+    return any;
+  }
+
+  // Nothing if neither this row nor an earlier one, nor the catalog's name, shows the format.
+  std::optional<TableFormat> format_of(const TableName& name, const TrinoTableInfo* output) {
+    if (output != nullptr && output->traits.table_format) {
+      return output->traits.table_format;
+    }
+    const CatalogFacts& facts = facts_of(name.catalog);
+    if (facts.mixes_formats) {
       return std::nullopt;
     }
-    const std::string_view catalog = json_member(output, "catalogName");
-    if (catalog.find("iceberg") != std::string_view::npos ||
-        catalog.find("delta") != std::string_view::npos) {
-      writes_.push_back(sink_.target(*table));
-      return statement.verb == "ALTER" ? statement.action : Action::commit_snapshot;
-    }
-    std::string_view written = json_member(output, "connectorOutputMetadata");
-    if (written.starts_with('{')) {
-      written = json_member(details_.parse(written), "partitionNames");
-    }
-    add_targets(*table, written.starts_with('[') ? written : "", writes_);
-    const Action action = statement.action.value_or(Action::append_file);
-    return action == Action::append_file && overwrites(event.session) ? Action::replace_files
-                                                                      : action;
+    return facts.table_format ? facts.table_format : table_format_in_name(name.catalog);
   }
 
-  bool overwrites(std::string_view session) {
-    return std::ranges::any_of(details_.parse(session), [](const JsonPart& property) {
-      return property.name.ends_with("insert_existing_partitions_behavior") &&
-             folded_name(property.text) == "overwrite";
-    });
+  bool claim_write(SqlChange change, WriteClaim claim, const TableName& name,
+                   const TrinoTableInfo* output) {
+    const auto target = [&](std::string_view partition) { return sink_.target(name, partition); };
+    const auto format = format_of(name, output);
+    const bool has_commits = format.value_or(TableFormat::hive) != TableFormat::hive;
+    const bool writes_files =
+        change.action == Action::append_file || change.action == Action::replace_files;
+    const bool lists_writes = output != nullptr && output->partitions;
+    if (writes_files && lists_writes && output->partitions->empty()) {
+      return false;  // It wrote no rows.
+    }
+    if (has_commits) {
+      sink_.describe(target(""), {.table_format = format});
+      change = writes_files ? SqlChange{.action = Action::commit_snapshot} : change;
+    } else if (change.deletes_rows && uses_.empty()) {
+      // Without reading a row, Hive's connector can only drop the partitions that the filter
+      // passes.
+      change.action = Action::drop_partition;
+      change.partition_columns = columns_in_filter(change.filter.value_or(""));
+    }
+    if (has_commits || !lists_writes || !writes_files) {
+      claim_change(sink_, change, claim, target);
+    }
+    if (has_commits || !lists_writes || change.action == Action::drop_table) {
+      return true;
+    }
+    for (const std::string_view partition : *output->partitions) {
+      if (writes_files || !partition.empty()) {
+        claim_change(sink_,
+                     {.action = writes_files ? change.action : Action::add_partition,
+                      .partition = std::string(partition)},
+                     claim, target);
+      }
+    }
+    return true;
   }
 
-  const Rows& row_;
   LogSink& sink_;
-  JsonParser envelope_, metadata_, context_, io_, inputs_, table_, details_, names_;
-  std::vector<TargetId> reads_;
-  std::vector<ReadClaim> claims_;
-  std::vector<TargetId> writes_;
+  TrinoEventParser events_;
+  TrinoTableParser tables_;
+  JsonParser list_;
+  SqlParser sql_{SqlDialect::trino};
+  absl::flat_hash_map<std::string, CatalogFacts> catalogs_;
+  std::string usual_catalog_;
+
+  // Of the current row:
+  TrinoEvent event_;
+  const SqlStatement* statement_ = nullptr;
+  std::vector<TableUse> uses_;
+  std::vector<ReadClaim> reads_;
 };
 
 void read_trino_log(OpenLog& log, LogSink& sink) {
-  const auto rows = open_rows(log.input, TrinoReader::columns());
-  TrinoReader reader(*rows, sink);
-  sink.each_row(*rows, [&] { return reader.take(); });
+  const auto rows =
+      open_rows(log.input, TrinoEventParser::columns(), exported_tab_style(log.input));
+  TrinoReader reader(sink);
+  sink.each_row(*rows, [&] { return reader.take(*rows); });
   sink.note_engine_log();
 }
 
 }  // namespace
 
 LogFormat trino_log_format() {
-  return {.name = "trino",
-          .help = "completed-query events of Trino or Presto, as JSON",
-          .recognises = TrinoReader::recognises,
-          .read = read_trino_log};
+  return {
+      .name = "trino",
+      .help = "completed-query events of Trino or Presto, as JSON or the MySQL listener's table",
+      .recognises = [](OpenLog& log) { return TrinoEventParser::recognises(log.input); },
+      .read = read_trino_log};
 }
 
 }  // namespace lakesim

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <tuple>
 #include <utility>
 
 #include "base/text.h"
 #include "workloads/logs/log_sink.h"
+#include "workloads/logs/pruning/partition_chooser.h"
 #include "workloads/logs/reconcile/log_caveats.h"
 #include "workloads/logs/reconcile/period.h"
 #include "workloads/logs/reconcile/repeats.h"
@@ -52,20 +54,32 @@ class CommitNumbers {
   std::uint32_t commits_ = 0;
 };
 
+bool changes_rows(Action action) {
+  return action == Action::append_file || action == Action::replace_files ||
+         action == Action::drop_partition;
+}
+
+bool takes_no_partition(const ReadClaim& read) {
+  return read.evidence == ReadEvidence::matched_nothing || read.evidence == ReadEvidence::inspected;
+}
+
 class Reconciler {
  public:
-  Reconciler(EventStore& store, SpooledTrace& trace)
+  Reconciler(EventStore& store, std::span<const CatalogRow> catalog, SpooledTrace& trace)
       : store_(&store),
         trace_(&trace),
         facts_(&trace.known),
         tables_(resolve_tables(store.names.tables(), store.logs)),
+        resolved_filters_(store, tables_.of_spelling, tables_.tables, catalog),
         targets_(resolve_targets(store.names, tables_)),
         table_states_(tables_.tables.size()),
         existence_(targets_.targets.size()),
         use_(targets_.targets.size()),
+        chooser_(resolved_filters_, targets_, tables_.tables, existence_, use_),
         queries_may_repeat_(std::ranges::count(store.logs, true, &LogSummary::has_queries) > 1),
         repeated_queries_(store.logs),
         period_(store.logs) {
+    resolved_filters_.match(targets_);
     trace.kinds = store.kinds;
     for (const QueryKind& kind : store.kinds) {
       kind_digests_.push_back(kind.settings ? digest_of(*kind.settings) : 0);
@@ -93,8 +107,21 @@ class Reconciler {
     }
     const bool may_repeat = std::ranges::count(logs, true, &LogSummary::has_writes) > 1;
     RepeatedWrites repeats(logs, targets_, tables_.twin);
+    const std::function<void(const WriteRecord&)> keep = [&](const WriteRecord& write) {
+      if (may_repeat) {
+        repeats.add(write);
+      } else {
+        store_->restore(write);
+      }
+    };
     store_->take_writes([&](WriteRecord write) {
       write.target = targets_.position[write.target];
+      // A statement does not show its table's format, but another row may.
+      if (write.origin == WriteOrigin::logging_engine && changes_rows(write.action) &&
+          tables_.tables[table_of(write.target)].table_format > TableFormat::hive) {
+        write.action = Action::commit_snapshot;
+        write.filter = 0;
+      }
       if (write.origin == WriteOrigin::logging_engine) {
         write.origin =
             is_replayed[write.file] ? WriteOrigin::replayed_engine : WriteOrigin::unknown;
@@ -108,10 +135,10 @@ class Reconciler {
           table_states_[table].has_commit_objects) {
         return;  // A data file is invisible until the commit that names it.
       }
-      if (may_repeat) {
-        repeats.add(write);
+      if (write.filter != 0) {
+        chooser_.choose(write, keep);
       } else {
-        store_->restore(write);
+        keep(write);
       }
     });
     repeats.drain([&](const WriteRecord& write) { store_->restore(write); });
@@ -131,6 +158,7 @@ class Reconciler {
     add_time_zone_caveat(store_->logs, *facts_);
     report_repeats();
     report_unmatched_writes();
+    chooser_.report(*facts_);
     add_partition_caveats(targets_.targets, use_, *facts_);
     facts_->period = period_.period(*facts_);
     label_partitions();
@@ -139,15 +167,10 @@ class Reconciler {
   }
 
  private:
-  enum class Existence : std::uint8_t {
-    unknown,  // Nothing has shown the partition yet. If nothing adds it, it was always there.
-    present,
-    dropped,
-  };
-
   struct TableState {
     bool is_read = false;
     bool has_commit_objects = false;
+    bool is_dropped = false;
     std::int64_t writes = 0;
     std::uint64_t turn = 0;  // Its place among the tables of the query that last read it.
   };
@@ -169,6 +192,12 @@ class Reconciler {
     const std::uint32_t position = table_of(write.target);
     LoggedTable& table = tables_.tables[position];
     TableState& state = table_states_[position];
+    if (has_no_effect(write, state)) {
+      return;
+    }
+    if (write.action == Action::create_table || write.action == Action::drop_table) {
+      state.is_dropped = write.action == Action::drop_table;
+    }
     if (changes_lake && names_partition(write.target)) {
       follow_existence(write);
     }
@@ -192,6 +221,16 @@ class Reconciler {
                   .with(static_cast<std::uint64_t>(write.origin));
   }
 
+  // Whether the write depends on a condition that does not hold. A table that no log has dropped is
+  // taken to be there.
+  bool has_no_effect(const WriteRecord& write, const TableState& table) const {
+    if (!names_partition(write.target)) {
+      return write.if_absent && !table.is_dropped;
+    }
+    return (write.if_absent && existence_[write.target] == Existence::present) ||
+           (write.if_present && !chooser_.exists(write.target));
+  }
+
   void follow_existence(WriteRecord& write) {
     Existence& existence = existence_[write.target];
     if (write.adds_if_new && existence != Existence::present &&
@@ -212,14 +251,19 @@ class Reconciler {
   void add_query(Time at, Words record) {
     const Word kind = record[0];
     const Word id = record[1];
-    reads_.clear();
+    claims_.clear();
     unpack_reads(record.subspan(EventStore::kQueryHeadWords), [&](ReadClaim read) {
       read.target = targets_.position[read.target];
       if (read.evidence == ReadEvidence::found && existence_[read.target] == Existence::unknown) {
         existence_[read.target] = Existence::present;
       }
-      reads_.push_back({0, read});
+      claims_.push_back(read);
     });
+    chooser_.choose(facts_->start + at, claims_);
+    reads_.clear();
+    for (const ReadClaim& read : claims_) {
+      reads_.push_back({0, read});
+    }
     if (reads_.size() > 1) {
       group_by_table();
     }
@@ -232,12 +276,14 @@ class Reconciler {
     for (auto& [turn, read] : reads_) {
       const std::uint32_t table = table_of(read.target);
       table_states_[table].is_read = true;
-      if (read.evidence == ReadEvidence::matched_nothing) {
-        tables_.tables[table].is_partitioned = true;
-      } else {
-        read.evidence = ReadEvidence::asked;  // A replay does not tell the other two apart.
-        use_[read.target].read = true;
+      if (!takes_no_partition(read)) {
+        // A read that is known to take the whole table calls for no caveat.
+        use_[read.target].read |=
+            names_partition(read.target) || read.evidence == ReadEvidence::asked;
       }
+      // A replay tells only these two apart.
+      read.evidence =
+          takes_no_partition(read) ? ReadEvidence::matched_nothing : ReadEvidence::asked;
       pack_read(read, packed_);
     }
     ++facts_->queries;
@@ -263,9 +309,7 @@ class Reconciler {
         filters_.emplace_back(turn, std::exchange(read.filter, 0));
       }
     }
-    const auto is_empty = [](const OrderedRead& each) {
-      return each.read.evidence == ReadEvidence::matched_nothing;
-    };
+    const auto is_empty = [](const OrderedRead& each) { return takes_no_partition(each.read); };
     std::ranges::sort(reads_, {}, [&](const OrderedRead& each) {
       return std::pair(each.turn, std::uint64_t{is_empty(each)} << 32 | each.read.target);
     });
@@ -391,10 +435,12 @@ class Reconciler {
   SpooledTrace* trace_;
   TraceFacts* facts_;
   ResolvedTables tables_;
+  ResolvedFilters resolved_filters_;
   ResolvedTargets targets_;
   std::vector<TableState> table_states_;
   std::vector<Existence> existence_;  // By target, as is the next.
   std::vector<TargetUse> use_;
+  PartitionChooser chooser_;
   std::vector<TargetId> added_;  // The partitions that are first shown by being added, in order.
   bool queries_may_repeat_;
   RepeatedQueries repeated_queries_;
@@ -406,6 +452,7 @@ class Reconciler {
   RandomKey digest_;
 
   // Of the query at hand:
+  std::vector<ReadClaim> claims_;
   std::vector<OrderedRead> reads_;
   std::vector<std::pair<std::uint64_t, Word>> filters_;  // With their tables' turns.
   std::vector<Word> packed_;
@@ -414,10 +461,11 @@ class Reconciler {
 
 }  // namespace
 
-std::unique_ptr<Trace> reconcile(EventStore& store, TraceFacts facts, const Progress& progress) {
+std::unique_ptr<Trace> reconcile(EventStore& store, TraceFacts facts,
+                                 std::span<const CatalogRow> catalog, const Progress& progress) {
   auto trace = std::make_unique<SpooledTrace>();
   trace->known = std::move(facts);
-  Reconciler reconciler(store, *trace);
+  Reconciler reconciler(store, catalog, *trace);
   reconciler.settle_writes();
   std::int64_t done = 0;
   store.drain([&](Timestamp time, Words record) {

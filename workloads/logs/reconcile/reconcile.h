@@ -7,10 +7,12 @@
 //   Which period is measured?               period
 //   Whose write is it? What exists when?    reconcile.cpp
 //
+// Which partitions a statement's filter passes is worked out in workloads/logs/pruning.
 // The rows of one query are joined earlier, as the EventStore sorts them.
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "workloads/logs/store/event_store.h"
 #include "workloads/trace.h"
@@ -19,6 +21,7 @@ namespace lakesim {
 
 // Drains `store`. `facts` has its start, its accounts and the readers' caveats; the rest follows
 // from the events. Throws InputError.
-std::unique_ptr<Trace> reconcile(EventStore& store, TraceFacts facts, const Progress& progress);
+std::unique_ptr<Trace> reconcile(EventStore& store, TraceFacts facts,
+                                 std::span<const CatalogRow> catalog, const Progress& progress);
 
 }  // namespace lakesim

@@ -225,6 +225,8 @@ class WriteCluster {
     one.size = one.size ? one.size : two.size;
     one.is_guess = one.is_guess && two.is_guess;
     one.adds_if_new = one.adds_if_new && two.adds_if_new;
+    one.if_absent = one.if_absent && two.if_absent;
+    one.if_present = one.if_present && two.if_present;
     two.is_repeat = true;
     kept.files.insert(kept.files.end(), other.files.begin(), other.files.end());
   }

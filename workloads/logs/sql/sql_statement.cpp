@@ -1,235 +1,173 @@
 #include "workloads/logs/sql/sql_statement.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-
-#include <algorithm>
-#include <array>
-#include <initializer_list>
-
-#include "io/cells.h"
 
 namespace lakesim {
 namespace {
 
-// Words, quoted texts and single marks, without spaces and comments.
-class SqlTokens {
- public:
-  explicit SqlTokens(std::string_view sql) : rest_(sql) { advance(); }
-
-  bool at_end() const { return token_.empty(); }
-  bool at_value() const { return !at_end() && (is_quote(token_[0]) || is_letter(token_[0])); }
-
-  // Passes the next token if it is one of `words`, which are in capitals.
-  bool accept(std::initializer_list<std::string_view> words) {
-    const bool found = std::ranges::any_of(words, [&](std::string_view word) {
-      return std::ranges::equal(token_, word, {}, absl::ascii_toupper);
-    });
-    if (found) {
-      advance();
-    }
-    return found;
-  }
-
-  // The next token, unquoted.
-  std::string take() {
-    const bool quoted = token_.size() > 1 && is_quote(token_[0]);
-    std::string text =
-        quoted ? without_backslashes(token_.substr(1, token_.size() - 2)) : std::string(token_);
-    advance();
-    return text;
-  }
-
- private:
-  static bool is_quote(char letter) { return letter == '\'' || letter == '"' || letter == '`'; }
-  static bool is_letter(char letter) {
-    return absl::ascii_isalnum(letter) || letter == '_' || (letter & 0x80) != 0;
-  }
-
-  void advance() {
-    rest_ = without_blanks(rest_.substr(token_.size()));
-    while (rest_.starts_with("--") || rest_.starts_with('#') || rest_.starts_with("/*")) {
-      const std::string_view closer = rest_.starts_with("/*") ? "*/" : "\n";
-      const std::size_t end = rest_.find(closer);
-      rest_ =
-          end == std::string_view::npos ? "" : without_blanks(rest_.substr(end + closer.size()));
-    }
-    const std::size_t letters = std::ranges::find_if_not(rest_, is_letter) - rest_.begin();
-    token_ = rest_.substr(0, !rest_.empty() && is_quote(rest_[0])
-                                 ? quoted_length(rest_).value_or(rest_.size())
-                                 : std::max<std::size_t>(letters, 1));
-  }
-
-  std::string_view rest_;  // From the start of the token.
-  std::string_view token_;
-};
-
-std::vector<std::string> take_table_name(SqlTokens& tokens) {
-  tokens.accept({"TABLE"});
-  if (tokens.accept({"IF"})) {
-    tokens.accept({"NOT"});
-    tokens.accept({"EXISTS"});
-  }
-  std::vector<std::string> parts;
-  if (!tokens.accept({"FUNCTION"})) {
-    do {
-      parts.push_back(tokens.take());
-    } while (tokens.accept({"."}));
-  }
-  if (tokens.accept({"ON"}) && tokens.accept({"CLUSTER"})) {
-    tokens.take();
-  }
-  return parts;
-}
-
-// What follows PARTITION: a literal, ID and a literal, or (key = literal, ...). Any other
-// expression gives an empty name.
-std::string take_partition(SqlTokens& tokens) {
-  tokens.accept({"ID"});
-  if (!tokens.accept({"("})) {
-    const std::string literal = tokens.at_value() && !tokens.accept({"ALL"}) ? tokens.take() : "";
-    return tokens.accept({"("}) ? "" : literal;
-  }
-  std::string name;
-  do {
-    name += (name.empty() ? "" : "/") + tokens.take();
-    if (!tokens.accept({"="})) {
-      return "";
-    }
-    name += "=" + tokens.take();
-  } while (tokens.accept({","}));
-  return tokens.accept({")"}) ? name : "";
-}
-
-// Passes a WITH clause, and returns whether INSERT follows it.
-bool pass_to_insert(SqlTokens& tokens) {
-  for (int depth = 0; !tokens.at_end() && (depth > 0 || !tokens.accept({"SELECT"}));) {
-    if (depth == 0 && tokens.accept({"INSERT"})) {
-      return true;
-    }
-    if (tokens.accept({"("})) {
-      ++depth;
-    } else if (tokens.accept({")"})) {
-      --depth;
+// The tokens as Trino's SQL. Each `?` is replaced by the next of `parameters`.
+std::string with_parameters(SqlCursor tokens, const std::vector<std::string>& parameters) {
+  std::string sql;
+  auto parameter = parameters.begin();
+  for (const SqlToken& token : tokens) {
+    const std::string text(token.text);
+    if (token.is("?"_sql) && parameter != parameters.end()) {
+      sql += *parameter++;
+    } else if (token.kind == SqlToken::Kind::string) {
+      sql += "'" + absl::StrReplaceAll(text, {{"'", "''"}}) + "'";
+    } else if (token.kind == SqlToken::Kind::quoted_name) {
+      sql += '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
     } else {
-      tokens.take();
+      sql += text;
     }
+    sql += ' ';
   }
-  return false;
-}
-
-void read_alteration(SqlTokens& tokens, SqlStatement& statement) {
-  const auto on_partition = [&](Action action) {
-    if (tokens.accept({"IF"})) {
-      tokens.accept({"NOT"});
-      tokens.accept({"EXISTS"});
-    }
-    const bool found = tokens.accept({"PARTITION"});
-    statement.partition = found ? take_partition(tokens) : "";
-    return found ? action : Action::alter_schema;
-  };
-  tokens.accept({"("});
-  if (tokens.accept({"DROP", "DETACH"})) {
-    statement.action = on_partition(Action::drop_partition);
-  } else if (tokens.accept({"ADD", "ATTACH"})) {
-    statement.action = on_partition(Action::add_partition);
-  } else if (tokens.accept({"REPLACE"})) {
-    statement.action = on_partition(Action::replace_files);
-  } else if (tokens.accept({"UPDATE", "DELETE", "EXECUTE"})) {
-    statement.action = Action::replace_files;
-  } else {
-    statement.action = on_partition(Action::move_partition);  // PARTITION (...) SET LOCATION
-  }
+  return sql;
 }
 
 }  // namespace
 
-std::string SqlStatement::table(std::string_view usual_database) const {
-  if (name.empty()) {
-    return "";
+const SqlStatement& SqlParser::parse(std::string_view sql, std::optional<LocalTime> now,
+                                     std::string_view prepared) {
+  statement_.scans.clear();
+  statement_.changes.clear();
+  now_ = now;
+  finder_.reset(now);
+  SqlCursor tokens = tokenizer_.tokenize(sql);
+  if (tokens.accept("execute"_sql)) {
+    tokens = bind_parameters(tokens, prepared);
   }
-  const std::string database(name.size() > 1 ? name[name.size() - 2] : usual_database);
-  return database.empty() ? name.back() : database + "." + name.back();
-}
-
-SqlStatement read_statement(std::string_view sql) {
-  SqlTokens tokens(sql);
-  while (tokens.accept({"("})) {
+  statement_.kind = read(tokens);
+  statement_.is_complete = tokenizer_.is_complete() && !finder_.gave_up();
+  if (statement_.kind != StatementKind::change) {
+    statement_.changes.clear();
   }
-  SqlStatement statement{.verb = absl::AsciiStrToUpper(tokens.take())};
-  if (statement.verb == "WITH" && pass_to_insert(tokens)) {
-    statement.verb = "INSERT";
-  }
-  const std::string& verb = statement.verb;
-  if (verb == "INSERT") {
-    const bool overwrites = tokens.accept({"OVERWRITE"});
-    tokens.accept({"INTO"});
-    statement.name = take_table_name(tokens);
-    statement.action = overwrites ? Action::replace_files : Action::append_file;
-  } else if (verb == "DELETE" || verb == "UPDATE" || verb == "MERGE" || verb == "TRUNCATE" ||
-             verb == "OPTIMIZE") {
-    tokens.accept({"FROM", "INTO"});
-    statement.name = take_table_name(tokens);
-    statement.action = Action::replace_files;
-  } else if (verb == "ALTER" && tokens.accept({"TABLE"})) {
-    statement.name = take_table_name(tokens);
-    read_alteration(tokens, statement);
-    return statement;
-  } else if (verb == "CREATE" || verb == "DROP" || verb == "RENAME" || verb == "REPLACE") {
-    const bool replaces = verb != "CREATE" || (tokens.accept({"OR"}) && tokens.accept({"REPLACE"}));
-    tokens.accept({"EXTERNAL", "TEMPORARY"});
-    if (tokens.accept({"TABLE"})) {
-      statement.name = take_table_name(tokens);
-      statement.action = replaces ? std::optional(Action::alter_schema) : std::nullopt;
+  if (!statement_.is_complete) {
+    for (SqlScan& scan : statement_.scans) {
+      scan.filter = kUnknownFilter;
     }
-    return statement;
+    for (SqlChange& change : statement_.changes) {
+      change.filter = change.filter ? std::optional(std::string(kUnknownFilter)) : std::nullopt;
+    }
   }
-  if (statement.name.empty()) {
-    statement.action.reset();
-  } else if (tokens.accept({"PARTITION"})) {
-    statement.partition = take_partition(tokens);
-  }
-  return statement;
+  return statement_;
 }
 
-std::string unquoted_name(std::string_view name) {
-  std::string plain;
-  for (std::size_t at = name.find('`'); at != std::string_view::npos; at = name.find('`')) {
-    const auto length = quoted_length(name.substr(at));
-    if (!length) {
+std::string SqlParser::filter_of(std::string_view condition, std::optional<LocalTime> now) {
+  finder_.reset(now);
+  const std::string filter = finder_.filter_of(tokenizer_.tokenize(condition));
+  return tokenizer_.is_complete() ? filter : std::string(kUnknownFilter);
+}
+
+// `execute` is `IMMEDIATE 'text' USING a, b` or `name USING a, b`.
+SqlCursor SqlParser::bind_parameters(SqlCursor execute, std::string_view prepared) {
+  const bool is_immediate = execute.accept("immediate"_sql);
+  const std::string text(is_immediate ? execute.peek().text : prepared);
+  execute.take();
+  std::vector<std::string> parameters;
+  for (execute.accept("using"_sql); !execute.empty();) {
+    parameters.push_back(with_parameters(execute.take_item(), {}));
+  }
+  const SqlCursor tokens = tokenizer_.tokenize(text);
+  bound_ = tokenizer_.is_complete() ? with_parameters(tokens, parameters) : "";
+  return tokenizer_.tokenize(bound_);
+}
+
+StatementKind SqlParser::read(SqlCursor tokens) {
+  if (tokens.accept("explain"_sql)) {
+    return read_explain(tokens);
+  }
+  finder_.take_definitions(tokens, statement_.scans);
+  if (tokens.peek().is("select"_sql, "("_sql, "values"_sql, "table"_sql)) {
+    finder_.add_query(tokens, statement_.scans);
+    return StatementKind::query;
+  }
+  const SqlToken& verb = tokens.take();
+  switch (verb.word) {
+    case "describe"_sql:
+    case "desc"_sql:
+      if (tokens.peek().is("input"_sql, "output"_sql) && tokens.size() == 2) {
+        return StatementKind::other;  // It describes a prepared statement.
+      }
+      tokens.accept("table"_sql, "formatted"_sql, "extended"_sql);
+      return inspect(tokens);
+    case "show"_sql:
+      return read_show(tokens);
+    case "analyze"_sql:  // It scans the table to write statistics, which change no rows.
+      tokens.accept("full"_sql, "sample"_sql);
+      tokens.accept("table"_sql);
+      return inspect(tokens) == StatementKind::inspection ? StatementKind::query
+                                                          : StatementKind::not_understood;
+    case "set"_sql:
+    case "reset"_sql:
+    case "use"_sql:
+    case "switch"_sql:
+    case "comment"_sql:
+    case "grant"_sql:
+    case "revoke"_sql:
+    case "deny"_sql:
+    case "prepare"_sql:
+    case "deallocate"_sql:
+    case "start"_sql:
+    case "begin"_sql:
+    case "commit"_sql:
+    case "rollback"_sql:
+    case "kill"_sql:
+    case "system"_sql:
+    case "admin"_sql:
+    case "check"_sql:
+    case "exists"_sql:
+    case "backup"_sql:
+      return StatementKind::other;
+    default:
       break;
-    }
-    plain.append(name.substr(0, at)).append(without_backslashes(name.substr(at + 1, *length - 2)));
-    name.remove_prefix(at + *length);
   }
-  return plain.append(name);
-}
-
-std::string quoted_name(std::string_view name) {
-  const auto is_plain = [](char letter) {
-    return absl::ascii_isalnum(letter) || letter == '_' || letter == '.';
-  };
-  if (std::ranges::all_of(name, is_plain) && !is_system_table(name)) {
-    return std::string(name);
+  if (!read_changes(verb.word, tokens,
+                    {finder_, {now_, {}}, statement_.scans, statement_.changes})) {
+    return StatementKind::not_understood;
   }
-  return '`' + absl::StrReplaceAll({name.data(), name.size()}, {{"\\", "\\\\"}, {"`", "\\`"}}) +
-         '`';
+  return !statement_.changes.empty() ? StatementKind::change
+         : statement_.scans.empty()  ? StatementKind::other
+                                     : StatementKind::query;
 }
 
-bool is_system_table(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kDatabases{
-      "_table_function.",    "system.",    "information_schema.",
-      "INFORMATION_SCHEMA.", "bh_system.", "_temporary_and_external_tables."};
-  return std::ranges::any_of(kDatabases, [&](auto database) { return name.starts_with(database); });
-}
-
-std::optional<std::size_t> quoted_length(std::string_view text) {
-  for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
-    if (text[at] == text[0]) {
-      return at + 1;
+StatementKind SqlParser::read_explain(SqlCursor tokens) {
+  const bool runs = tokens.accept("analyze"_sql);
+  tokens.take_until("select"_sql, "with"_sql, "insert"_sql, "create"_sql, "delete"_sql,
+                    "update"_sql, "merge"_sql);
+  const StatementKind kind = read(tokens);
+  if (runs || kind == StatementKind::not_understood) {
+    return runs ? kind : StatementKind::other;
+  }
+  for (const SqlChange& change : statement_.changes) {
+    if (change.action != Action::create_table) {
+      statement_.scans.push_back({change.table, ""});
     }
   }
-  return std::nullopt;
+  return StatementKind::inspection;
+}
+
+StatementKind SqlParser::read_show(SqlCursor tokens) {
+  tokens.accept("full"_sql);
+  const bool shows_statistics = tokens.accept("stats"_sql) && tokens.accept("for"_sql);
+  if (shows_statistics && tokens.peek().is("("_sql)) {
+    finder_.add_query(tokens, statement_.scans);
+    return StatementKind::inspection;
+  }
+  const bool names_table = shows_statistics || tokens.accept("columns"_sql, "partitions"_sql) ||
+                           (tokens.accept("create"_sql) && tokens.accept("table"_sql));
+  tokens.accept("from"_sql, "in"_sql);
+  return names_table ? inspect(tokens) : StatementKind::other;
+}
+
+// Takes the table that the tokens start with as the only scan.
+StatementKind SqlParser::inspect(SqlCursor tokens) {
+  const SqlName table = tokens.at_query() ? SqlName() : take_table_name(tokens);
+  if (table.table.empty() || tokens.peek().is("("_sql)) {
+    return StatementKind::other;
+  }
+  statement_.scans.push_back({table, ""});
+  return StatementKind::inspection;
 }
 
 }  // namespace lakesim

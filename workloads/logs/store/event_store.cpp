@@ -99,13 +99,17 @@ void EventStore::join_queries() {
   by_id_.reset();
 }
 
-void EventStore::take_writes(const std::function<void(const WriteRecord&)>& visit) {
-  close_open_query();
-  join_queries();
+void EventStore::each_write(const std::function<void(const WriteRecord&)>& visit) const {
   Spool::Reader reader(*writes_, 0, writes_->end(), 16 << 10);
   for (Words record = reader.next(); !record.empty(); record = reader.next()) {
     visit(WriteRecord::unpacked(record));
   }
+}
+
+void EventStore::take_writes(const std::function<void(const WriteRecord&)>& visit) {
+  close_open_query();
+  join_queries();
+  each_write(visit);
   writes_.reset();
 }
 

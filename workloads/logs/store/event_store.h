@@ -12,6 +12,7 @@
 
 #include "io/sorter.h"
 #include "io/timestamp.h"
+#include "workloads/logs/store/filter_store.h"
 #include "workloads/logs/store/records.h"
 
 namespace lakesim {
@@ -43,6 +44,7 @@ inline SortKey by_group_and_time(std::uint64_t group, Timestamp time) {
 class EventStore {
  public:
   LogNames names;
+  FilterStore filters;
   std::vector<LogSummary> logs;
   std::vector<QueryKind> kinds;
 
@@ -53,6 +55,9 @@ class EventStore {
   void add_write(WriteRecord write);
 
   std::int64_t parts_added() const { return static_cast<std::int64_t>(added_); }
+
+  // Visits the writes in the order added, until they are taken.
+  void each_write(const std::function<void(const WriteRecord&)>& visit) const;
 
   // Once the logs are read, hands over their writes in the order added. `restore` takes back those
   // that are to be replayed, with any changes.

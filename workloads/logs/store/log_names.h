@@ -23,6 +23,7 @@ struct SpelledTable {
   bool spells_by_values = false;    // Some partition has PartitionSpelling::values.
   bool is_folder = false;           // It comes from a path that does not name the database.
   bool has_commit_objects = false;  // A log of objects shows its commits.
+  bool has_filters = false;
 };
 
 class LogNames {

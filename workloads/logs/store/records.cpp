@@ -2,10 +2,11 @@
 
 namespace lakesim {
 
-std::array<Word, 11> WriteRecord::packed() const {
+std::array<Word, 12> WriteRecord::packed() const {
   const Word flags = static_cast<Word>(action) | static_cast<Word>(origin) << 8 |
                      Word{adds_if_new} << 16 | Word{is_guess} << 17 | Word{is_object} << 18 |
-                     Word{is_repeat} << 19 | Word{size.has_value()} << 20;
+                     Word{is_repeat} << 19 | Word{size.has_value()} << 20 | Word{if_absent} << 21 |
+                     Word{if_present} << 22;
   const std::int64_t bytes = size.value_or(Bytes{}).count;
   return {kMark,
           low_word(time.count()),
@@ -17,7 +18,8 @@ std::array<Word, 11> WriteRecord::packed() const {
           low_word(bytes),
           high_word(bytes),
           commit,
-          flags};
+          flags,
+          filter};
 }
 
 WriteRecord WriteRecord::unpacked(Words words) {
@@ -32,6 +34,9 @@ WriteRecord WriteRecord::unpacked(Words words) {
           .size = flag(20) ? std::optional(bytes) : std::nullopt,
           .commit = words[9],
           .origin = static_cast<WriteOrigin>(flags >> 8 & 0xff),
+          .filter = words[11],
+          .if_absent = flag(21),
+          .if_present = flag(22),
           .adds_if_new = flag(16),
           .is_guess = flag(17),
           .is_object = flag(18),

@@ -52,6 +52,9 @@ struct WriteRecord {
   std::optional<Bytes> size;
   std::uint32_t commit = 0;  // The hash of its id, and in a finished trace the commit's number.
   WriteOrigin origin = WriteOrigin::unknown;
+  std::uint32_t filter = 0;
+  bool if_absent = false;
+  bool if_present = false;  // It is one of those that a filter stands for.
   bool adds_if_new = false;
   bool is_guess = false;
   bool is_object = false;
@@ -59,7 +62,7 @@ struct WriteRecord {
 
   // Its first word is one that no query's record starts with.
   static constexpr Word kMark = ~Word{0};
-  std::array<Word, 11> packed() const;
+  std::array<Word, 12> packed() const;
   static WriteRecord unpacked(Words words);
 };
 

@@ -3,15 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "workloads/no_partitions.h"
+
 namespace lakesim {
 namespace {
-
-// It passes over more partitions than any table has.
-const Selection& no_partitions() {
-  static const Selection kNone{
-      .range = Selection::Range{.back = Drawn<std::int64_t>(std::int64_t{1} << 32)}};
-  return kNone;
-}
 
 class TraceReplay final : public EventSource {
  public:
