@@ -49,7 +49,7 @@ struct Estimate {
 
 // One line of a CSV file.
 struct Row {
-  std::string name;                 // The tier or table group; empty in the summary.
+  std::string name;                 // The tier, table group or stream; empty in the summary.
   std::vector<Estimate> estimates;  // One for each of metrics().
 
   const Estimate& operator[](std::string_view metric) const {
@@ -60,6 +60,9 @@ struct Row {
   // The value of a column: a metric's name, or that with `_low` or `_high`. Throws InputError.
   std::optional<double> column(std::string_view column) const;
 };
+
+// Where table groups and streams are named in one place, this marks a stream: `stream:etl`.
+inline constexpr std::string_view kStreamMark = "stream:";
 
 // How a policy's metric differs from the baseline's, on the same queries and writes.
 struct Difference {
@@ -83,8 +86,9 @@ struct Cell {
   std::shared_ptr<const CellSetup> setup;  // See cell_setup.h. Null unless a lake was simulated.
 
   Row summary;
-  std::vector<Row> tiers;   // The lake's, or `keys`.
-  std::vector<Row> tables;  // One for each table group.
+  std::vector<Row> tiers;    // The lake's, or `keys`.
+  std::vector<Row> tables;   // One for each table group.
+  std::vector<Row> streams;  // One for each stream, with the columns of `tables`.
 
   // For each of Period::kBins, the value of each metric that has Metric::kTimeline, in order.
   std::vector<std::vector<std::optional<double>>> timeline;
@@ -99,6 +103,18 @@ struct Cell {
   std::optional<Row> predicted_summary;
   std::vector<Row> predicted_tiers;
 };
+
+// Calls `visit` with the name and values of each row that pairs.csv holds. A lone table group or
+// stream is left out, because it repeats the summary.
+template <class Visit>
+void for_each_paired_row(const Cell& cell, Visit visit) {
+  visit("", cell.summary);
+  for (const std::vector<Row>* rows : {&cell.tables, &cell.streams}) {
+    for (std::size_t i = 0; i < rows->size() && rows->size() > 1; ++i) {
+      visit(std::string(rows == &cell.streams ? kStreamMark : "") + (*rows)[i].name, (*rows)[i]);
+    }
+  }
+}
 
 struct Verdict {
   bool met = false;

@@ -23,6 +23,7 @@ void Queries::arrive(const Event& event) {
   query.seed = event.key;
   query.node = &world_->route(event.reads.front().table, event.key, turn_);
   query.settings = ignores_settings ? nullptr : event.settings;
+  query.stream = world_->workload.streams().position_of(event.stream);
   query.bin = world_->recorder.bin_now();
   query.arrived_at = event.at;
   query.read_delay = event.read_delay;

@@ -20,6 +20,7 @@ struct LookupCounts {
   std::int64_t hits = 0;
   std::int64_t misses = 0;
   std::int64_t expired = 0;
+  std::int64_t bypassed = 0;
 };
 
 // A measured query that has ended.

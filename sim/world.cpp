@@ -11,7 +11,7 @@ World::World(const RunSettings& run)
       reader(caches.policy->reader.over(platform.reader)),
       has_query_settings(workload.has_query_settings()),
       lake(workload, run.key.with("lake")),
-      recorder(run.period, workload.catalog(), kernel),
+      recorder(run.period, workload, kernel),
       metastore(platform.metastore.service, kernel, run.key.with("metastore")),
       object_store(platform.object_store.service, kernel, run.key.with("object store")) {
   for (std::int64_t node = 0; node < platform.cluster.nodes; ++node) {
@@ -46,18 +46,20 @@ Node& World::route(TableId table, RandomKey seed, std::uint64_t& turn) {
 }
 
 bool World::call(Service& service, Service::Caller& caller, std::uint64_t ticket, CallSize size,
-                 Tally* tally, bool in_background) {
+                 Tally* tally, bool in_background, Tally* of_stream) {
   const bool taken = service.submit(caller, ticket, size);
   const std::int64_t requests = taken ? size.requests : 1;
   if (&service == &metastore) {
     recorder.metastore_call(requests, service.queue_length());
   }
-  if (tally != nullptr) {
-    const auto count = static_cast<double>(requests);
-    (*tally)[&service == &metastore ? Count::metastore_calls : Count::list_calls] += count;
-    (*tally)[Count::refresh_calls] += in_background ? count : 0;
-    (*tally)[Count::calls_refused] += taken ? 0 : 1;
-    (*tally)[Count::dollars] += taken ? count * service.settings().price_per_million / 1e6 : 0;
+  for (Tally* counts : {tally, of_stream}) {
+    if (counts != nullptr) {
+      const auto count = static_cast<double>(requests);
+      (*counts)[&service == &metastore ? Count::metastore_calls : Count::list_calls] += count;
+      (*counts)[Count::refresh_calls] += in_background ? count : 0;
+      (*counts)[Count::calls_refused] += taken ? 0 : 1;
+      (*counts)[Count::dollars] += taken ? count * service.settings().price_per_million / 1e6 : 0;
+    }
   }
   return taken;
 }

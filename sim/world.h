@@ -35,9 +35,9 @@ struct World {
     return route(table.id, seed, turn);
   }
 
-  // Submits a call, and counts it in `tally`, if there is one. False if it is refused.
+  // Submits a call, and counts it in each tally that there is. False if it is refused.
   bool call(Service& service, Service::Caller& caller, std::uint64_t ticket, CallSize size,
-            Tally* tally, bool in_background);
+            Tally* tally, bool in_background, Tally* of_stream = nullptr);
 
   const Workload& workload;
   const Platform& platform;

@@ -56,6 +56,7 @@ struct Event {
   std::span<const TableRead> reads;  // At least one.
   Duration read_delay{};
   const QuerySettings* settings = nullptr;
+  std::uint32_t stream = 0;  // See StreamSet::position_of.
 };
 
 class EventSource {

@@ -13,6 +13,7 @@ void LogColumns::declare(Options& options) {
   options.add("size", size, "The column that holds the size of each file written.");
   options.add("query_id", query_id,
               "The column that the rows of one query, or of one commit, share.");
+  options.add("stream", stream, "The column that names the source of a query, such as its user.");
   options.add("predicate", predicate,
               "The column that holds a read's partition filter, as the query wrote it.");
   options.add("own", own,

@@ -21,6 +21,7 @@ struct LogColumns {
   std::optional<std::string> partition;
   std::optional<std::string> size;
   std::optional<std::string> query_id;
+  std::optional<std::string> stream;
   std::optional<std::string> predicate;
   std::optional<std::string> own;
   std::optional<std::string> key;  // Makes it a key trace.

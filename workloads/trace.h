@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/progress.h"
@@ -33,6 +34,16 @@ struct LoggedTable {
   std::optional<TableFormat> table_format;  // If a log says it.
   std::optional<FileFormat> file_format;    // Likewise.
 };
+
+// A source of queries that the logs name.
+struct LoggedStream {
+  std::string name;
+  std::int64_t queries = 0;
+};
+
+// The streams of the queries that name none, and of those that are too many to keep apart.
+inline constexpr std::string_view kUnnamedStream = "(unnamed)";
+inline constexpr std::string_view kOtherStreams = "(others)";
 
 // What became of one file's rows. Used and skipped rows sum to all of them.
 struct LogAccount {
@@ -82,6 +93,7 @@ struct TraceFacts {
   std::int64_t queries = 0;  // In all of the logs' time, as are the writes.
   EnumArray<Action, std::int64_t> writes{};
   std::int64_t unmatched_writes = 0;  // Those to tables that no logged query reads.
+  std::vector<LoggedStream> streams;  // By Event::stream.
   bool has_query_settings = false;
   std::optional<PerTier<LoggedLookups>> logged_lookups;
   std::vector<LogAccount> accounts;  // One for each file.

@@ -74,12 +74,15 @@ void WriteReach::include(const WriteStyle& style) {
 
 Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
                    std::span<const WriteStream> writes, const Trace* trace,
-                   std::span<const LogFile> logs, bool has_duration)
+                   std::span<const LogFile> logs, bool has_duration,
+                   std::span<const StreamSettings> streams)
     : catalog_(&catalog),
       queries_(queries),
       writes_(writes),
       trace_(trace),
       logs_(logs),
+      streams_(trace != nullptr ? trace->facts().streams : std::span<const LoggedStream>(), queries,
+               streams),
       stream_reach_(catalog.groups().size()),
       streams_by_group_(catalog.groups().size()) {
   for (const WriteStream& stream : writes) {
@@ -152,9 +155,10 @@ std::unique_ptr<EventSource> Workload::events(RandomKey key) const {
   for (const WriteStream& stream : writes_) {
     sources.push_back(writes_of(stream));
   }
+  auto number = static_cast<std::uint32_t>(trace_ != nullptr ? trace_->facts().streams.size() : 0);
   for (const QueryStream& stream : queries_) {
     const auto& after = stream.arrival.after;
-    sources.push_back(generate_queries(*catalog_, stream,
+    sources.push_back(generate_queries(*catalog_, stream, number++,
                                        after ? writes_of(stream_named(*after)) : nullptr,
                                        key.with("queries").with(stream.name)));
   }

@@ -8,6 +8,7 @@
 
 #include "workloads/catalog.h"
 #include "workloads/events.h"
+#include "workloads/stream_set.h"
 #include "workloads/synthetic/streams.h"
 #include "workloads/trace.h"
 
@@ -51,13 +52,14 @@ class Workload {
   // after the first.
   Workload(const Catalog& catalog, std::span<const QueryStream> queries,
            std::span<const WriteStream> writes, const Trace* trace, std::span<const LogFile> logs,
-           bool has_duration = false);
+           bool has_duration = false, std::span<const StreamSettings> streams = {});
 
   // The same key gives the same events. Thread-safe.
   std::unique_ptr<EventSource> events(RandomKey key) const;
 
   const Catalog& catalog() const { return *catalog_; }
   const Trace* trace() const { return trace_; }
+  const StreamSet& streams() const { return streams_; }
 
   // The part of the trace whose queries are replayed. Its start is the run's time 0.
   TimeSpan log_span() const { return log_span_; }
@@ -89,6 +91,7 @@ class Workload {
   const Trace* trace_;
   std::span<const LogFile> logs_;
   TimeSpan log_span_;
+  StreamSet streams_;
   std::vector<WriteReach> stream_reach_;
   std::vector<std::vector<const WriteStream*>> streams_by_group_;
   WriteReach log_reach_;

@@ -36,7 +36,8 @@ void require_one_field_each(std::span<const std::string_view> fields,
 
 class SheetLayout {
  public:
-  // `name_heading` is that of the tier or group. Labels come before the status and the metrics.
+  // `name_heading` is that of the tier, group or stream. Labels come before the status and the
+  // metrics.
   SheetLayout(std::span<const std::string_view> headings, std::string_view name_heading)
       : headings_(headings.begin(), headings.end()), name_heading_(name_heading) {
     for (const std::string& heading : headings_) {
@@ -123,12 +124,12 @@ StoredSheet read_sheet(const std::filesystem::path& path, unsigned bit,
   return sheet;
 }
 
-// By cell, table group (empty for the summary) and metric.
+// By cell, row (as for_each_paired_row names it) and metric.
 using PartsByValue =
     std::map<std::tuple<StoredRow::Labels, std::string, std::string>, std::vector<float>>;
 
 PartsByValue read_pairs(const std::filesystem::path& path) {
-  constexpr std::size_t kLastColumns = 3;  // They are tables, metric and parts.
+  constexpr std::size_t kLastColumns = 3;  // They are row, metric and parts.
   Input input(path);
   CsvReader csv(input);
   if (!csv.next() || csv.fields().size() <= kLastColumns || csv.fields().back() != "parts") {
@@ -160,14 +161,15 @@ PartsByValue read_pairs(const std::filesystem::path& path) {
 void attach_parts(StoredResults& stored, const PartsByValue& found) {
   for (StoredSheet& sheet : stored.sheets) {
     for (StoredRow& row : sheet.rows) {
+      const std::string name =
+          std::string(sheet.file == "streams.csv" ? kStreamMark : "") + row.values.name;
       for (std::size_t metric = 0; metric < metrics().size(); ++metric) {
         Estimate& estimate = row.values.estimates[metric];
         if (!estimate.value || !is_paired(metric, sheet.bit)) {
           continue;
         }
         const Formula& formula = formulas()[metric];
-        const auto parts =
-            found.find({row.cell, row.values.name, std::string(metrics()[metric].name)});
+        const auto parts = found.find({row.cell, name, std::string(metrics()[metric].name)});
         if (parts != found.end()) {
           estimate.parts = parts->second;
         } else if (estimate.value == (formula.counts_the_others ? 1 : 0)) {
@@ -192,7 +194,8 @@ StoredResults read_result_folder(const std::filesystem::path& folder) {
   const std::filesystem::path scenario = folder / "scenario.yaml";
   StoredResults stored{{read_sheet(folder / "summary.csv", Metric::kSummary, ""),
                         read_sheet(folder / "tiers.csv", Metric::kTiers, "tier"),
-                        read_sheet(folder / "tables.csv", Metric::kTables, "tables")},
+                        read_sheet(folder / "tables.csv", Metric::kTables, "tables"),
+                        read_sheet(folder / "streams.csv", Metric::kTables, "stream")},
                        std::filesystem::exists(scenario) ? read_yaml(scenario) : Setting()};
   resolve_paths(stored.scenario, folder);
   if (std::filesystem::exists(folder / "pairs.csv")) {
@@ -208,15 +211,13 @@ void take_pairs(StoredResults& stored, const Results& run) {
     for (std::size_t axis = 0; axis < run.axes.size(); ++axis) {
       labels[run.axes[axis]] = cell.point[axis];
     }
-    const auto take = [&](const Row& row) {
+    for_each_paired_row(cell, [&](const std::string& name, const Row& row) {
       for (std::size_t metric = 0; metric < row.estimates.size(); ++metric) {
         if (const std::vector<float>& parts = row.estimates[metric].parts; !parts.empty()) {
-          found[{labels, row.name, std::string(metrics()[metric].name)}] = parts;
+          found[{labels, name, std::string(metrics()[metric].name)}] = parts;
         }
       }
-    };
-    take(cell.summary);
-    std::ranges::for_each(cell.tables, take);
+    });
   }
   attach_parts(stored, found);
 }

@@ -17,7 +17,7 @@ struct StoredRow {
   Labels cell;        // The policy, and the value of each swept path.
   std::string title;  // For people: "per-tier, read_delay=2s, tier files".
   bool overloaded = false;
-  Row values;  // Named after its tier or table group.
+  Row values;  // Named after its tier, table group or stream.
 };
 
 struct StoredSheet {
@@ -28,7 +28,7 @@ struct StoredSheet {
 };
 
 struct StoredResults {
-  std::vector<StoredSheet> sheets;  // The summary, tiers and tables. A missing file has no rows.
+  std::vector<StoredSheet> sheets;  // The summary comes first. A missing file has no rows.
   Setting scenario;                 // Empty without scenario.yaml.
   bool has_pairs = false;           // Whether the estimates have their parts, from pairs.csv.
 };

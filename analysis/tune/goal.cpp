@@ -11,6 +11,13 @@
 #include "experiment/statistics/metrics.h"
 
 namespace lakesim {
+namespace {
+
+std::string without_stream_mark(const std::string& name) {
+  return name.substr(name.starts_with(kStreamMark) ? kStreamMark.size() : 0);
+}
+
+}  // namespace
 
 Target Target::parse(std::string_view text) {
   const auto trimmed = [](std::string_view part) {
@@ -33,15 +40,35 @@ std::string Target::name() const {
   return fmt::format("{}{}", group ? *group + ":" : "", declared().name);
 }
 
+void Target::require_among(const std::vector<std::string>& groups,
+                           const std::vector<std::string>& streams) const {
+  if (!group || std::ranges::count(groups, *group) > 0) {
+    return;
+  }
+  std::vector<std::string> names = streams;
+  if (!group->starts_with(kStreamMark)) {
+    names.insert(names.end(), groups.begin(), groups.end());
+  }
+  Reference{without_stream_mark(*group)}.index_in(names, "table group or stream");
+  if (!is_measured_by_stream(metric)) {
+    throw InputError(fmt::format("{} is not measured by stream", declared().name));
+  }
+}
+
 const Row& Target::row_in(const Cell& cell) const {
-  return group ? *std::ranges::find(cell.tables, *group, &Row::name) : cell.summary;
+  if (!group) {
+    return cell.summary;
+  }
+  const auto row = std::ranges::find(cell.tables, *group, &Row::name);
+  return row != cell.tables.end()
+             ? *row
+             : *std::ranges::find(cell.streams, without_stream_mark(*group), &Row::name);
 }
 
 std::optional<double> Target::value_in(const Cell& cell) const {
   const Row& row = row_in(cell);
-  const std::string_view name = declared().name;
-  const bool has_no_age = (name.starts_with("staleness_") && row["stale_lookup_rate"].value == 0) ||
-                          (name.starts_with("data_age_") && row["stale_query_rate"].value == 0);
+  const std::string_view rate = gatings()[metric].age_of;
+  const bool has_no_age = !rate.empty() && row[rate].value == 0;
   return has_no_age ? 0 : row.estimates[metric].value;
 }
 

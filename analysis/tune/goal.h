@@ -10,9 +10,11 @@
 
 namespace lakesim {
 
-// A metric of the summary, or of one table group.
+// A metric of the summary, or of one table group or stream.
 struct Target {
   std::size_t metric = 0;
+
+  // The name of a table group or else of a stream. `stream:NAME` always means the stream.
   std::optional<std::string> group;
 
   // `METRIC` or `GROUP:METRIC`. Throws InputError.
@@ -21,7 +23,11 @@ struct Target {
   const Metric& declared() const { return metrics()[metric]; }
   std::string name() const;
 
-  // The group must be one of the cell's.
+  // Throws InputError unless `group` is among these, and the metric is measured for it.
+  void require_among(const std::vector<std::string>& groups,
+                     const std::vector<std::string>& streams) const;
+
+  // The group or stream must be one of the cell's.
   const Row& row_in(const Cell& cell) const;
 
   // Nothing if the run was overloaded, or cannot tell. With nothing stale, an age is 0.

@@ -12,7 +12,12 @@ namespace {
 
 Cell predicted_cell(const Model& model) {
   Prediction prediction = predict(model, Demand(model), 0);
-  return {.summary = std::move(prediction.summary), .tables = std::move(prediction.tables)};
+  Cell cell{.summary = std::move(prediction.summary), .tables = std::move(prediction.tables)};
+  for (const std::string& name :
+       model.workload.streams().names()) {  // Theory says nothing of these.
+    cell.streams.push_back({name, std::vector<Estimate>(metrics().size())});
+  }
+  return cell;
 }
 
 std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& goal,
@@ -61,7 +66,7 @@ std::vector<Choice> starting_choices(const SearchSpace& space, const Goal& goal,
   }
   // No answer is older than the longest TTL, so one at `fresh_within` is never too stale.
   std::vector<double> ttls{0, 60, 900};
-  Duration freshest = kNever;
+  Duration freshest = start.model.workload.streams().tightest_fresh_within();
   for (const Catalog::Group& group : start.model.workload.catalog().groups()) {
     freshest = std::min(freshest, group.settings.fresh_within);
   }

@@ -130,23 +130,21 @@ class Tuner {
   }
 
  private:
-  // Also checks that the goal's groups exist, and that the workload can tell its metrics.
+  // Also checks that the goal's groups and streams exist, and that the workload can tell its
+  // metrics.
   std::vector<Bound> guards() const {
-    const Catalog& catalog = start_.model.workload.catalog();
+    std::vector<std::string> groups;
+    for (const Catalog::Group& group : start_.model.workload.catalog().groups()) {
+      groups.push_back(group.settings.name);
+    }
     for (const Target& target : targets()) {
-      if (target.group) {
-        catalog.group_named({*target.group});
-      }
+      target.require_among(groups, start_.model.workload.streams().names());
       if ((formulas()[target.metric].needs & Formula::kWrites) != 0 && !has_writes(start_.model)) {
         throw InputError(
             fmt::format("{} cannot be tuned for: the workload has no writes, so nothing can go "
                         "wrong. Add `writes` to the scenario, or replay a log of writes",
                         target.declared().name));
       }
-    }
-    std::vector<std::string> groups;
-    for (const Catalog::Group& group : catalog.groups()) {
-      groups.push_back(group.settings.name);
     }
     return start_.model.workload.knows_writes() ? guards_for(request_->goal, groups)
                                                 : std::vector<Bound>();

@@ -101,7 +101,7 @@ Command tune_command() {
       .summary = "Find the best settings of a policy under bounds, in your engine's own syntax",
       .flags = with_common_flags(
           {{"policy", "NAME", "the policy to start from (default: the only one)"},
-           {"minimize", "METRIC", "a column of summary.csv, or GROUP:METRIC for a table group"},
+           {"minimize", "METRIC", "a column of summary.csv, or NAME:METRIC for a group or stream"},
            {"maximize", "METRIC", "the same, to be made large"},
            {"require", "BOUND", "such as 'acceptable_rate>=0.99' or 'facts:data_age_p99_s<=1h'",
             true},

@@ -47,6 +47,9 @@ void require_only_key_settings(const Scenario& scenario) {
     if (expectation.tables) {
       throw InputError(expectation.tables->location, "a key trace has no tables");
     }
+    if (expectation.stream) {
+      throw InputError(expectation.stream->location, "a key trace has no streams");
+    }
   }
 }
 

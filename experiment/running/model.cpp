@@ -58,7 +58,8 @@ void require_finite_work(const Model& model) {
 Model::Model(const Scenario& scenario, Inputs& inputs)
     : scenario(&scenario),
       workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes,
-               inputs.trace_of(scenario), scenario.replay, scenario.duration.has_value()),
+               inputs.trace_of(scenario), scenario.replay, scenario.duration.has_value(),
+               scenario.streams),
       period(period_of(scenario, workload)) {
   if (scenario.queries.empty() && workload.trace()->facts().queries == 0) {
     throw InputError(
@@ -71,6 +72,9 @@ Model::Model(const Scenario& scenario, Inputs& inputs)
   for (const Expectation& expectation : scenario.expect) {
     if (expectation.tables) {
       workload.catalog().group_named(*expectation.tables);
+    }
+    if (expectation.stream) {
+      expectation.stream->index_in(workload.streams().names(), "stream");
     }
     if (expectation.tier) {
       expectation.tier->index_in(Codec<Tier>::shape().words, "tier");

@@ -63,10 +63,11 @@ void serialize(Archive& archive, Incident& incident) {
 
 template <class Archive>
 void serialize(Archive& archive, RunResult& run) {
-  auto& [overloaded, knows, period, total, tiers, groups, timeline, incidents] = run;
+  auto& [overloaded, knows, period, total, tiers, groups, streams, timeline, incidents] = run;
   auto& [start, length, includes_end] = period;
   archive_whole(archive, knows);
-  archive(overloaded, start, length, includes_end, total, tiers, groups, timeline, incidents);
+  archive(overloaded, start, length, includes_end, total, tiers, groups, streams, timeline,
+          incidents);
 }
 
 template <class Archive>

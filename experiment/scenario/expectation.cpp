@@ -65,6 +65,7 @@ void Expectation::declare(Options& options) {
   options.add("policy", policy, "The policy. The default is every one.");
   options.add("tier", tier, "Takes the value from this tier's row of `tiers.csv`.");
   options.add("tables", tables, "Takes the value from this group's row of `tables.csv`.");
+  options.add("stream", stream, "Takes the value from this stream's row of `streams.csv`.");
   options.add("at", at, "Swept paths and their values. The default is every sweep point.");
   options.add("metric", metric, "A column of the results.").required();
   options.add("min", min,
@@ -78,11 +79,14 @@ void Expectation::check() const {
   if (near.has_value() != within.has_value() || !(min || max || near) || (near && (min || max))) {
     throw InputError("give min, max or both; or else near and within");
   }
-  if (tier && tables) {
-    throw InputError("give tier or tables, not both");
+  if ((tier && tables) || (stream && (tier || tables))) {
+    throw InputError("give only one of tier, tables and stream");
   }
   require_map(at);
   const Metric& declared = metrics()[column_named(metric.name).metric];
+  if (stream && !is_measured_by_stream(column_named(metric.name).metric)) {
+    throw InputError(fmt::format("{} is not measured by stream", declared.name));
+  }
   const unsigned file = tier ? Metric::kTiers : tables ? Metric::kTables : Metric::kSummary;
   if ((declared.files & file) == 0) {
     throw InputError(fmt::format("{} {}", declared.name,
@@ -127,6 +131,7 @@ std::vector<Verdict> Expectation::judge(const Results& results) const {
     }
     const Row& row = tier     ? row_named(cell.tiers, *tier, "tier")
                      : tables ? row_named(cell.tables, *tables, "table group")
+                     : stream ? row_named(cell.streams, *stream, "stream")
                               : cell.summary;
     const std::optional<double> value = row.column(metric.name);
     std::string subject = cell.policy + (row.name.empty() ? "" : ", " + row.name);

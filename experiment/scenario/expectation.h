@@ -20,6 +20,7 @@ struct Expectation {
   std::optional<Reference> policy;
   std::optional<Reference> tier;
   std::optional<Reference> tables;
+  std::optional<Reference> stream;
   Setting at;
   Reference metric;
   std::optional<std::string> min;

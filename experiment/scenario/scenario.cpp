@@ -43,6 +43,9 @@ void Scenario::declare(Options& options) {
   options.add("writes", writes, "Named streams of writes.");
   options.add("replay", replay,
               "Logs that replace or join the streams, merged by time; or a key trace.");
+  options.add("streams", streams,
+              "Options for the logs' streams, by their names in `streams.csv`: `{etl: "
+              "{fresh_within: 0s}}`.");
   platform.declare(options);
   options.add("policies", policies, "Named cache policies, compared in this order.")
       .required()

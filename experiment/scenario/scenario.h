@@ -14,6 +14,7 @@
 #include "sim/key_traces/warmup.h"
 #include "sim/platform.h"
 #include "workloads/log_file.h"
+#include "workloads/stream_set.h"
 #include "workloads/synthetic/streams.h"
 #include "workloads/table_group.h"
 
@@ -36,6 +37,7 @@ struct Scenario {
   Named<QueryStream> queries;
   Named<WriteStream> writes;
   std::vector<LogFile> replay;
+  Named<StreamSettings> streams;
   Platform platform;
   Named<Policy> policies;
   std::optional<Reference> baseline;

@@ -43,6 +43,7 @@ constexpr unsigned kQueries = Metric::kSummary | Metric::kTables;
 constexpr unsigned kOverTime = Metric::kTimeline;
 constexpr unsigned kLake = Formula::kLake;
 constexpr unsigned kWrites = Formula::kLake | Formula::kWrites;
+constexpr unsigned kWholeCache = Formula::kWholeCache;
 constexpr auto kPerSecond = sum_of<seconds>;
 
 // The gating that several metrics share.
@@ -106,16 +107,16 @@ std::vector<DeclaredMetric> of_lookups() {
        kStaleness},
       {{"entries_mean", "Mean entries", Unit::entries, neither, kAll | kOverTime,
         "Entries held, averaged over time, per node."},
-       {0, sum_of<entry_seconds>, kPerSecond}},
+       {kWholeCache, sum_of<entry_seconds>, kPerSecond}},
       {{"entries_peak", "Peak entries", Unit::entries, neither, kAll,
         "The most entries that a node held."},
-       {.of_scope = peak_of<&Scope::peak_entries>}},
+       {.needs = kWholeCache, .of_scope = peak_of<&Scope::peak_entries>}},
       {{"memory_mean_bytes", "Mean memory", Unit::bytes, lower, kAll | kOverTime,
         "Memory held, averaged over time, per node.", true},
-       {Formula::kSizes, sum_of<byte_seconds>, kPerSecond}},
+       {Formula::kSizes | kWholeCache, sum_of<byte_seconds>, kPerSecond}},
       {{"memory_peak_bytes", "Peak memory", Unit::bytes, lower, kAll,
         "The most memory that a node held, after evictions."},
-       {.needs = Formula::kSizes, .of_scope = peak_of<&Scope::peak_bytes>},
+       {.needs = Formula::kSizes | kWholeCache, .of_scope = peak_of<&Scope::peak_bytes>},
        {.proxies = {"memory_mean_bytes"}, .jump_factor = 1.5}},
   };
 }
@@ -144,7 +145,9 @@ std::vector<DeclaredMetric> of_queries() {
        {kWrites, sum_of<failed>, queries_in, nullptr, Risk::failed},
        kDamage},
       {{"acceptable_rate", "Acceptable", Unit::fraction, higher, kQueries | kOverTime,
-        "Queries that were correct, or stale by no more than their tables' `fresh_within`.", true},
+        "Queries that were correct, or stale by no more than their tables' and stream's "
+        "`fresh_within`.",
+        true},
        {kWrites, sum_of<acceptable>, queries_in, nullptr, Risk::unacceptable, true},
        {.paired_by_group = true, .usual_cause = "stale_lookup_rate"}},
       {{"call_failed_rate", "Failed on a call", Unit::fraction, lower, kQueries,
@@ -231,7 +234,7 @@ std::vector<DeclaredMetric> of_load() {
        {kLake, sum_of<list_calls>, kPerSecond}},
       {{"refresh_calls_per_s", "Background load", Unit::per_second, lower, kAll,
         "Those of the metastore and LIST calls that are refreshes or event polls."},
-       {kLake, sum_of<refresh_calls>, kPerSecond},
+       {kLake | kWholeCache, sum_of<refresh_calls>, kPerSecond},
        {.proxies = kLoads, .jump_factor = 2, .jump_margin = 0.01}},
       {{"refused_calls_per_s", "Refused calls", Unit::per_second, lower, kAll | kOverTime,
         "Calls that were throttled, timed out or met an outage."},
@@ -239,14 +242,14 @@ std::vector<DeclaredMetric> of_load() {
        {.proxies = {"failed_rate", "metastore_calls_per_s", "planning_mean_s"}}},
       {{"remedy_requests_per_s", "Remedy requests", Unit::per_second, lower, kQueries,
         "Object store requests for completion markers, staging copies and length checks."},
-       {kLake, sum_of<remedy_requests>, kPerSecond},
+       {kLake | kWholeCache, sum_of<remedy_requests>, kPerSecond},
        {.proxies = {"cost_usd_per_month"}, .jump_factor = 2, .jump_margin = 0.01}},
       {{"cost_usd_per_month", "Request cost", Unit::dollars, lower, kAll,
         "What the metastore, LIST and remedy requests cost in 730 hours, with no free tier. "
         "Reading "
         "the data itself is left out.",
         true},
-       {kLake, sum_of<dollars>, months_in}},
+       {kLake | kWholeCache, sum_of<dollars>, months_in}},
   };
 }
 
@@ -287,6 +290,11 @@ std::span<const Metric> metrics() { return metric_table().metrics; }
 std::span<const Formula> formulas() { return metric_table().formulas; }
 
 std::span<const Gating> gatings() { return metric_table().gatings; }
+
+bool is_measured_by_stream(std::size_t metric) {
+  return (metrics()[metric].files & Metric::kTables) != 0 &&
+         (formulas()[metric].needs & Formula::kWholeCache) == 0;
+}
 
 bool is_paired(std::size_t metric, unsigned file) {
   const Gating& gating = gatings()[metric];

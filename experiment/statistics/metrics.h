@@ -18,6 +18,7 @@ struct Formula {
   static constexpr unsigned kWrites = 4;
   static constexpr unsigned kBackwards = 8;
   static constexpr unsigned kWorkers = 16;
+  static constexpr unsigned kWholeCache = 32;  // It is not split by stream.
   unsigned needs = 0;
 
   // A total, or with `per` a ratio of totals;
@@ -36,7 +37,7 @@ struct Formula {
 // How `lakesim diff` treats a metric. One that has an interval needs none of this.
 struct Gating {
   bool always = false;           // It is gated even if --metrics does not name it.
-  bool paired_by_group = false;  // Each table group's value is paired, and not only the summary's.
+  bool paired_by_group = false;  // It is paired for each table group and stream too.
 
   // A metric that is the usual cause of this one. If that is clearly worse, then weaker evidence
   // from the pairs is enough for this one.
@@ -61,6 +62,9 @@ struct Gating {
 // Both are in the order of metrics().
 std::span<const Formula> formulas();
 std::span<const Gating> gatings();
+
+// Whether streams.csv has values in the metric's column.
+bool is_measured_by_stream(std::size_t metric);
 
 // Whether the rows of `file`, one of Metric's bits, keep Estimate::parts for the metric.
 bool is_paired(std::size_t metric, unsigned file);

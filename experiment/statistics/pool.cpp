@@ -20,7 +20,7 @@ struct Batches {
 
 std::vector<const Scope*> scopes_of(const RunResult& run) {
   std::vector<const Scope*> scopes{&run.total};
-  for (const auto* list : {&run.tiers, &run.groups}) {
+  for (const auto* list : {&run.tiers, &run.groups, &run.streams}) {
     for (const Scope& scope : *list) {
       scopes.push_back(&scope);
     }
@@ -140,6 +140,15 @@ Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunR
   return row;
 }
 
+Row as_stream_row(Row row) {
+  for (std::size_t metric = 0; metric < metrics().size(); ++metric) {
+    if (!is_measured_by_stream(metric)) {
+      row.estimates[metric] = {};
+    }
+  }
+  return row;
+}
+
 std::vector<std::optional<double>> timeline_row_of(const TimelineBin& bin, const RunResult& run) {
   const Scope peaks{.peak_calls_per_second = bin.peak_calls_per_second,
                     .peak_queue = bin.peak_queue};
@@ -185,8 +194,10 @@ Cell ReplicationPool::estimate(bool independent) const {
       cell.summary = row_of(*scopes[i], batches, Metric::kSummary, pooled_);
     } else if (i <= pooled_.tiers.size()) {
       cell.tiers.push_back(row_of(*scopes[i], batches, Metric::kTiers, pooled_));
-    } else {
+    } else if (i <= pooled_.tiers.size() + pooled_.groups.size()) {
       cell.tables.push_back(row_of(*scopes[i], batches, Metric::kTables, pooled_));
+    } else {
+      cell.streams.push_back(as_stream_row(row_of(*scopes[i], batches, Metric::kTables, pooled_)));
     }
   }
   for (const TimelineBin& bin : pooled_.timeline) {

@@ -22,7 +22,7 @@ class ReplicationPool {
 
  private:
   RunResult pooled_;
-  std::vector<std::vector<Tally>> totals_;  // By run; then everything, each tier, each group.
+  std::vector<std::vector<Tally>> totals_;  // By run; then everything, each tier, group and stream.
 };
 
 }  // namespace lakesim

@@ -86,8 +86,11 @@ std::string as_sentence(std::string clause) {
 std::string badly_served_clause(const Cell& cell) {
   std::vector<std::string> groups;
   for (const Row* group : badly_served_groups(cell)) {
-    groups.push_back(fmt::format("{} of {} on {}", percent(*(*group)["acceptable_rate"].value),
-                                 groups.empty() ? "the queries" : "those", quote(group->name)));
+    const bool is_stream =
+        std::ranges::any_of(cell.streams, [&](const Row& stream) { return &stream == group; });
+    groups.push_back(fmt::format("{} of {} {} {}", percent(*(*group)["acceptable_rate"].value),
+                                 groups.empty() ? "the queries" : "those",
+                                 is_stream ? "from" : "on", quote(group->name)));
   }
   return fmt::format("{}{} are acceptable", groups.front().starts_with("0%") ? "" : "only ",
                      in_a_list(groups));

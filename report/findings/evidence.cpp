@@ -55,6 +55,22 @@ std::vector<const Row*> badly_served_groups(const Cell& cell) {
       groups.push_back(&group);
     }
   }
+  // A stream is named only if neither the groups nor the overall figure show how bad it is.
+  constexpr double kFewestQueries = 20;
+  const auto unacceptable = [](const Row& row) {
+    return 1 - row["acceptable_rate"].value.value_or(1);
+  };
+  double known = unacceptable(cell.summary);
+  for (const Row* group : groups) {
+    known = std::max(known, unacceptable(*group));
+  }
+  for (const Row& stream : cell.streams) {
+    const std::optional<Interval>& acceptable = stream["acceptable_rate"].interval;
+    if (acceptable && acceptable->high < kAcceptableEnough &&
+        stream["queries"].value >= kFewestQueries && unacceptable(stream) > 2 * known) {
+      groups.push_back(&stream);
+    }
+  }
   std::ranges::stable_sort(groups, {},
                            [](const Row* group) { return *(*group)["acceptable_rate"].value; });
   return groups;

@@ -37,7 +37,7 @@ bool is_still_ageing(const Cell& cell);
 // The least share of acceptable queries that the run leaves plausible. Requires that it is known.
 double least_acceptable(const Cell& cell);
 
-// The table groups in which clearly too few queries are acceptable, the worst first.
+// The table groups and streams in which clearly too few queries are acceptable, the worst first.
 std::vector<const Row*> badly_served_groups(const Cell& cell);
 
 }  // namespace lakesim

@@ -26,7 +26,7 @@ PageFigures write_plots(const SweepGrid& grid, const Cell& focus,
 }  // namespace
 
 std::vector<std::string> result_file_names() {
-  return {"summary.csv",     "tiers.csv", "tables.csv",    "timeline.csv",
+  return {"summary.csv",     "tiers.csv", "tables.csv",    "streams.csv", "timeline.csv",
           "differences.csv", "pairs.csv", "scenario.yaml", "report.html"};
 }
 

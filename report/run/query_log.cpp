@@ -20,7 +20,7 @@ constexpr int kUnknownException = 1002;
 Json profile_events(const QueryReport& query) {
   Json counters = Json::object({{"Query", 1}, {"SelectQuery", 1}});
   for (const LoggedTierNames& names : kLoggedTierNames) {
-    const auto& [hits, misses, expired] = query.lookups[names.tier];
+    const auto& [hits, misses, expired, bypassed] = query.lookups[names.tier];
     for (const auto& [suffix, count] :
          {std::pair("Hits", hits), std::pair("Misses", misses), std::pair("Expired", expired)}) {
       if (count > 0) {

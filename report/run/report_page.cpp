@@ -135,12 +135,14 @@ std::string details_html(const SweepGrid& grid, const Cell& focus) {
       "By tier", html_table(parts_table(grid, cells, &Cell::tiers,
                                         {"lookups", "hit_rate", "stale_lookup_rate",
                                          "staleness_p99_s", "memory_peak_bytes", "entries_peak"})));
-  if (focus.tables.size() > 1 && focus.tables.size() <= kMostPageRows) {
-    html +=
-        folded("By table group",
-               html_table(parts_table(grid, cells, &Cell::tables,
-                                      {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
-                                       "short_read_rate", "failed_rate", "data_age_max_s"})));
+  for (const auto& [title, parts] :
+       {std::pair{"By table group", &Cell::tables}, {"By stream", &Cell::streams}}) {
+    if ((focus.*parts).size() > 1 && (focus.*parts).size() <= kMostPageRows) {
+      html += folded(title, html_table(parts_table(
+                                grid, cells, parts,
+                                {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
+                                 "short_read_rate", "failed_rate", "data_age_max_s"})));
+    }
   }
   if (std::ranges::any_of(cells,
                           [](const Cell* cell) { return silent_loss(cell->summary) > 0.0; })) {

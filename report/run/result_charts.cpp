@@ -250,6 +250,11 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
                       "Unacceptable queries by table group", kOnIntervals},
                      all, &Cell::tables, kInverted));
   }
+  if (focus.streams.size() > 1 && focus.streams.size() <= 8) {
+    add(bars_by_part({Chart::Kind::bar, "unacceptable-by-stream", "Unacceptable queries by stream",
+                      kOnIntervals},
+                     all, &Cell::streams, kInverted));
+  }
   add(staleness_distribution(all));
   add(over_time(all, "metastore_calls_per_s", "metastore-load", "Metastore load over time"));
   add(over_time(all, "memory_mean_bytes", "memory", "Memory per node over time"));

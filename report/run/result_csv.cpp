@@ -122,25 +122,21 @@ std::string differences_csv(const Results& results) {
 // Empty if there is nothing to pair. A metric whose parts are all zero has no record.
 std::string pairs_csv(const Results& results) {
   std::string records;
-  const auto add_row = [&](const Cell& cell, const Row& row) {
-    for (std::size_t i = 0; i < row.estimates.size(); ++i) {
-      const std::vector<float>& parts = row.estimates[i].parts;
-      if (std::ranges::any_of(parts, [](float part) { return part != 0; })) {
-        CsvFields fields = leading_fields(cell.policy, cell.point);
-        fields.insert(fields.end(), {spreadsheet_text(row.name), std::string(metrics()[i].name),
-                                     fmt::format("{}", fmt::join(parts, " "))});
-        records += csv_record(fields);
-      }
-    }
-  };
   for (const Cell& cell : results.cells) {
-    add_row(cell, cell.summary);
-    for (const Row& group : cell.tables) {
-      add_row(cell, group);
-    }
+    for_each_paired_row(cell, [&](const std::string& name, const Row& row) {
+      for (std::size_t i = 0; i < row.estimates.size(); ++i) {
+        const std::vector<float>& parts = row.estimates[i].parts;
+        if (std::ranges::any_of(parts, [](float part) { return part != 0; })) {
+          CsvFields fields = leading_fields(cell.policy, cell.point);
+          fields.insert(fields.end(), {spreadsheet_text(name), std::string(metrics()[i].name),
+                                       fmt::format("{}", fmt::join(parts, " "))});
+          records += csv_record(fields);
+        }
+      }
+    });
   }
   CsvFields header = leading_fields("policy", results.axes);
-  header.insert(header.end(), {"tables", "metric", "parts"});
+  header.insert(header.end(), {"row", "metric", "parts"});
   return records.empty() ? "" : csv_record(header) + records;
 }
 
@@ -159,6 +155,10 @@ void write_result_csv(const Results& results, const std::filesystem::path& folde
   write_file(folder / "tiers.csv", estimates_csv(results, Metric::kTiers, "tier", &Cell::tiers));
   write_file(folder / "tables.csv",
              estimates_csv(results, Metric::kTables, "tables", &Cell::tables));
+  if (!results.cells.front().streams.empty()) {
+    write_file(folder / "streams.csv",
+               estimates_csv(results, Metric::kTables, "stream", &Cell::streams));
+  }
   if (std::ranges::any_of(results.cells, [](const Cell& cell) { return !cell.timeline.empty(); })) {
     write_file(folder / "timeline.csv", timeline_csv(results));
   }

@@ -173,7 +173,7 @@ TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<
                       MetricList shown) {
   shown = with_values(cells, shown);
   CellRows rows(grid, cells);
-  rows.add_label(parts == &Cell::tiers ? "Tier" : "Tables");
+  rows.add_label(parts == &Cell::tiers ? "Tier" : parts == &Cell::streams ? "Stream" : "Tables");
   rows.add_headings(shown);
   for (const Cell* cell : cells) {
     for (const Row& part : cell->*parts) {

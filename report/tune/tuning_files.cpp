@@ -131,8 +131,8 @@ Chart frontier_chart(const Tuning& tuning) {
 }  // namespace
 
 std::vector<std::string> tuning_file_names() {
-  return {"best.yaml",       "settings.txt", "frontier.csv", "trials.csv",
-          "sensitivity.csv", "summary.csv",  "tiers.csv",    "tables.csv"};
+  return {"best.yaml",   "settings.txt", "frontier.csv", "trials.csv",  "sensitivity.csv",
+          "summary.csv", "tiers.csv",    "tables.csv",   "streams.csv", "pairs.csv"};
 }
 
 void write_tuning(const Tuning& tuning, const std::filesystem::path& folder, bool plots,

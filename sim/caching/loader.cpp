@@ -143,8 +143,12 @@ void Loader::attempt(Load& load) {
   }
   ++load.attempts;
   Service& service = world_->service_for(load.terms.tier);
+  const LoadTerms& terms = load.terms;
+  Tally* of_stream = terms.stream && terms.bin && !terms.in_background
+                         ? &world_->recorder.stream_tally(*terms.stream, *terms.bin)
+                         : nullptr;
   if (world_->call(service, *this, ticket_of(load), size_of(load), tally_of(load),
-                   load.terms.in_background)) {
+                   terms.in_background, of_stream)) {
     world_->kernel.schedule<&Loader::on_timeout>(world_->kernel.now() + service.settings().timeout,
                                                  Phase::completion, this, ticket_of(load));
   } else {

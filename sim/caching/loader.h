@@ -27,8 +27,9 @@ struct LoadTerms {
   Tier tier = Tier::schema;
   bool cached = true;
   bool in_background = false;
-  Bin bin;                      // Of the query that asked; a background load goes by the clock.
-  std::optional<Duration> ttl;  // In place of the policy's.
+  Bin bin;  // Of the query that asked; a background load goes by the clock.
+  std::optional<std::uint32_t> stream;  // Of the query that asked.
+  std::optional<Duration> ttl;          // In place of the policy's.
 };
 
 struct Load {

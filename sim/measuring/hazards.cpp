@@ -26,14 +26,16 @@ void add_read_hazards(Hazards& hazards, const WriteReach& writes, const ReaderSe
       writes.deletes_files || (meets_new_version && trips_on_new_version);
 }
 
-// Whether a stale answer can be older than the group's `fresh_within`. An entry's age is bounded by
+// Whether a stale answer can be older than `fresh_within` allows. An entry's age is bounded by
 // its TTL plus the time that its load took, so the TTL must be well within the limit to rule it
 // out.
 bool can_be_too_stale(const World& world, std::uint32_t group) {
   const Duration horizon = std::min(world.staleness_horizon[group], kLongest);
   const Duration slow_load = std::max<Duration>(horizon, std::chrono::minutes(1));
   return horizon == kLongest ||
-         horizon + slow_load > world.workload.catalog().groups()[group].settings.fresh_within;
+         horizon + slow_load >
+             std::min(world.workload.catalog().groups()[group].settings.fresh_within,
+                      world.workload.streams().tightest_fresh_within());
 }
 
 Hazards hazards_of_group(const World& world, std::uint32_t group) {

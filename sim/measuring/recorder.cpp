@@ -29,25 +29,33 @@ void raise_to(double& peak, double level) { peak = std::max(peak, level); }
 
 }  // namespace
 
-Recorder::Recorder(const Period& period, const Catalog& catalog, const Kernel& kernel)
+Recorder::Recorder(const Period& period, const Workload& workload, const Kernel& kernel)
     : kernel_(&kernel),
       result_{.period = period, .timeline = std::vector<TimelineBin>(Period::kBins)},
-      tier_cells_(catalog.groups().size()),
-      group_cells_(catalog.groups().size()),
-      group_queries_(catalog.groups().size()),
-      is_joined_(catalog.groups().size()),
-      clusters_(scope_of_group(catalog.groups().size())) {
+      tier_cells_(workload.catalog().groups().size()),
+      group_cells_(workload.catalog().groups().size()),
+      group_queries_(workload.catalog().groups().size()),
+      is_joined_(workload.catalog().groups().size()),
+      stream_cells_(workload.streams().all().size()),
+      stream_reads_(stream_cells_.size(), std::vector<double>(group_cells_.size())),
+      clusters_(scope_of_group(group_cells_.size()) + stream_cells_.size()) {
   for (const Tier tier : all_of<Tier>()) {
     result_.tiers.push_back({.name = std::string(name_of(tier))});
   }
-  for (const Catalog::Group& group : catalog.groups()) {
+  for (const Catalog::Group& group : workload.catalog().groups()) {
     result_.groups.push_back({.name = group.settings.name});
+  }
+  for (const StreamSet::Stream& stream : workload.streams().all()) {
+    result_.streams.push_back({.name = stream.name});
   }
 }
 
 Scope& Recorder::scope(std::size_t index) {
   if (index == kEverything) {
     return result_.total;
+  }
+  if (index >= scope_of_stream(0)) {
+    return result_.streams[index - scope_of_stream(0)];
   }
   return index < scope_of_group(0) ? result_.tiers[index - 1]
                                    : result_.groups[index - scope_of_group(0)];
@@ -61,20 +69,32 @@ Recorder::TableUse& Recorder::use_of(const Table& table) {
   return uses_[table.key];
 }
 
-void Recorder::stale_lookup(std::uint32_t group, Tier tier, int bin, Duration staleness,
-                            std::uint64_t incident) {
-  Tally& counts = tally(group, tier, bin);
-  ++counts[Count::stale_lookups];
-  counts[Count::staleness_seconds] += to_seconds(staleness);
-  cell(group, tier).staleness.add(staleness);
-  for (const std::size_t index : {kEverything, scope_of(tier), scope_of_group(group)}) {
+void Recorder::stale_lookup(std::uint32_t stream, std::uint32_t group, Tier tier, int bin,
+                            Duration staleness, std::uint64_t incident) {
+  for (Cell* counted : {&cell(group, tier), &stream_cells_[stream]}) {
+    Tally& counts = counted->at(bin);
+    ++counts[Count::stale_lookups];
+    counts[Count::staleness_seconds] += to_seconds(staleness);
+    counted->staleness.add(staleness);
+  }
+  for (const std::size_t index :
+       {kEverything, scope_of(tier), scope_of_group(group), scope_of_stream(stream)}) {
     clusters_[index][Risk::stale_lookup].add(incident);
   }
 }
 
-void Recorder::query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure) {
-  const std::size_t index = group ? scope_of_group(*group) : kEverything;
-  Tally& counts = group ? group_queries_[*group].at(bin) : overall_.at(bin);
+void Recorder::query(std::uint32_t stream, int bin, const QueryMeasure& measure) {
+  count_query(kEverything, overall_.at(bin), measure);
+  count_query(scope_of_stream(stream), stream_tally(stream, bin), measure);
+}
+
+void Recorder::query_of_group(std::uint32_t stream, std::uint32_t group, int bin,
+                              const QueryMeasure& measure) {
+  ++stream_reads_[stream][group];
+  count_query(scope_of_group(group), group_queries_[group].at(bin), measure);
+}
+
+void Recorder::count_query(std::size_t index, Tally& counts, const QueryMeasure& measure) {
   ++counts[count_from(Count::correct, measure.outcome)];
   counts[Count::acceptable] += measure.acceptable ? 1 : 0;
   if (measure.went_backwards) {
@@ -176,6 +196,9 @@ void Recorder::fold_tallies() {
     scope(index).blocks = blocks_of(lengths);
   }
   add(overall_, {kEverything});
+  for (std::uint32_t stream = 0; stream < stream_cells_.size(); ++stream) {
+    add(stream_cells_[stream], {scope_of_stream(stream)});
+  }
   for (std::uint32_t group = 0; group < result_.groups.size(); ++group) {
     add(group_queries_[group], {scope_of_group(group)});
     add(group_cells_[group], {kEverything, scope_of_group(group)});
@@ -258,9 +281,25 @@ void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
   }
 }
 
+// A stream runs the risks of the groups that it reads, in proportion to its share of their queries.
+void Recorder::assess_stream_risks() {
+  for (std::uint32_t group = 0; group < result_.groups.size(); ++group) {
+    const double all = result_.groups[group].total().queries();
+    for (std::uint32_t stream = 0; stream < stream_reads_.size(); ++stream) {
+      const double own = stream_reads_[stream][group];
+      for (std::size_t risk = 0; risk < kRisks && own > 0; ++risk) {
+        Clusters part = result_.groups[group].risks.at(risk);
+        part.exposure *= (own / all) * (own / all);
+        result_.streams[stream].risks.at(risk) += part;
+      }
+    }
+  }
+}
+
 RunResult Recorder::finish(const std::vector<Hazards>& hazards) {
   fold_tallies();
   assess_risks(hazards);
+  assess_stream_risks();
   for (std::size_t index = 0; index < clusters_.size(); ++index) {
     for (std::size_t risk = 0; risk < kRisks; ++risk) {
       clusters_[index].at(risk).summarise(scope(index).risks.at(risk));

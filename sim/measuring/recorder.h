@@ -37,12 +37,12 @@ struct MemoryLevel {
 
 class Recorder {
  public:
-  // Scopes are numbered: everything, then the tiers, then the groups.
+  // Scopes are numbered: everything, then the tiers, the groups and the streams.
   static constexpr std::size_t kEverything = 0;
   static std::size_t scope_of(Tier tier) { return 1 + static_cast<std::size_t>(tier); }
   static std::size_t scope_of_group(std::uint32_t group) { return 1 + kTiers.size() + group; }
 
-  Recorder(const Period& period, const Catalog& catalog, const Kernel& kernel);
+  Recorder(const Period& period, const Workload& workload, const Kernel& kernel);
 
   // Called at each edge of the period, in order.
   void open_bin(int bin) { bin_ = bin; }
@@ -53,11 +53,16 @@ class Recorder {
   Tally& tally(std::uint32_t group, int bin) { return group_cells_[group].at(bin); }
   Tally& tally(int bin) { return overall_.at(bin); }
 
-  void stale_lookup(std::uint32_t group, Tier tier, int bin, Duration staleness,
-                    std::uint64_t incident);
+  // For what a stream's queries cause. It is counted in one of the tallies above as well.
+  Tally& stream_tally(std::uint32_t stream, int bin) { return stream_cells_[stream].at(bin); }
 
-  // A query is recorded once with no group, and once for each group that it reads.
-  void query(std::optional<std::uint32_t> group, int bin, const QueryMeasure& measure);
+  void stale_lookup(std::uint32_t stream, std::uint32_t group, Tier tier, int bin,
+                    Duration staleness, std::uint64_t incident);
+
+  // A query is recorded once as a whole, and once for each group that it reads.
+  void query(std::uint32_t stream, int bin, const QueryMeasure& measure);
+  void query_of_group(std::uint32_t stream, std::uint32_t group, int bin,
+                      const QueryMeasure& measure);
 
   // Notes that one query read both groups, so that a failure in either counts for both.
   void groups_joined(std::uint32_t first, std::uint32_t second) {
@@ -111,10 +116,15 @@ class Recorder {
   };
 
   Cell& cell(std::uint32_t group, Tier tier) { return tier_cells_[group][tier]; }
+  std::size_t scope_of_stream(std::uint32_t stream) const {
+    return scope_of_group(stream) + result_.groups.size();
+  }
   Scope& scope(std::size_t index);
+  void count_query(std::size_t index, Tally& counts, const QueryMeasure& measure);
   TableUse& use_of(const Table& table);
   void fold_tallies();
   void assess_risks(const std::vector<Hazards>& hazards);
+  void assess_stream_risks();
 
   const Kernel* kernel_;
   RunResult result_;
@@ -123,6 +133,8 @@ class Recorder {
   std::vector<Cell> group_cells_;
   std::vector<Cell> group_queries_;  // Apart, since a join counts once in all and in each group.
   std::vector<bool> is_joined_;      // By group.
+  std::vector<Cell> stream_cells_;
+  std::vector<std::vector<double>> stream_reads_;  // Queries, by stream and group.
   Cell overall_;
   std::vector<EnumArray<Risk, ClusterCounter, kRisks>> clusters_;  // By scope.
   std::vector<TableUse> uses_;                                     // By the table's key.

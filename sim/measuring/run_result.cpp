@@ -73,11 +73,10 @@ bool RunResult::has_incident(Outcome outcome, Cause cause) const {
 void RunResult::merge(const RunResult& other) {
   overloaded = overloaded || other.overloaded;
   total.merge(other.total);
-  for (std::size_t i = 0; i < tiers.size(); ++i) {
-    tiers[i].merge(other.tiers[i]);
-  }
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    groups[i].merge(other.groups[i]);
+  for (const auto scopes : {&RunResult::tiers, &RunResult::groups, &RunResult::streams}) {
+    for (std::size_t i = 0; i < (this->*scopes).size(); ++i) {
+      (this->*scopes)[i].merge((other.*scopes)[i]);
+    }
   }
   for (std::size_t i = 0; i < timeline.size(); ++i) {
     TimelineBin& bin = timeline[i];

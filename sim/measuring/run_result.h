@@ -124,7 +124,7 @@ struct Clusters {
 
 inline constexpr std::size_t kIncidentBuckets = 256;
 
-// The measurements of everything, of one tier, or of one table group.
+// The measurements of everything, of one tier, of one table group, or of one stream.
 struct Scope {
   std::string name;
   std::vector<Tally> blocks;  // Period::kBins / Period::kBinsPerBlock of them.
@@ -169,6 +169,7 @@ struct RunResult {
   Scope total;
   std::vector<Scope> tiers;
   std::vector<Scope> groups;
+  std::vector<Scope> streams;
   std::vector<TimelineBin> timeline;  // Period::kBins of them.
   std::vector<Incident> incidents;    // The first measured one of each outcome and cause.
 

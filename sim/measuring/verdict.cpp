@@ -50,7 +50,10 @@ QueryMeasure measure_of(const World& world, Query& query, std::optional<std::uin
       const Duration age = query.arrived_at - part.finding.written_at;
       const TableGroup& tables = world.workload.catalog().groups()[part.table->group].settings;
       measure.data_age = std::max(measure.data_age, age);
-      measure.acceptable = measure.acceptable && age <= tables.fresh_within;
+      measure.acceptable =
+          measure.acceptable &&
+          age <= std::min(tables.fresh_within,
+                          world.workload.streams().all()[query.stream].fresh_within);
     }
   }
   return measure;
@@ -96,7 +99,14 @@ Incident incident_from(const World& world, Query& query, const QueryMeasure& mea
 void record_query(World& world, Query& query) {
   Recorder& recorder = world.recorder;
   const QueryMeasure whole = measure_of(world, query, std::nullopt);
-  recorder.query(std::nullopt, *query.bin, whole);
+  recorder.query(query.stream, *query.bin, whole);
+  // A stream's results tell hits from other look-ups, but not one kind of miss from another.
+  Tally& of_stream = recorder.stream_tally(query.stream, *query.bin);
+  for (const LookupCounts& counts : query.lookups) {
+    of_stream[Count::hits] += static_cast<double>(counts.hits);
+    of_stream[Count::misses_cold] += static_cast<double>(counts.misses + counts.expired);
+    of_stream[Count::bypassed] += static_cast<double>(counts.bypassed);
+  }
   const std::span<QueryPart> parts = query.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::uint32_t group = parts[i].table->group;
@@ -108,8 +118,8 @@ void record_query(World& world, Query& query) {
     }
     if (std::ranges::none_of(parts.first(i),
                              [&](const QueryPart& each) { return each.table->group == group; })) {
-      recorder.query(group, *query.bin,
-                     parts.size() == 1 ? whole : measure_of(world, query, group));
+      recorder.query_of_group(query.stream, group, *query.bin,
+                              parts.size() == 1 ? whole : measure_of(world, query, group));
     }
   }
   if (recorder.wants_incident(whole.outcome, whole.cause)) {

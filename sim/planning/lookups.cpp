@@ -12,8 +12,12 @@ Lookups::Lookups(World& world, Loader& loader)
 LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) const {
   Table* table = query.storage[query.part].table;
   const CachingRule& rule = world_->rule(*table, tier);
-  LoadTerms terms{
-      .node = query.node, .table = table, .tier = tier, .cached = rule.enabled, .bin = query.bin};
+  LoadTerms terms{.node = query.node,
+                  .table = table,
+                  .tier = tier,
+                  .cached = rule.enabled,
+                  .bin = query.bin,
+                  .stream = query.stream};
   if (!world_->has_query_settings) {
     return terms;
   }
@@ -38,6 +42,7 @@ PendingLoads Lookups::look_up(Query& query, Tier tier, std::span<const LakeKey> 
     calls = look_up_cached(query, terms, max_age, keys, into, tally);
   } else {
     tally[Count::bypassed] += static_cast<double>(keys.size());
+    query.lookups[tier].bypassed += std::ssize(keys);
     Loader::Batcher batcher(*loader_, terms);
     for (std::size_t i = 0; i < keys.size(); ++i) {
       Load& load = batcher.add(keys[i], 0);
@@ -132,7 +137,7 @@ bool Lookups::count_stale(Query& query, Tier tier, std::span<const LakeKey> keys
       any_stale = true;
       if (query.bin) {
         const Table& table = *query.storage[query.part].table;
-        world_->recorder.stale_lookup(table.group, tier, *query.bin,
+        world_->recorder.stale_lookup(query.stream, table.group, tier, *query.bin,
                                       query.arrived_at - each.value->superseded_at,
                                       incident_of(table, each.value->misled_since()));
       }

@@ -87,6 +87,7 @@ struct Query : Requester {
   RandomKey seed;
   Node* node = nullptr;
   const QuerySettings* settings = nullptr;
+  std::uint32_t stream = 0;  // Its position in the workload's StreamSet.
   Bin bin;
   Time arrived_at{};
   Time planned_at{};

@@ -1,5 +1,6 @@
 #include "analysis/diff/diff.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <rapidcheck.h>
@@ -139,7 +140,7 @@ FileTexts short_reads_by_incident(std::vector<int> counts, int seed = 1) {
                   high / kQueries, 1 - wrong / kQueries, 1 - high / kQueries, 1 - low / kQueries));
   counts.resize(kIncidentBuckets);
   files["pairs.csv"] =
-      fmt::format("policy,tables,metric,parts\na,,short_read_rate,{0}\na,,acceptable_rate,{0}\n",
+      fmt::format("policy,row,metric,parts\na,,short_read_rate,{0}\na,,acceptable_rate,{0}\n",
                   fmt::join(counts, " "));
   files["scenario.yaml"] = fmt::format("seed: {}\n", seed);
   return files;
@@ -153,6 +154,19 @@ TEST_CASE("on one seed, a small rise in most incidents fails, although the inter
   std::vector<int> either_way(20, 3);
   std::fill_n(either_way.begin(), 12, 7);
   CHECK(changes_of(before, short_reads_by_incident(either_way)).empty());
+}
+
+TEST_CASE("a stream's rows are compared in pairs too") {
+  const auto as_stream = [](int short_reads) {
+    FileTexts files = short_reads_by_incident(std::vector(20, 4));
+    FileTexts own = short_reads_by_incident(std::vector(20, short_reads));
+    files["streams.csv"] = absl::StrReplaceAll(
+        own["summary.csv"], {{"policy,", "policy,stream,"}, {"\na,", "\na,etl,"}});
+    files["pairs.csv"] = absl::StrReplaceAll(own["pairs.csv"], {{"a,,", "a,stream:etl,"}});
+    return files;
+  };
+  CHECK(changes_of(as_stream(4), as_stream(5)) ==
+        "a, stream etl: short_read_rate worse; a, stream etl: acceptable_rate worse; ");
 }
 
 TEST_CASE("more harm never turns a failure into a pass") {
@@ -228,7 +242,7 @@ TEST_CASE("a gate that could not fail, or a damaged file, is refused") {
   CHECK_THAT(refusal(good, {.metrics = hit_rate, .ignored = hit_rate}), has("both gated and"));
   CHECK_THAT(refusal(good, {.ignored = hit_rate}), has("could not fail"));
   FileTexts bad_pairs = good;
-  bad_pairs["pairs.csv"] = "policy,tables,metric,parts\na,,hit_rate,1 x\n";
+  bad_pairs["pairs.csv"] = "policy,row,metric,parts\na,,hit_rate,1 x\n";
   CHECK_THAT(refusal(bad_pairs), has("pairs.csv:2: parts: 'x'"));
   CHECK_THAT(refusal({}), has("has no summary.csv"));
   CHECK_THAT(refusal(hit_rates("a,ok,0.8")), has("summary.csv:2: has 3 fields"));

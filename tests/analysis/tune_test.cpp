@@ -51,6 +51,18 @@ const Level& winning_level(const Tuning& tuning, std::size_t parameter = 0) {
 const std::vector<std::string> kOverwrites{"writes.w.action=overwrite_in_place",
                                            "queries.q.read_delay=1m", "duration=4h"};
 
+TEST_CASE("a bound can name a stream, whose own freshness then limits the TTL") {
+  const auto load_under = [](const std::string& bound) {
+    const Tuning tuning =
+        tuned(minimizing("metastore_calls_per_s", {bound}, {"ttl"}),
+              {"tables.t.fresh_within=1d", "duration=4h",
+               "queries.t={tables: t, arrival: {poisson: 1/m}, fresh_within: 0s}"});
+    return *tuning.winner_cell.summary["metastore_calls_per_s"].value;
+  };
+  CHECK(load_under("stream:t:acceptable_rate>=90%") > 2 * load_under("q:acceptable_rate>=90%"));
+  CHECK_THAT(error_of([&] { load_under("stream:x:acceptable_rate>=90%"); }), has("'x'"));
+}
+
 TEST_CASE("tuning one tier comes within 5% of the closed-form optimum") {
   const auto calls = [](double ttl) { return 10 / (300 + ttl); };
   const auto stale = [](double ttl) {

@@ -67,6 +67,8 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"tables.t.header_size=1037B"},
     {"tables.u.block_size=2MB"},
     {"tables.t.fresh_within=1m"},
+    {"tables.t.fresh_within=1m", "queries.q.fresh_within=0s"},
+    {"tables.t.fresh_within=1m", "streams.q.fresh_within=0s"},
     {"tables.t.file_size={exponential: 5MB}"},
     {"tables.t.file_size={choice: [1MB, 9MB]}"},
     {"tables.t.file_size.uniform=[1MB, 8MB]"},

@@ -86,6 +86,9 @@ struct QueryClaim {
   bool is_partial = false;
 
   std::optional<QuerySettings> settings;
+
+  // Where the query came from, such as its resource group or user. Empty if the log does not say.
+  std::string_view stream;
 };
 
 // Who made a write.

@@ -42,14 +42,15 @@ LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, Trace
       progress_(&progress),
       times_(log.time_parser()),
       file_(static_cast<std::uint32_t>(store.logs.size())),
-      query_kind_(static_cast<Word>(store.kinds.size())),
       has_catalog_options_(!log.settings.catalogs.empty() || !log.settings.map_catalogs.empty() ||
                            log.settings.default_catalog) {
   const std::string& file = log.input.location().file;
   facts.accounts.push_back({.file = file, .format = std::string(format)});
   store.logs.push_back(
       {file, std::string(format), log.settings.query_window.value_or(kUsualQueryWindow)});
-  store.kinds.push_back({.file = file_});
+  for (const LoggedStream& stream : facts.streams) {
+    streams_.emplace(stream.name, static_cast<std::uint32_t>(streams_.size()));
+  }
 }
 
 void LogSink::finish() {
@@ -211,8 +212,7 @@ void LogSink::query(const QueryClaim& claim) {
   }
   note_time(claim.time);
   summary().has_queries = true;
-  store_->add_query(claim.time, claim.settings ? kind_with(*claim.settings) : query_kind_, reads,
-                    id_or_none(claim.id), claim.is_partial);
+  store_->add_query(claim.time, kind_of(claim), reads, id_or_none(claim.id), claim.is_partial);
 }
 
 void LogSink::write(const WriteClaim& claim) {
@@ -239,14 +239,40 @@ void LogSink::write(const WriteClaim& claim) {
                      .is_object = claim.is_object});
 }
 
-Word LogSink::kind_with(const QuerySettings& settings) {
-  const auto [known, is_new] =
-      kinds_by_settings_.try_emplace(digest_of(settings), static_cast<Word>(store_->kinds.size()));
-  if (is_new) {
-    store_->kinds.push_back({.file = file_, .settings = settings});
-    store_->kinds.back().settings->logged = true;
-    facts_->has_query_settings = true;
+std::uint32_t LogSink::stream_named(std::string_view name) {
+  // Memory must not grow with the log, even if every query has a name of its own.
+  constexpr std::size_t kMostNames = 100'000;
+  const auto known = streams_.find(absl::string_view(name.data(), name.size()));
+  if (known != streams_.end()) {
+    return known->second;
   }
+  const auto [added, is_new] =
+      streams_.try_emplace(std::string(streams_.size() < kMostNames ? name : kOtherStreams),
+                           static_cast<std::uint32_t>(streams_.size()));
+  if (is_new) {
+    facts_->streams.push_back({added->first});
+  }
+  return added->second;
+}
+
+Word LogSink::kind_of(const QueryClaim& claim) {
+  if (last_kind_ && !claim.settings && claim.stream == last_stream_) {
+    return *last_kind_;
+  }
+  const std::uint32_t stream =
+      stream_named(id_or_none(claim.stream).empty() ? kUnnamedStream : claim.stream);
+  const auto [known, is_new] =
+      kinds_.try_emplace(std::pair(stream, claim.settings ? digest_of(*claim.settings) : 0),
+                         static_cast<Word>(store_->kinds.size()));
+  if (is_new) {
+    store_->kinds.push_back({.file = file_, .settings = claim.settings, .stream = stream});
+    if (claim.settings) {
+      store_->kinds.back().settings->logged = true;
+      facts_->has_query_settings = true;
+    }
+  }
+  last_kind_ = claim.settings ? std::nullopt : std::optional(known->second);
+  last_stream_ = claim.stream;
   return known->second;
 }
 

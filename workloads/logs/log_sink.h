@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/progress.h"
@@ -107,7 +108,8 @@ class LogSink {
   void malformed(const InputError& error);
   LogSummary& summary() { return store_->logs[file_]; }
   void note_time(Timestamp time);
-  Word kind_with(const QuerySettings& settings);
+  Word kind_of(const QueryClaim& claim);
+  std::uint32_t stream_named(std::string_view name);
 
   // A name under the options on catalogs; empty if its catalog was not chosen.
   const std::string& in_chosen_catalog(std::string_view table);
@@ -120,8 +122,13 @@ class LogSink {
   TimeParser times_;
   absl::flat_hash_map<std::string, std::optional<TimeParser>> zones_;  // Nothing if unknown.
   std::uint32_t file_;
-  Word query_kind_;
-  absl::flat_hash_map<std::uint64_t, Word> kinds_by_settings_;
+
+  // By stream and the digest of the settings. The last query's is kept at hand, as it often recurs.
+  absl::flat_hash_map<std::pair<std::uint32_t, std::uint64_t>, Word> kinds_;
+  std::optional<Word> last_kind_;
+  std::string last_stream_;
+  absl::flat_hash_map<std::string, std::uint32_t> streams_;  // Positions in TraceFacts::streams.
+
   std::string name_;
   std::int64_t rows_ = 0;
   bool any_malformed_ = false;

@@ -39,12 +39,13 @@ class WriteGenerator final : public EventSource {
 
 class QueryGenerator final : public EventSource {
  public:
-  QueryGenerator(const Catalog& catalog, const QueryStream& stream,
+  QueryGenerator(const Catalog& catalog, const QueryStream& stream, std::uint32_t number,
                  std::unique_ptr<EventSource> trigger, RandomKey key)
       : stream_(&stream),
         trigger_(std::move(trigger)),
         picks_(key.with("tables")),
-        random_(key.with("queries")) {
+        random_(key.with("queries")),
+        event_{.stream = number} {
     add_table(catalog, stream.first);
     for (const TableChoice& join : stream.joins) {
       add_table(catalog, join);
@@ -182,8 +183,9 @@ std::unique_ptr<EventSource> generate_writes(const Catalog& catalog, const Write
 }
 
 std::unique_ptr<EventSource> generate_queries(const Catalog& catalog, const QueryStream& stream,
+                                              std::uint32_t number,
                                               std::unique_ptr<EventSource> trigger, RandomKey key) {
-  return std::make_unique<QueryGenerator>(catalog, stream, std::move(trigger), key);
+  return std::make_unique<QueryGenerator>(catalog, stream, number, std::move(trigger), key);
 }
 
 }  // namespace lakesim

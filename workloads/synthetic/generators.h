@@ -13,7 +13,9 @@ std::unique_ptr<EventSource> generate_writes(const Catalog& catalog, const Write
                                              RandomKey key);
 
 // `trigger` gives the writes that the queries follow, if they arrive `after` some.
+// `number` becomes each event's `stream`.
 std::unique_ptr<EventSource> generate_queries(const Catalog& catalog, const QueryStream& stream,
+                                              std::uint32_t number,
                                               std::unique_ptr<EventSource> trigger, RandomKey key);
 
 }  // namespace lakesim

@@ -54,6 +54,10 @@ void QueryStream::declare(Options& options) {
   options.add("without_settings", without_settings,
               "The share of queries that carry no settings, and so bypass every tier.",
               Limits::fraction());
+  options.add(
+      "fresh_within", fresh_within,
+      "How old these queries' answers may be, where that is tighter than a table's limit. A "
+      "job that must see the partition that it was started for has `0s`.");
 }
 
 double QueryStream::repeat_chance() const {

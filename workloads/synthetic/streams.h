@@ -52,6 +52,7 @@ struct QueryStream {
   Drawn<Duration> read_delay;
   std::optional<QuerySettings> settings;
   Share without_settings;
+  std::optional<Duration> fresh_within;
 
   void declare(Options& options);
   void check() const;

@@ -33,6 +33,7 @@ class ClickHouseReader {
     kSettingValues,
     kCounters,
     kCounterValues,
+    kUser,
   };
 
   static std::vector<WantedColumn> columns() {
@@ -54,7 +55,8 @@ class ClickHouseReader {
             {{"Settings", "Settings.Names"}},
             {{"Settings.Values"}},
             {{"ProfileEvents", "ProfileEvents.Names"}},
-            {{"ProfileEvents.Values"}}};
+            {{"ProfileEvents.Values"}},
+            {{"user"}}};
   }
 
   ClickHouseReader(const Rows& row, LogSink& sink) : row_(row), sink_(sink), tables_(sink) {}
@@ -86,7 +88,7 @@ class ClickHouseReader {
 
     const auto reads = tables_.reads(statement);
     if (!reads.empty()) {
-      sink_.query({.time = start, .reads = reads, .id = row_[kId], .settings = settings});
+      sink_.query({.time = start, .reads = reads, .id = row_[kId], .settings = settings, .stream = row_[kUser]});
       if (lookups) {
         sink_.add_lookups(*lookups);
       }

@@ -9,7 +9,17 @@ namespace {
 
 class EventLogReader {
  public:
-  enum Column : std::uint8_t { kTime, kOp, kTable, kPartition, kSize, kQueryId, kPredicate, kOwn };
+  enum Column : std::uint8_t {
+    kTime,
+    kOp,
+    kTable,
+    kPartition,
+    kSize,
+    kQueryId,
+    kPredicate,
+    kOwn,
+    kStream
+  };
 
   static std::vector<WantedColumn> columns(const LogFile& log) {
     const LogColumns mapped = log.columns.value_or(LogColumns{});
@@ -20,7 +30,8 @@ class EventLogReader {
             named_or(mapped.size, {{"size"}}),
             named_or(mapped.query_id, {{"query_id"}}),
             named_or(mapped.predicate, {{"predicate"}}),
-            named_or(mapped.own, {{"own"}})};
+            named_or(mapped.own, {{"own"}}),
+            named_or(mapped.stream, {{"stream"}})};
   }
 
   static void read(OpenLog& log, LogSink& sink) {
@@ -50,7 +61,7 @@ class EventLogReader {
                          is_null_cell(row[kPartition]) ? FilterUse::selects : FilterUse::describes,
                          number_of_filter(predicate)});
       }
-      sink.query({.time = time, .reads = {&read, 1}, .id = row[kQueryId], .is_partial = true});
+      sink.query({.time = time, .reads = {&read, 1}, .id = row[kQueryId], .is_partial = true, .stream = row[kStream]});
       return kUsed;
     }
     WriteClaim write{.time = time, .action = *action, .target = target, .id = row[kQueryId]};

@@ -29,6 +29,9 @@ enum class TrinoColumn : std::uint8_t {
   session_properties,
   inputs,
   output,
+  resource_group,
+  source,
+  user,
 };
 
 std::string_view trino_cell(const Rows& row, TrinoColumn column) {
@@ -87,7 +90,10 @@ std::vector<WantedColumn> TrinoEventParser::columns() {
       {{"schema"}},
       {{"session_properties_json"}},
       {{"inputs_json"}},
-      {{"output_json"}}};
+      {{"output_json"}},
+{{"resource_group_id"}},
+{{"source"}},
+{{"user"}}};
 }
 
 bool TrinoEventParser::recognises(Input& input) {
@@ -128,7 +134,7 @@ std::optional<TrinoEvent> TrinoEventParser::parse(const Rows& row) {
                     .session_properties = json_member(context, "sessionProperties"),
                     .analysed_tables = json_member(metadata, "tables"),
                     .inputs = json_member(io, "inputs"),
-                    .output = json_member(io, "output")};
+                    .output = json_member(io, "output"), .stream = stream_of(json_member(context, "resourceGroupId"), json_member(context, "source"), json_member(context, "user"))};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {
@@ -153,7 +159,23 @@ TrinoEvent TrinoEventParser::from_table(const Rows& row) {
           .schema = trino_cell(row, schema),
           .session_properties = json(session_properties, 2),
           .inputs = json(inputs, 3),
-          .output = json(output, 4)};
+          .output = json(output, 4), .stream = stream_of(trino_cell(row, resource_group), trino_cell(row, source), trino_cell(row, user))};
+}
+
+std::string_view TrinoEventParser::stream_of(std::string_view resource_group,
+                                             std::string_view source, std::string_view user) {
+  if (resource_group.starts_with('[')) {  // An event lists the levels; the table has them joined.
+    resource_group_.clear();
+    for (const JsonPart& level : levels_.parse(resource_group)) {
+      resource_group_.append(resource_group_.empty() ? "" : ".").append(level.text);
+    }
+    resource_group = resource_group_;
+  }
+  // A cluster that defines no resource groups puts every query in this one.
+  if (!resource_group.empty() && resource_group != "global") {
+    return resource_group;
+  }
+  return source.empty() ? user : source;
 }
 
 TrinoTableInfo TrinoTableParser::parse(std::string_view json) {

@@ -22,6 +22,9 @@ struct TrinoEvent {
 
   // As JSON:
   std::string_view session_properties, analysed_tables, inputs, output;
+
+  // The resource group with dots between its levels, or else the source, or else the user.
+  std::string_view stream;
 };
 
 class TrinoEventParser {
@@ -35,8 +38,11 @@ class TrinoEventParser {
 
  private:
   TrinoEvent from_table(const Rows& row);
+  std::string_view stream_of(std::string_view resource_group, std::string_view source,
+                             std::string_view user);
 
-  JsonParser envelope_, metadata_, context_, io_, failure_, error_;
+  JsonParser envelope_, metadata_, context_, io_, failure_, error_, levels_;
+  std::string resource_group_;
   std::array<std::string, 5> unescaped_;
 };
 

@@ -213,7 +213,7 @@ class TrinoReader {
       }
     }
     if (!reads_.empty()) {
-      sink_.query({.time = start, .reads = reads_, .id = event_.id});
+      sink_.query({.time = start, .reads = reads_, .id = event_.id, .stream = event_.stream});
     }
     return !reads_.empty();
   }

@@ -82,7 +82,8 @@ class Reconciler {
     resolved_filters_.match(targets_);
     trace.kinds = store.kinds;
     for (const QueryKind& kind : store.kinds) {
-      kind_digests_.push_back(kind.settings ? digest_of(*kind.settings) : 0);
+      const RandomKey settings{kind.settings ? digest_of(*kind.settings) : 0};
+      kind_digests_.push_back(settings.with(facts_->streams[kind.stream].name).bits);
     }
     for (const ResolvedTargets::Target& target : targets_.targets) {
       trace.addresses.push_back({target.table});
@@ -287,6 +288,7 @@ class Reconciler {
       pack_read(read, packed_);
     }
     ++facts_->queries;
+    ++facts_->streams[trace_->kinds[kind].stream].queries;
     facts_->last_event = at;
     period_.add_query(at);
     trace_->append_query(at, kind, packed_);

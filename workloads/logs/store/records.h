@@ -16,6 +16,7 @@ namespace lakesim {
 struct QueryKind {
   std::uint32_t file = 0;
   std::optional<QuerySettings> settings;
+  std::uint32_t stream = 0;  // Its position in TraceFacts::streams.
 };
 
 // A read is one word: its target, with its evidence in the bits above. If it has a filter, a word

@@ -77,6 +77,7 @@ class TraceReplay final : public EventSource {
     });
     event_.key = query_key_.with(queries_++);
     event_.reads = reads_;
+    event_.stream = kind.stream;
     Random delays(query_key_.with(~queries_));
     event_.read_delay = log.read_delay.draw(delays);
     event_.settings = kind.settings ? &*kind.settings : nullptr;
