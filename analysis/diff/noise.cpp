@@ -93,7 +93,10 @@ Noise NoiseModel::of_cell(const StoredRow& before, const StoredRow& after) {
                                        : batches_of(replays_, parse<std::int64_t>(swept->second)))};
   const std::string_view volume = before.values["queries"].value ? "queries" : "lookups";
   const bool same_log = replays_ && agree_on(volume);
-  const bool same_run = (same_circumstances_ && agree_on("lookups") && agree_on("hits")) ||
+  // Two different caches can have equal hits by chance, but not equal mean contents as well.
+  const bool same_cache = agree_on("lookups") && agree_on("hits") &&
+                          before.values["entries_mean"].value == after.values["entries_mean"].value;
+  const bool same_run = (same_circumstances_ && same_cache) ||
                         (!has_intervals(before.values) && !has_intervals(after.values));
   noise.same_loads = same_run || (same_log && same_seed_);
   noise.same_writes = same_run || (noise.same_loads && !draws_events_);

@@ -169,6 +169,18 @@ TEST_CASE("a stream's rows are compared in pairs too") {
         "a, stream etl: short_read_rate worse; a, stream etl: acceptable_rate worse; ");
 }
 
+TEST_CASE("equal hits remove the noise only if the caches held the same entries") {
+  const auto run = [](const std::string& entries_and_failures) {
+    FileTexts files =
+        summary_of("lookups,hits,entries_mean,failed_rate,failed_rate_low,failed_rate_high",
+                   "a,ok,900,700," + entries_and_failures + ",0.001,0.1");
+    files["scenario.yaml"] = "seed: 1\n";
+    return files;
+  };
+  CHECK(changes_of(run("5.25,0.01"), run("5.25,0.02")) == "a: failed_rate worse; ");
+  CHECK(changes_of(run("5.25,0.01"), run("5.26,0.02")).empty());
+}
+
 TEST_CASE("more harm never turns a failure into a pass") {
   int failures = 0;
   int passes = 0;
