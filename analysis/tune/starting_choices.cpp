@@ -13,8 +13,8 @@ namespace {
 Cell predicted_cell(const Model& model) {
   Prediction prediction = predict(model, Demand(model), 0);
   Cell cell{.summary = std::move(prediction.summary), .tables = std::move(prediction.tables)};
-  for (const std::string& name :
-       model.workload.streams().names()) {  // Theory says nothing of these.
+  // Nothing is predicted for streams, so their rows stay empty.
+  for (const std::string& name : model.workload.streams().names()) {
     cell.streams.push_back({name, std::vector<Estimate>(metrics().size())});
   }
   return cell;

@@ -13,9 +13,12 @@ void add_read_hazards(Hazards& hazards, const WriteReach& writes, const ReaderSe
       reader.staging_copy || reader.pins_listed(ChangeDetection::version_id);
   const bool meets_new_version = writes.overwrites_files && !reads_one_version;
   const bool rejects_new_version = reader.pins_listed(ChangeDetection::etag);
-  const bool trips_on_new_version = rejects_new_version ||
-                                    reader.read_limit == ReadLimit::listed_length ||
-                                    reader.get_interruptions.per_second > 0;
+  const bool relies_on_listed_length = reader.read_limit == ReadLimit::listed_length ||
+                                       reader.fail_past_end || reader.footer_at_listed_length ||
+                                       reader.small_parquet_size > Bytes{} ||
+                                       reader.small_orc_size > Bytes{};
+  const bool trips_on_new_version =
+      rejects_new_version || relies_on_listed_length || reader.get_interruptions.per_second > 0;
   const bool mixes = meets_new_version && !rejects_new_version;
 
   hazards.possible[Risk::mixed] |= mixes;
@@ -38,12 +41,25 @@ bool can_be_too_stale(const World& world, std::uint32_t group) {
                       world.workload.streams().tightest_fresh_within());
 }
 
+// Writes that only change a partition's files leave the metastore's tiers as they are. Any other
+// write may have side effects, and so may a logged one, such as adding the partition that it names.
+bool can_be_superseded(const Workload& workload, std::uint32_t group, Tier tier) {
+  return workload.reach_of_logs().any ||
+         std::ranges::any_of(workload.streams_writing(group), [&](const WriteStream* stream) {
+           const Action action = stream->style.action;
+           const bool only_files = action == Action::append_file ||
+                                   action == Action::overwrite_in_place ||
+                                   action == Action::replace_files;
+           return !only_files || supersedes(action, tier, true);
+         });
+}
+
 Hazards hazards_of_group(const World& world, std::uint32_t group) {
   Hazards hazards{world.workload.reach_of_streams(group), world.workload.reach_of_logs()};
   auto& possible = hazards.possible;
   for (const Tier tier : all_of<Tier>()) {
     const CachingRule& rule = world.caches.rules[group][tier];
-    hazards.stale_in_tier[tier] = (hazards.streams.any || hazards.logs.any) && rule.enabled &&
+    hazards.stale_in_tier[tier] = can_be_superseded(world.workload, group, tier) && rule.enabled &&
                                   definition_of(tier).can_change &&
                                   !rule.invalidates_on(Invalidation::perfect);
   }

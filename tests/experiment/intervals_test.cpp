@@ -119,7 +119,21 @@ policies: {{p: {{ttl: 1h}}}})",
   CHECK(possible("add_partition, commit: file_by_file, takes: 1m") == "short_read acceptable ");
   CHECK(possible("overwrite_in_place") == "short_read mixed_read acceptable ");
   CHECK(possible("overwrite_in_place", "{preset: etag_checked}") == "failed acceptable ");
+  CHECK(possible("overwrite_in_place", "{preset: trino}") ==
+        "short_read mixed_read failed acceptable ");
   CHECK(possible("overwrite_in_place", "{staging_copy: true}").empty());
+}
+
+TEST_CASE("appends cannot make the metastore's tiers stale") {
+  const Cell cell = results_of(R"(
+duration: 1m
+tables: {t: {partitions: 2}}
+queries: {q: {tables: t, arrival: {every: 1s}}}
+writes: {w: {tables: t, schedule: {at: 1h}, action: append_file}}
+policies: {p: {ttl: 1h}})")
+                        .cells.front();
+  CHECK(value_in(cell, Tier::partitions, "stale_lookup_rate_high") == 0);
+  CHECK(value_in(cell, Tier::files, "stale_lookup_rate_high") > 0);
 }
 
 TEST_CASE("a group that is never written can still fail with a group that it is joined to") {

@@ -133,11 +133,18 @@ TEST_CASE("a wrong answer that is ruled out never happens") {
     setting.put_path("reader." + option, Setting::of(option == "pinned_at"     ? "listing"
                                                      : option == "parser_mode" ? "failfast"
                                                                                : "true"));
+    setting.put_path(
+        "reader.preset",
+        Setting::of(one_of({"spark", "listed_length", "etag_checked", "trino", "trino_native"})));
     RC_LOG() << yaml_document(setting);
     const Scenario scenario = read_scenario(setting);
     const Registries registries;
     Inputs inputs(registries);
     const RunResult run = simulate(Model(scenario, inputs).run(1, 0));
+    for (const Scope& tier : run.tiers) {
+      RC_ASSERT(tier.risks[Risk::stale_lookup].possible ||
+                tier.risks[Risk::stale_lookup].incidents == 0);
+    }
     for (const Scope* scope : {&run.total, &run.groups.front(), &run.groups.back()}) {
       for (const Risk risk :
            {Risk::stale, Risk::short_read, Risk::mixed, Risk::failed, Risk::unacceptable}) {
