@@ -88,7 +88,11 @@ class ClickHouseReader {
 
     const auto reads = tables_.reads(statement);
     if (!reads.empty()) {
-      sink_.query({.time = start, .reads = reads, .id = row_[kId], .settings = settings, .stream = row_[kUser]});
+      sink_.query({.time = start,
+                   .reads = reads,
+                   .id = row_[kId],
+                   .settings = settings,
+                   .stream = row_[kUser]});
       if (lookups) {
         sink_.add_lookups(*lookups);
       }

@@ -61,7 +61,11 @@ class EventLogReader {
                          is_null_cell(row[kPartition]) ? FilterUse::selects : FilterUse::describes,
                          number_of_filter(predicate)});
       }
-      sink.query({.time = time, .reads = {&read, 1}, .id = row[kQueryId], .is_partial = true, .stream = row[kStream]});
+      sink.query({.time = time,
+                  .reads = {&read, 1},
+                  .id = row[kQueryId],
+                  .is_partial = true,
+                  .stream = row[kStream]});
       return kUsed;
     }
     WriteClaim write{.time = time, .action = *action, .target = target, .id = row[kQueryId]};

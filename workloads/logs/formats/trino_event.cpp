@@ -91,9 +91,9 @@ std::vector<WantedColumn> TrinoEventParser::columns() {
       {{"session_properties_json"}},
       {{"inputs_json"}},
       {{"output_json"}},
-{{"resource_group_id"}},
-{{"source"}},
-{{"user"}}};
+      {{"resource_group_id"}},
+      {{"source"}},
+      {{"user"}}};
 }
 
 bool TrinoEventParser::recognises(Input& input) {
@@ -120,21 +120,24 @@ std::optional<TrinoEvent> TrinoEventParser::parse(const Rows& row) {
   const auto io = io_.parse(member(TrinoColumn::io, "ioMetadata"));
   const auto failure = failure_.parse(member(TrinoColumn::failure, "failureInfo"));
   const std::string_view code = json_member(failure, "errorCode");
-  return TrinoEvent{.id = json_member(metadata, "queryId"),
-                    .created = member(TrinoColumn::created, "createTime"),
-                    .ended = member(TrinoColumn::ended, "endTime"),
-                    .state = json_member(metadata, "queryState"),
-                    .error = code.starts_with('{') ? json_member(error_.parse(code), "name") : code,
-                    .sql = json_member(metadata, "query"),
-                    .prepared_sql = json_member(metadata, "preparedQuery"),
-                    .query_type = json_member(context, "queryType"),
-                    .catalog = json_member(context, "catalog"),
-                    .schema = json_member(context, "schema"),
-                    .time_zone = json_member(context, "timezone"),
-                    .session_properties = json_member(context, "sessionProperties"),
-                    .analysed_tables = json_member(metadata, "tables"),
-                    .inputs = json_member(io, "inputs"),
-                    .output = json_member(io, "output"), .stream = stream_of(json_member(context, "resourceGroupId"), json_member(context, "source"), json_member(context, "user"))};
+  return TrinoEvent{
+      .id = json_member(metadata, "queryId"),
+      .created = member(TrinoColumn::created, "createTime"),
+      .ended = member(TrinoColumn::ended, "endTime"),
+      .state = json_member(metadata, "queryState"),
+      .error = code.starts_with('{') ? json_member(error_.parse(code), "name") : code,
+      .sql = json_member(metadata, "query"),
+      .prepared_sql = json_member(metadata, "preparedQuery"),
+      .query_type = json_member(context, "queryType"),
+      .catalog = json_member(context, "catalog"),
+      .schema = json_member(context, "schema"),
+      .time_zone = json_member(context, "timezone"),
+      .session_properties = json_member(context, "sessionProperties"),
+      .analysed_tables = json_member(metadata, "tables"),
+      .inputs = json_member(io, "inputs"),
+      .output = json_member(io, "output"),
+      .stream = stream_of(json_member(context, "resourceGroupId"), json_member(context, "source"),
+                          json_member(context, "user"))};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {
@@ -159,7 +162,9 @@ TrinoEvent TrinoEventParser::from_table(const Rows& row) {
           .schema = trino_cell(row, schema),
           .session_properties = json(session_properties, 2),
           .inputs = json(inputs, 3),
-          .output = json(output, 4), .stream = stream_of(trino_cell(row, resource_group), trino_cell(row, source), trino_cell(row, user))};
+          .output = json(output, 4),
+          .stream = stream_of(trino_cell(row, resource_group), trino_cell(row, source),
+                              trino_cell(row, user))};
 }
 
 std::string_view TrinoEventParser::stream_of(std::string_view resource_group,
