@@ -33,7 +33,8 @@ std::optional<ValueSet> values_passing(FilterElement test, ValueType type) {
   const std::string first(ValueSet::kBeforeValues);
   const std::string last(ValueSet::kAfterValues);
   if (test.op == FilterOp::is_null || test.op == FilterOp::is_not_null) {
-    return test.op == FilterOp::is_null ? ValueSet({{"", first}}) : ValueSet({{first, last}});
+    const bool is_null = test.op == FilterOp::is_null;
+    return ValueSet::between(is_null ? std::string_view() : first, is_null ? first : last);
   }
   constexpr std::size_t kDayKeyLength = 9;
   std::vector<ValueSet::Range> ranges;
@@ -52,15 +53,15 @@ std::optional<ValueSet> values_passing(FilterElement test, ValueType type) {
     }
     switch (test.op) {
       case FilterOp::less:
-        return ValueSet({{first, *key}});
+        return ValueSet::between(first, *key);
       case FilterOp::at_most:
-        return ValueSet({{first, after}});
+        return ValueSet::between(first, after);
       case FilterOp::greater:
-        return ValueSet({{after, last}});
+        return ValueSet::between(after, last);
       case FilterOp::at_least:
-        return ValueSet({{*key, last}});
+        return ValueSet::between(*key, last);
       case FilterOp::starts_with:
-        return ValueSet({{*key, *key + last}});
+        return ValueSet::between(*key, *key + last);
       default:
         ranges.push_back({std::move(*key), std::move(after)});
     }

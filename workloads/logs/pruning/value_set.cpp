@@ -19,6 +19,13 @@ ValueSet::ValueSet(std::vector<Range> ranges) {
   }
 }
 
+ValueSet ValueSet::between(std::string_view begin, std::string_view end) {
+  std::vector<Range> ranges(1);
+  ranges[0].begin = begin;
+  ranges[0].end = end;
+  return ValueSet(std::move(ranges));
+}
+
 bool ValueSet::contains(std::string_view key) const {
   const auto range =
       std::ranges::partition_point(ranges_, [&](const Range& each) { return each.end <= key; });

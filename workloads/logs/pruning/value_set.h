@@ -25,7 +25,9 @@ class ValueSet {
   // The least key that is greater than `key`.
   static std::string key_after(std::string_view key) { return std::string(key) + '\0'; }
 
-  static ValueSet all() { return ValueSet({{"", std::string(kAfterValues)}}); }
+  // The set of one range.
+  static ValueSet between(std::string_view begin, std::string_view end);
+  static ValueSet all() { return between("", kAfterValues); }
 
   // The union of `ranges`, which may overlap or be empty.
   explicit ValueSet(std::vector<Range> ranges = {});

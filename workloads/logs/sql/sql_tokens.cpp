@@ -67,10 +67,10 @@ SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
       // Blanks only separate tokens.
     } else if (first == '\'' || first == '"' || first == '`') {
       length = add_quoted(sql);
-    } else if (first == '#' || sql.starts_with("--")) {
+    } else if (first == '#' || (first == '-' && sql.starts_with("--"))) {
       length = sql.find_first_of("\r\n");
       is_complete_ = length != std::string_view::npos || !hides_clauses(sql);
-    } else if (sql.starts_with("/*")) {
+    } else if (first == '/' && sql.starts_with("/*")) {
       const std::size_t close = sql.find("*/", 2);
       // Doris ends a text that it has cut short with such a comment.
       is_complete_ = close != std::string_view::npos && !sql.starts_with("/* truncated");
