@@ -108,8 +108,12 @@ CallSize Loader::size_of(const Load& load) {
   const TierDefinition& tier = definition_of(load.terms.tier);
   Resource* resource = load.items.front().resource.get();
   const bool counts_keys = tier.batched || resource == nullptr;
-  return world_->platform.size_of(
+  CallSize size = world_->platform.size_of(
       tier.call, counts_keys ? std::ssize(load.items) : resource->items_in(resource->fetch()));
+  if (load.terms.tier == Tier::statistics && world_->planning().statistics_load_alone) {
+    size.requests += load.terms.table->names ? 2 : 1;
+  }
+  return size;
 }
 
 bool Loader::waits_for_marker(Load& load) {

@@ -24,12 +24,16 @@ Plan HivePlanner::plan(Query& query, QueryPart& part) {
 
   std::size_t located = 0;  // How many of the selected partitions have been looked up.
   if (wants_statistics(query)) {
-    located = move_sample_to_front(part);
-    co_await look_up_partitions(query, part, 0, located);
-    if (!can_go_past(part, 0, located)) {
-      co_return;
+    co_await look_up_names_again(query, part);
+    const std::size_t sample = move_sample_to_front(part);
+    if (!rules_->statistics_load_alone) {
+      co_await look_up_partitions(query, part, 0, sample);
+      located = sample;
+      if (!can_go_past(part, 0, sample)) {
+        co_return;
+      }
     }
-    co_await look_up_statistics(query, part, located);
+    co_await look_up_statistics(query, part, sample);
   }
 
   auto batch = static_cast<std::size_t>(rules_->first_batch.count);
@@ -38,7 +42,7 @@ Plan HivePlanner::plan(Query& query, QueryPart& part) {
                       part.partitions.size() - located});
     co_await look_up_partitions(query, part, located, batch);
     if (!can_go_past(part, located, batch)) {
-      co_return;
+      break;  // The query fails, but by now it has begun to list the earlier batches.
     }
     located += batch;
     batch *= 2;
@@ -96,7 +100,26 @@ void HivePlanner::select_partitions(Query& query, QueryPart& part) {
       part.note(Finding::stale(Tier::partition_names, part.names, *since));
     }
   }
+  if (rules_->newest_first) {
+    std::ranges::reverse(part.partitions);
+  }
   part.directories.resize(part.partitions.size());
+}
+
+PendingLoads HivePlanner::look_up_names_again(Query& query, QueryPart& part) {
+  if (!rules_->statistics_repeat_names || part.partitions.size() < 2) {
+    return {&query};
+  }
+  std::uint64_t hash_of_set = 0;
+  for (const LakeKey partition : part.partitions) {
+    hash_of_set += RandomKey{1}.with(partition).bits;
+  }
+  auto& list = world_->lake.numbered<NameList>(*part.table, Tier::partition_names, hash_of_set);
+  list.matches = static_cast<std::uint32_t>(part.partitions.size());
+  query.resources.emplace_back(&list);
+  query.keys.assign(1, list.key);
+  query.values.resize(1);
+  return lookups_->look_up(query, Tier::partition_names, query.keys, query.values);
 }
 
 bool HivePlanner::wants_statistics(const Query& query) const {
@@ -130,7 +153,7 @@ PendingLoads HivePlanner::look_up_statistics(Query& query, QueryPart& part, std:
     want(Lake::kWholeTable);
   }
   for (std::size_t i = 0; i < sample; ++i) {
-    if (!part.directories[i].value->is_absent) {
+    if (const Ref<Version>& location = part.directories[i].value; !location || !location->is_absent) {
       want(part.partitions[i]);
     }
   }
@@ -151,7 +174,8 @@ PendingLoads HivePlanner::look_up_partitions(Query& query, QueryPart& part, std:
   return {&query};
 }
 
-// Whether the plan goes on after a batch of partitions, of which some may have been dropped.
+// Whether the plan goes on after a batch of partitions, of which some may have been dropped. If it
+// does not, the query has failed and keeps only the earlier batches.
 bool HivePlanner::can_go_past(QueryPart& part, std::size_t first, std::size_t count) {
   if (rules_->missing_partition == PlanningRules::IfMissing::skip) {
     return true;
@@ -170,6 +194,8 @@ bool HivePlanner::can_go_past(QueryPart& part, std::size_t first, std::size_t co
                   : Finding::failure(Cause::not_found, Tier::partition_names, part.names,
                                      std::min(now, part.names.value->superseded_at),
                                      part.partitions[i]));
+    part.partitions.resize(first);
+    part.directories.resize(first);
     return false;
   }
   return true;

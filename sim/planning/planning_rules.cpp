@@ -13,11 +13,18 @@ void PlanningRules::declare(Options& options) {
               "If set, a query takes its partitions in batches that start at this size and double. "
               "Each batch is looked up and loaded before the next.");
   options.add("largest_batch", largest_batch, "Those batches stop doubling at this size.");
+  options.add("newest_first", newest_first, "Whether a query takes its newest partitions first.");
   options.add("statistics_for", statistics_for,
               "Which queries look up the tier `statistics`. For a partitioned table, they first "
               "look up the partitions whose statistics they want, in one batch.");
   options.add("statistics_sample", statistics_sample,
               "The most partitions of one table whose statistics a query looks up.");
+  options.add("statistics_load_alone", statistics_load_alone,
+              "Each load of statistics fetches the table, and its partitions if it has any, with "
+              "calls of its own. It neither uses nor fills the other tiers.");
+  options.add("statistics_repeat_names", statistics_repeat_names,
+              "A query that wants statistics, and has selected several partitions, looks up the "
+              "names again with that set as its filter.");
   options.add("missing_partition", missing_partition,
               "What a query does when a partition in its list of names turns out to be dropped.");
   options.add("missing_folder", missing_folder,

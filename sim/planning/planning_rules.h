@@ -29,8 +29,11 @@ struct PlanningRules {
   bool partitions_with_names = false;
   Quota first_batch;
   Quota largest_batch;
+  bool newest_first = false;
   StatisticsFor statistics_for = StatisticsFor::none;
   Quota statistics_sample{100};
+  bool statistics_load_alone = false;
+  bool statistics_repeat_names = false;
   IfMissing missing_partition = IfMissing::skip;
   IfMissing missing_folder = IfMissing::fail;
   bool recheck_empty_folders = false;

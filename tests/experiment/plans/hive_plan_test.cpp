@@ -100,6 +100,28 @@ TEST_CASE("statistics are looked up for the same sample of partitions each time"
   CHECK(value_in(cell, Tier::files, "lookups") == 72);
 }
 
+TEST_CASE("statistics may be loaded with calls of their own, and the names looked up again") {
+  const Cell cell = planned("0,read,t,,,a;0,read,u,,,a;",
+                            "{planning: {statistics_for: joins, statistics_load_alone: true, "
+                            "statistics_repeat_names: true, first_batch: 10}}",
+                            "{t: {partitions: 36}, u: {}}");
+  CHECK(calls_in(cell, Tier::statistics) == 3 + 2);
+  CHECK(calls_in(cell, Tier::partition_names) == 2);
+  CHECK(calls_in(cell, Tier::partitions) == 3);
+}
+
+TEST_CASE("a query that fails on its last batch has listed the earlier ones") {
+  const auto listings = [](const std::string& newest_first) {
+    return value_in(planned("0,read,t;1,drop_partition,t;2,read,t;",
+                            "{tiers: {partitions: {enabled: false}}, planning: {first_batch: 2, "
+                            "missing_partition: fail, newest_first: " + newest_first + "}}",
+                            "{t: {partitions: 3}}"),
+                    Tier::files, "lookups");
+  };
+  CHECK(listings("false") == 3);
+  CHECK(listings("true") == 3 + 2);
+}
+
 TEST_CASE("a dropped partition's folder fails the query, or is empty and listed again") {
   const std::string log = "0,read,t;1,drop_partition,t;2,read,t;3,read,t;";
   const std::string policy = "{tiers: {files: {ttl: 1.5s, cache_missing: true}}, planning: ";
