@@ -11,9 +11,13 @@ preset:
     names_by: predicate
     first_batch: 10
     largest_batch: 100
+    newest_first: true
     statistics_for: joins
+    statistics_load_alone: true
+    statistics_repeat_names: true
     missing_partition: fail
     missing_folder: skip
+    writes_look_up_schema: true
   tiers:
     schema: {enabled: false, ttl: 0s, capacity: 10000}
     partition_names: {enabled: false, ttl: 0s, capacity: 10000}
