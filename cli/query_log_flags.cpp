@@ -17,9 +17,9 @@ constexpr Timestamp kUsualStart = std::chrono::days(19'723);
 // A policy with no cache has no counters to show.
 std::size_t first_caching_policy(const Model& model) {
   const auto caches = [](const CachePlan& plan) {
-    return std::ranges::any_of(plan.rules, [](const PerTier<CachingRule>& rules) {
-      return std::ranges::any_of(rules, &CachingRule::enabled);
-    });
+    bool any = false;
+    plan.for_each_rule([&](const CachePlan::PlacedRule& each) { any = any || each.rule->enabled; });
+    return any;
   };
   const auto found = std::ranges::find_if(model.caches, caches);
   return found == model.caches.end() ? 0 : found - model.caches.begin();

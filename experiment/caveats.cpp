@@ -15,13 +15,11 @@ namespace {
 template <class Visit>
 void for_each_rule(const Model& model, Visit visit) {
   for (const CachePlan& plan : model.caches) {
-    for (const PerTier<CachingRule>& rules : plan.rules) {
-      for (const CachingRule& rule : rules) {
-        if (rule.enabled) {
-          visit(*plan.policy, rule);
-        }
+    plan.for_each_rule([&](const CachePlan::PlacedRule& each) {
+      if (each.rule->enabled) {
+        visit(*plan.policy, *each.rule);
       }
-    }
+    });
   }
 }
 

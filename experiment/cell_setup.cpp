@@ -1,6 +1,7 @@
 #include "experiment/cell_setup.h"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "experiment/running/model.h"
@@ -27,15 +28,12 @@ bool can_outlast(const CachingRule& rule, Duration fresh_within) {
 }
 
 bool has_ttl_past_freshness(const CachePlan& plan, const Catalog& catalog) {
-  for (std::size_t group = 0; group < plan.rules.size(); ++group) {
-    for (const Tier tier : all_of<Tier>()) {
-      if (definition_of(tier).can_change &&
-          can_outlast(plan.rules[group][tier], catalog.groups()[group].settings.fresh_within)) {
-        return true;
-      }
-    }
-  }
-  return false;
+  bool found = false;
+  plan.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    found |= definition_of(each.tier).can_change &&
+             can_outlast(*each.rule, catalog.groups()[each.group].settings.fresh_within);
+  });
+  return found;
 }
 
 // Everything about each group but how it is cached, which depends on the policy.
@@ -56,7 +54,8 @@ std::vector<CellSetup::Group> written_groups(const Model& model) {
       CellSetup::Group& group = groups[catalog.group_named(name)];
       group.overwritten_in_place |= style.action == Action::overwrite_in_place;
       group.files_replaced |= style.action == Action::replace_files;
-      group.old_files_expire |= style.retention != kNever;
+      group.old_files_expire |=
+          style.retention != kNever || style.action == Action::expire_snapshots;
       group.written_in_steps |= style.commit != Commit::atomic || style.intermediate.has_value();
       if (style.disturbs_readers()) {
         group.longest_write = std::max(group.longest_write, length);
@@ -92,14 +91,27 @@ void describe_policy(CellSetup& setup, const CachePlan& plan, const Platform& pl
   for (const GroupRules& group : policy.tables) {
     setup.groups_with_own_rules.push_back(group.name);
   }
-  for (const Tier tier : all_of<Tier>()) {
-    setup.rules[tier] = policy.settings_of(tier).rule;
-    for (const PerTier<CachingRule>& of_group : plan.rules) {
-      setup.is_bound |= of_group[tier].invalidates_on(Invalidation::perfect);
-      setup.longest_lifetime[tier] =
-          std::max(setup.longest_lifetime[tier], lifetime_under(of_group[tier]));
+  std::vector<TableFormat> formats;
+  std::ranges::copy_if(all_of<TableFormat>(), std::back_inserter(formats), [&](TableFormat format) {
+    return std::ranges::any_of(plan.formats_of_groups,
+                               [&](const auto& has) { return has[format]; });
+  });
+  const TableFormat main_format = formats.empty() ? TableFormat::hive : formats.front();
+  for (const TableFormat format : formats) {
+    const bool differs = !policy.formats[format].given.children.empty() ||
+                         std::ranges::count(policy.lacks_formats, format) > 0;
+    if (format != main_format && differs) {
+      setup.groups_with_own_rules.emplace_back(name_of(format));
     }
   }
+  for (const Tier tier : all_of<Tier>()) {
+    setup.rules[tier] = policy.rule_of(main_format, tier);
+  }
+  plan.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    setup.is_bound |= each.rule->invalidates_on(Invalidation::perfect);
+    Duration& longest = setup.longest_lifetime[each.tier];
+    longest = std::max(longest, lifetime_under(*each.rule));
+  });
   // A query's own settings can give its listings any TTL.
   for (std::size_t group = 0; group < setup.groups.size() && !setup.queries_carry_settings;
        ++group) {

@@ -27,12 +27,13 @@ struct CellSetup {
     Duration longest_write{};       // The 99th percentile, from its start to its full output.
   };
 
-  // As the policy gives them, before any table group's or query's own settings.
+  // As the policy gives them for the first table format in use, before any table group's or
+  // query's own settings.
   PerTier<CachingRule> rules{};
   Capacity shared_capacity;
   std::string eviction = "lru";
   bool limits_single_tiers = false;
-  std::vector<std::string> groups_with_own_rules;
+  std::vector<std::string> groups_with_own_rules;  // And other table formats.
   bool queries_carry_settings = false;
 
   // How long a busy entry can go without a reload, in the table group where that is longest.

@@ -31,6 +31,8 @@ CallSize Platform::size_of(Call call, std::int64_t items) const {
       return metastore.call_for_partitions(items);
     case Call::list_objects:
       return object_store.call_for_files(items);
+    case Call::get_object:
+      return object_store.call_for_object({items});
     case Call::get_table:
       break;
   }

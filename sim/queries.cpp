@@ -9,11 +9,9 @@ namespace lakesim {
 
 Queries::Queries(World& world, Planner& planner, Scans& scans, const RunSettings& run)
     : world_(&world), planner_(&planner), scans_(&scans), run_(&run) {
-  for (const PerTier<CachingRule>& rules : world.caches.rules) {
-    for (const CachingRule& rule : rules) {
-      tracks_last_read_ = tracks_last_read_ || rule.refresh_idle != kNever;
-    }
-  }
+  world.caches.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    tracks_last_read_ = tracks_last_read_ || each.rule->refresh_idle != kNever;
+  });
 }
 
 void Queries::arrive(const Event& event) {
@@ -94,6 +92,11 @@ void Queries::finish(Query& query) {
   for (QueryPart& part : query.parts()) {
     part.names_at_arrival.reset();
     part.schema = part.names = {};
+    if (part.snapshot) {
+      part.snapshot.reset();
+      part.pointer = {};
+      part.ordinals.clear();
+    }
     part.partitions.clear();
     part.directories.clear();
     part.listings.clear();

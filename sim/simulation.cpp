@@ -88,10 +88,8 @@ class Simulation {
         event.style->action != Action::refresh_table) {
       world_.recorder.table_written(world_.lake.table(event.table), event);
     }
-    if (event.style->own && !event.is_outside_period && world_.planning().writes_look_up_schema) {
-      Table& table = world_.lake.table(event.table);
-      loader_.look_up_for_writer(world_.node_writing(table, event.key), table, Tier::schema,
-                                 table.key);
+    if (event.style->own && !event.is_outside_period) {
+      planner_.look_up_for_writer(event);
     }
     writer_.start(event);
   }

@@ -17,16 +17,17 @@ World::World(const RunSettings& run)
   for (std::int64_t node = 0; node < platform.cluster.nodes; ++node) {
     nodes.emplace_back(static_cast<int>(node), caches, lake, kernel, recorder);
   }
-  for (std::uint32_t group = 0; group < caches.rules.size(); ++group) {
-    Duration longest{};
-    for (const Tier tier : all_of<Tier>()) {
-      const CachingRule& rule = caches.rules[group][tier];
-      if (rule.enabled && definition_of(tier).can_change) {
-        const bool unbounded = has_query_settings || rule.freshness.expire == Expire::after_access;
-        longest = std::max(longest, unbounded ? kNever : rule.freshness.ttl);
-      }
+  staleness_horizon.resize(caches.rules.size());
+  caches.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    const CachingRule& rule = *each.rule;
+    if (rule.enabled && definition_of(each.tier).can_change) {
+      const bool unbounded = has_query_settings || rule.freshness.expire == Expire::after_access;
+      Duration& longest = staleness_horizon[each.group];
+      longest = std::max(longest, unbounded ? kNever : rule.freshness.ttl);
     }
-    staleness_horizon.push_back(longest + workload.reach_of_streams(group).longest_under_way);
+  });
+  for (std::uint32_t group = 0; group < caches.rules.size(); ++group) {
+    staleness_horizon[group] += workload.reach_of_streams(group).longest_under_way;
   }
 }
 
@@ -45,20 +46,27 @@ Node& World::route(TableId table, RandomKey seed, std::uint64_t& turn) {
   return nodes[turn++ % nodes.size()];
 }
 
-bool World::call(Service& service, Service::Caller& caller, std::uint64_t ticket, CallSize size,
+bool World::call(Call kind, Service::Caller& caller, std::uint64_t ticket, CallSize size,
                  Tally* tally, bool in_background, Tally* of_stream) {
+  Service& service = service_for(kind);
   const bool taken = service.submit(caller, ticket, size);
   const std::int64_t requests = taken ? size.requests : 1;
-  if (&service == &metastore) {
+  if (goes_to_metastore(kind)) {
     recorder.metastore_call(requests, service.queue_length());
   }
+  const bool is_get = kind == Call::get_object;
+  const Count load = goes_to_metastore(kind) ? Count::metastore_calls
+                     : is_get                ? Count::get_calls
+                                             : Count::list_calls;
+  const double price =
+      is_get ? platform.object_store.head_price_per_million : service.settings().price_per_million;
   for (Tally* counts : {tally, of_stream}) {
     if (counts != nullptr) {
       const auto count = static_cast<double>(requests);
-      (*counts)[&service == &metastore ? Count::metastore_calls : Count::list_calls] += count;
+      (*counts)[load] += count;
       (*counts)[Count::refresh_calls] += in_background ? count : 0;
       (*counts)[Count::calls_refused] += taken ? 0 : 1;
-      (*counts)[Count::dollars] += taken ? count * service.settings().price_per_million / 1e6 : 0;
+      (*counts)[Count::dollars] += taken ? count * price / 1e6 : 0;
     }
   }
   return taken;

@@ -18,12 +18,13 @@ struct World {
   explicit World(const RunSettings& run);
 
   const CachingRule& rule(const Table& table, Tier tier) const {
+    if (table.format != TableFormat::hive) {
+      return caches.other_rules[table.format][table.group][tier];
+    }
     const std::vector<bool>& left_out = caches.left_out[tier];
     return !left_out.empty() && left_out[table.id] ? uncached : caches.rules[table.group][tier];
   }
-  Service& service_for(Tier tier) {
-    return goes_to_metastore(definition_of(tier).call) ? metastore : object_store;
-  }
+  Service& service_for(Call kind) { return goes_to_metastore(kind) ? metastore : object_store; }
   const PlanningRules& planning() const { return caches.policy->planning; }
 
   // The node that plans a query on `table`. Round robin advances `turn`.
@@ -36,8 +37,8 @@ struct World {
   }
 
   // Submits a call, and counts it in each tally that there is. False if it is refused.
-  bool call(Service& service, Service::Caller& caller, std::uint64_t ticket, CallSize size,
-            Tally* tally, bool in_background, Tally* of_stream = nullptr);
+  bool call(Call kind, Service::Caller& caller, std::uint64_t ticket, CallSize size, Tally* tally,
+            bool in_background, Tally* of_stream = nullptr);
 
   const Workload& workload;
   const Platform& platform;

@@ -96,6 +96,7 @@ TableShape shape_of(const NamedTable& table, TableShape shape) {
   if (table.logged != nullptr && shape.layout.format == FileLayout().format) {
     shape.layout.format = table.logged->file_format.value_or(shape.layout.format);
   }
+  shape.table_format = row.table_format ? row.table_format : shape.table_format;
   shape.layout.format = row.format.value_or(shape.layout.format);
   if (row.file_size) {
     shape.file_size = Drawn(*row.file_size);
@@ -170,6 +171,14 @@ std::uint32_t Catalog::group_of(TableId id) const {
   const auto group = std::ranges::partition_point(
       groups_, [&](const Group& each) { return each.tables.first + each.tables.count <= id; });
   return static_cast<std::uint32_t>(group - groups_.begin());
+}
+
+std::vector<TableId> Catalog::named_ids() const {
+  std::vector<TableId> ids;
+  for (const auto& [id, detail] : details_) {
+    ids.push_back(id);
+  }
+  return ids;
 }
 
 Catalog::Table Catalog::table(TableId id) const {

@@ -55,6 +55,10 @@ class Catalog {
   // The id of each of the logs' tables.
   std::span<const TableId> logged_ids() const { return logged_ids_; }
 
+  // The ids of the tables that a log or the catalog file names, in no order. All others have their
+  // group's shape.
+  std::vector<TableId> named_ids() const;
+
   // How many of the logs' tables the catalog file has.
   std::int64_t logged_in_catalog_file() const { return logged_in_catalog_file_; }
 

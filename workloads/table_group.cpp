@@ -1,6 +1,28 @@
 #include "workloads/table_group.h"
 
+#include <algorithm>
+
 namespace lakesim {
+
+void HistorySettings::declare(Options& options) {
+  options.add("written_by", written_by,
+              "Trino's compaction rewrites every file, and on Delta writes a checkpoint; its "
+              "`VACUUM` makes no commit.");
+  options.add("columns", columns, "The table's width. Metadata has statistics for each column.",
+              Limits::between(1, 100'000));
+  options.add(
+      "commits", commits,
+      "How many commits the table has had at time 0. The default is one for each partition.",
+      Limits::between(1, 1e9));
+  options.add("merge_manifests_at", merge_manifests_at,
+              "Iceberg merges small manifests when there are this many. `unlimited` gives fast "
+              "appends, which never merge, as streaming writers make.");
+  options.add("checkpoint_every", checkpoint_every,
+              "Delta writes a checkpoint every this many commits.");
+  options.add("log_retention", log_retention,
+              "Delta deletes a log file this long after a checkpoint has replaced it.",
+              Limits::or_never());
+}
 
 void TableGroup::declare(Options& options) {
   options.add(
@@ -10,6 +32,11 @@ void TableGroup::declare(Options& options) {
   options.add("match", match,
               "In place of `count`: takes a log's tables whose names fit a pattern such as "
               "`dw.fact_*`. The first group that matches wins.");
+  options.add("table_format", shape.table_format,
+              "The default is what a log or the catalog says; else `iceberg` for a table that gets "
+              "`commit_snapshot` or `expire_snapshots`; else `hive`.");
+  options.add("history", shape.history, "For Iceberg and Delta tables.")
+      .written_if(shape.table_format || shape.history != HistorySettings());
   options.add("partitions", shape.partitions,
               "Partitions in each table at time 0; 0 is unpartitioned.",
               Limits::between(0, kMostPartitions));
@@ -29,6 +56,12 @@ void TableGroup::declare(Options& options) {
 }
 
 void TableGroup::check() const {
+  constexpr std::int64_t kMostLogFiles = 1'000'000;
+  if (std::min(shape.history.commits.value_or(0), shape.history.checkpoint_every.count) >
+      kMostLogFiles) {
+    throw InputError(
+        "a log may have at most 1,000,000 commits after its last checkpoint at time 0");
+  }
   if (count && !match.empty()) {
     throw InputError("give count or match, not both");
   }

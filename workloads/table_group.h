@@ -35,6 +35,24 @@ struct FileLayout {
   Bytes block_size{128 << 20};
 };
 
+// What shapes the metadata of an Iceberg or Delta table.
+struct HistorySettings {
+  enum class Writer : std::uint8_t { spark, trino };
+  friend constexpr std::array<std::string_view, 2> names_of(Writer /*any*/) {
+    return {"spark", "trino"};
+  }
+
+  Writer written_by = Writer::spark;
+  std::int64_t columns = 20;
+  std::optional<std::int64_t> commits;  // Before time 0.
+  Quota merge_manifests_at{100};
+  Quota checkpoint_every{10};
+  Duration log_retention = std::chrono::days(30);
+
+  void declare(Options& options);
+  bool operator==(const HistorySettings&) const = default;
+};
+
 // What a table holds at time 0.
 struct TableShape {
   std::int64_t partitions = 0;
@@ -42,6 +60,8 @@ struct TableShape {
   FileLayout layout;
   Drawn<Bytes> file_size{Bytes{128'000'000}};
   Bytes row_size{100};
+  std::optional<TableFormat> table_format;  // If it is not given, see Workload::format_of.
+  HistorySettings history;
 };
 
 struct TableGroup {

@@ -12,9 +12,17 @@
 namespace lakesim {
 
 // The kind of call that loads a value. It decides which service answers, and how long that takes.
-enum class Call : std::uint8_t { get_table, get_partition_names, get_partitions, list_objects };
+enum class Call : std::uint8_t {
+  get_table,
+  get_partition_names,
+  get_partitions,
+  list_objects,
+  get_object
+};
 
-constexpr bool goes_to_metastore(Call call) { return call != Call::list_objects; }
+constexpr bool goes_to_metastore(Call call) {
+  return call != Call::list_objects && call != Call::get_object;
+}
 
 struct TierDefinition {
   // A value's weight is this much for each item in it, such as each file of a listing.
@@ -29,11 +37,18 @@ struct TierDefinition {
   Call call;
   bool batched = false;    // Whether one call can load several keys.
   bool can_change = true;  // If not, caching it changes the cost of a query but never its answer.
-  bool always_reported = true;  // If not, it has results only under a policy that can look it up.
+  bool always_reported = true;  // If not, it has results only where some query can look it up.
   Weight weight;
 };
 
-enum class Tier : std::uint8_t { schema, partition_names, partitions, files, statistics };
+enum class Tier : std::uint8_t {
+  schema,
+  partition_names,
+  partitions,
+  files,
+  statistics,
+  metadata_files
+};
 
 // In the order of the enum.
 inline constexpr std::array kTiers{
@@ -57,6 +72,14 @@ inline constexpr std::array kTiers{
         .can_change = false,
         .always_reported = false,
         .weight = {"statistics", {1024}, {1 << 30}, "The statistics of one table or partition."}},
+    TierDefinition{.name = "metadata_files",
+                   .call = Call::get_object,
+                   .can_change = false,
+                   .always_reported = false,
+                   .weight = {"metadata_byte",
+                              {1},
+                              {1 << 10},
+                              "Each byte of an Iceberg or Delta metadata file."}},
 };
 
 constexpr const TierDefinition& definition_of(Tier tier) {

@@ -27,7 +27,7 @@ struct LoggedTable {
   std::uint32_t initial_partitions = 0;      // How many of those exist at time 0.
   std::int64_t early_partitions = 0;         // Added, less dropped, before the first query.
   bool gains_partitions = false;             // The log has an add_partition for it, named or not.
-  bool has_snapshots = false;                // The log has a commit_snapshot for it.
+  bool has_snapshots = false;                // The log commits or expires its snapshots.
   std::int64_t writes = 0;
   bool exists_at_start = true;              // False if it first appears in a create_table.
   bool is_partitioned = false;              // A log says so, even if it names no partition.
@@ -133,6 +133,7 @@ struct CatalogRow {
   std::optional<FileFormat> format;
   std::optional<Bytes> file_size;
   std::string partition_columns;  // In lower case, as `dt/region`.
+  std::optional<TableFormat> table_format;
 };
 
 // Throws InputError.

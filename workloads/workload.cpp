@@ -69,7 +69,7 @@ void WriteReach::include(const WriteStyle& style) {
       longest_under_way,
       (style.commit == Commit::atomic ? Duration() : style.takes.quantile(kNearlyAll)) +
           (style.intermediate ? style.intermediate->lasts.quantile(kNearlyAll) : Duration()));
-  commits_snapshots = commits_snapshots || style.action == Action::commit_snapshot;
+  commits_snapshots = commits_snapshots || needs_snapshots(style.action);
 }
 
 Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
@@ -104,6 +104,36 @@ Workload::Workload(const Catalog& catalog, std::span<const QueryStream> queries,
   for (const Action action : all_of<Action>()) {
     if (trace != nullptr && trace->facts().writes[action] > 0) {
       log_reach_.include({.action = action});
+    }
+  }
+  find_formats();
+}
+
+TableFormat Workload::format_of(const Catalog::Table& table) const {
+  const std::optional<TableFormat> logged =
+      table.logged != nullptr ? table.logged->table_format : std::nullopt;
+  const TableFormat stated = table.shape->table_format.value_or(logged.value_or(TableFormat::hive));
+  const bool gets_snapshots = stream_reach_[table.group].commits_snapshots ||
+                              (table.logged != nullptr && table.logged->has_snapshots);
+  return stated == TableFormat::hive && gets_snapshots ? TableFormat::iceberg : stated;
+}
+
+bool Workload::has_format(TableFormat format) const {
+  return std::ranges::any_of(formats_, [&](const auto& of_group) { return of_group[format]; });
+}
+
+void Workload::find_formats() {
+  formats_.resize(catalog_->groups().size());
+  std::vector<std::uint32_t> named(formats_.size());
+  for (const TableId id : catalog_->named_ids()) {
+    const Catalog::Table table = catalog_->table(id);
+    formats_[table.group][format_of(table)] = true;
+    ++named[table.group];
+  }
+  for (std::uint32_t group = 0; group < formats_.size(); ++group) {
+    const Catalog::Group& alike = catalog_->groups()[group];
+    if (named[group] < alike.tables.count || alike.tables.count == 0) {
+      formats_[group][format_of({group, &alike.settings.shape, nullptr})] = true;
     }
   }
 }

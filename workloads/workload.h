@@ -72,6 +72,13 @@ class Workload {
     return streams_by_group_[group];
   }
 
+  // What the scenario or the catalog says, else what a log says, else Hive. A table that would be
+  // Hive's but gets snapshots is Iceberg's.
+  TableFormat format_of(const Catalog::Table& table) const;
+  // For each group, whether any of its tables has each format.
+  const std::vector<EnumArray<TableFormat, bool>>& formats_of_groups() const { return formats_; }
+  bool has_format(TableFormat format) const;
+
   // False when logs are replayed and nothing says how the tables that they read are written.
   bool knows_writes() const;
   bool has_query_settings() const;
@@ -82,6 +89,7 @@ class Workload {
 
  private:
   const WriteStream& stream_named(const Reference& name) const;
+  void find_formats();
   void check(const WriteStream& stream) const;
   void check(const QueryStream& stream) const;
 
@@ -94,6 +102,7 @@ class Workload {
   StreamSet streams_;
   std::vector<WriteReach> stream_reach_;
   std::vector<std::vector<const WriteStream*>> streams_by_group_;
+  std::vector<EnumArray<TableFormat, bool>> formats_;  // By group.
   WriteReach log_reach_;
 };
 

@@ -26,6 +26,12 @@ bool is_among(Action action, std::initializer_list<Action> actions) {
 
 }  // namespace
 
+bool is_about_whole_table(Action action) {
+  using enum Action;
+  return is_among(action,
+                  {alter_schema, create_table, drop_table, refresh_table, expire_snapshots});
+}
+
 bool supersedes(Action action, Tier tier, bool is_partitioned) {
   if (!definition_of(tier).can_change) {
     return false;
@@ -33,6 +39,7 @@ bool supersedes(Action action, Tier tier, bool is_partitioned) {
   switch (action) {
     case Action::alter_schema:
     case Action::commit_snapshot:
+    case Action::expire_snapshots:
       return tier == Tier::schema;
     case Action::add_partition:
       return tier == Tier::partition_names;
@@ -48,6 +55,7 @@ bool supersedes(Action action, Tier tier, bool is_partitioned) {
     case Action::append_file:
     case Action::overwrite_in_place:
     case Action::replace_files:
+    case Action::compact:
       break;
   }
   return tier == Tier::files;
@@ -96,7 +104,8 @@ void Intermediate::declare(Options& options) {
 void WriteStyle::declare(Options& options) {
   options.add("action", action, "What the write does.").required();
   options.add("select", select,
-              "Which partitions. The default is the newest, or the oldest for `drop_partition`.");
+              "Which partitions. The default is the newest; the oldest for `drop_partition`; and "
+              "all for `compact` on Iceberg or Delta.");
   options.add(
       "file_size", file_size,
       "The size of each file written. The default is a new draw from the group's. If that is "
@@ -108,6 +117,9 @@ void WriteStyle::declare(Options& options) {
       "Deletes what the write displaced this much later: the previous newest partition, the "
       "old location or the old snapshot.",
       Limits::or_never());
+  options.add("older_than", older_than,
+              "For `expire_snapshots`: what only versions older than this need is deleted. The "
+              "default is 5 days for Iceberg and 7 for Delta.");
   options.add("takes", takes,
               "How long the write runs. An upload, multipart or not, is invisible until it ends.");
   options.add("commit", commit,
@@ -126,16 +138,15 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
-  const bool whole_table =
-      is_among(action, {alter_schema, create_table, drop_table, refresh_table});
-  const bool writes_files =
-      !is_among(action, {alter_schema, drop_partition, drop_table, refresh_table});
+  const bool writes_files = !is_among(
+      action, {alter_schema, drop_partition, drop_table, refresh_table, compact, expire_snapshots});
   const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
-  require(select.has_value(), "select", !whole_table && action != add_partition);
+  require(select.has_value(), "select", !is_about_whole_table(action) && action != add_partition);
   require(file_size.has_value(), "file_size", writes_files);
   require(row_size.has_value(), "row_size", writes_files);
   require(retention != kNever, "retention",
           is_among(action, {add_partition, move_partition, commit_snapshot}));
+  require(older_than.has_value(), "older_than", action == expire_snapshots);
   require(commit != Commit::atomic, "commit: file_by_file", visible_early);
   require(intermediate.has_value(), "intermediate", visible_early);
   if (commit == Commit::file_by_file && takes == Drawn<Duration>()) {
@@ -167,8 +178,8 @@ Drawn<Bytes> WriteStyle::drawn_size(const Drawn<Bytes>& usual) const {
 
 bool WriteStyle::disturbs_readers() const {
   using enum Action;
-  return is_among(action,
-                  {drop_partition, overwrite_in_place, replace_files, create_table, drop_table}) ||
+  return is_among(action, {drop_partition, overwrite_in_place, replace_files, create_table,
+                           drop_table, compact, expire_snapshots}) ||
          retention != kNever || commit != Commit::atomic || intermediate;
 }
 

@@ -9,6 +9,7 @@
 #include "base/config/options.h"
 #include "base/drawn.h"
 #include "workloads/selection.h"
+#include "workloads/table_group.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -26,14 +27,25 @@ enum class Action : std::uint8_t {
   drop_table,
   refresh_table,  // Changes nothing in the lake. The engine forgets what it has cached of the
                   // table.
+  compact,
+  expire_snapshots,
 };
-constexpr std::array<std::string_view, 11> names_of(Action /*any*/) {
+constexpr std::array<std::string_view, 13> names_of(Action /*any*/) {
   return {"alter_schema",       "add_partition", "drop_partition", "append_file",
           "overwrite_in_place", "replace_files", "move_partition", "commit_snapshot",
-          "create_table",       "drop_table",    "refresh_table"};
+          "create_table",       "drop_table",    "refresh_table",  "compact",
+          "expire_snapshots"};
 }
 
-// Whether a write can change the value of a key in a tier.
+// Whether it has no partitions to choose.
+bool is_about_whole_table(Action action);
+
+// Whether only a table format with snapshots has such writes.
+constexpr bool needs_snapshots(Action action) {
+  return action == Action::commit_snapshot || action == Action::expire_snapshots;
+}
+
+// For a Hive table: whether a write can change the value of a key in a tier.
 bool supersedes(Action action, Tier tier, bool is_partitioned);
 
 enum class Commit : std::uint8_t { atomic, file_by_file };
@@ -69,6 +81,7 @@ struct WriteStyle {
   std::optional<WrittenSize> file_size;
   std::optional<Drawn<Bytes>> row_size;
   Duration retention = kNever;
+  std::optional<Duration> older_than;
   Drawn<Duration> takes;
   Commit commit = Commit::atomic;
   std::optional<Intermediate> intermediate;
@@ -79,6 +92,11 @@ struct WriteStyle {
 
   // `select`, or the action's default.
   const Selection& selection() const;
+
+  // `older_than`, or the format's default.
+  Duration kept_for(TableFormat format) const {
+    return older_than.value_or(std::chrono::days(format == TableFormat::delta ? 7 : 5));
+  }
 
   // The distribution that a file's size is drawn from, unless it grows from the file before it.
   // `usual` is that of the table's files.

@@ -149,7 +149,7 @@ void check_writes(GroupDemand& group) {
       group.unmet_assumptions[Tier::partition_names] = changes_keys;
       group.unmet_assumptions[Tier::partitions] = group.unmet_assumptions[Tier::files] =
           changes_keys;
-    } else if (action == Action::move_partition || action == Action::commit_snapshot) {
+    } else if (action == Action::move_partition || action == Action::compact) {
       group.unmet_assumptions[Tier::files] = changes_keys;
     } else if (action == Action::add_partition) {
       group.partitions_added += stream->schedule.mean_rate().per_second;

@@ -25,7 +25,10 @@ CallSize usual_call(const GroupDemand& group, Tier tier, const Platform& platfor
 
 // Whether the policy makes other look-ups or calls than the plain plan that the formulas describe.
 bool plans_like_an_engine(const CachePlan& plan) {
-  return plan.policy->planning != PlanningRules() ||
+  PlanningRules for_hive = plan.policy->planning;
+  for_hive.metadata_with_pointer = false;
+  for_hive.delta_log = PlanningRules::DeltaLog::list;
+  return for_hive != PlanningRules() ||
          std::ranges::any_of(plan.rules, [](const PerTier<CachingRule>& rules) {
            return std::ranges::any_of(rules, [](const CachingRule& rule) {
              return rule.min_calls > 0 || rule.dropped_with_schema;
@@ -246,6 +249,11 @@ TierFlow& TierFlow::operator+=(const TierFlow& other) {
 
 PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan)
     : tiers(demand.groups.size()) {
+  if (plan.in_use[Tier::metadata_files]) {
+    unmet_assumption =
+        "the cost of Iceberg and Delta tables follows their history, which has no closed form";
+    return;
+  }
   if (plans_like_an_engine(plan)) {
     unmet_assumption = "the policy has an engine's own way of planning, which has no closed form";
     return;

@@ -40,6 +40,9 @@ class PredictedRow {
     put_amount("memory_mean_bytes", flow.memory);
     put_amount("metastore_calls_per_s", flow.metastore_calls);
     put_amount("list_calls_per_s", flow.list_calls);
+    Approximation requests = flow.metastore_calls;
+    requests += flow.list_calls;
+    put_amount("requests_per_s", requests);
   }
 
   void put(const QueryFlow& flow) {

@@ -7,6 +7,7 @@ preset:
     partition_names: {ttl: 900s}
     partitions: {ttl: 21600s}
     files: {ttl: 21600s}
+  lacks_formats: [iceberg, delta]
   reader: {preset: etag_checked}
 
 syntax: sql

@@ -14,6 +14,13 @@ preset:
     partition_names: {capacity: 1000}
     partitions: {capacity: 10000, coalesce: false, refresh_after: never}
     files: {capacity: 10000, coalesce: false}
+  planning: {metadata_with_pointer: true}
+  formats:
+    iceberg:
+      tiers:
+        schema: {enabled: true, ttl: 24h, refresh_after: 10m}
+        metadata_files: {enabled: false}
+  lacks_formats: delta
   reader: {preset: listed_length}
 
 cannot:

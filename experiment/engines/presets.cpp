@@ -79,6 +79,29 @@ void yield_to_policy(Setting& preset_tier, const Setting& policy, bool is_switch
   }
 }
 
+// An engine's caches for other table formats have settings of their own, so the options of Hive's
+// tiers leave them alone. Options for all tiers, and those of `metadata_files`, do replace them,
+// but cannot switch on a cache that the engine lacks.
+void yield_formats_to_policy(Setting& formats, const Setting& policy) {
+  const Setting* enabled = policy.find("enabled");
+  const bool switches_off = enabled != nullptr && !read_setting<bool>(*enabled);
+  const Setting* own = policy.find_path("tiers.metadata_files");
+  for (Setting& format : formats.children) {
+    for (Setting& tier : format.find("tiers")->children) {
+      for (const Setting& option : policy.children) {
+        if (option.name != "enabled" || switches_off) {
+          tier.erase(option.name);
+        }
+      }
+      if (own != nullptr && tier.name == own->name) {
+        for (const Setting& option : own->children) {
+          tier.erase(option.name);
+        }
+      }
+    }
+  }
+}
+
 // A group's TTL turns a tier on for that group alone. Requires that the policy has been laid over.
 void turn_on_for_groups(Setting& expanded, Tier tier, const Setting& policy) {
   const std::string in_tier = fmt::format("tiers.{}.", name_of(tier));
@@ -213,6 +236,9 @@ Setting expand_preset(Setting policy, const Setting* shared_reader,
   for (Setting& tier : expanded.find("tiers")->children) {
     yield_to_policy(tier, policy,
                     configured.switched_off[read_setting<Tier>(Setting::of(tier.name))]);
+  }
+  if (Setting* formats = expanded.find("formats")) {
+    yield_formats_to_policy(*formats, policy);
   }
   if (shared_reader != nullptr) {
     Setting options = *shared_reader;

@@ -18,6 +18,7 @@ preset:
     missing_partition: fail
     missing_folder: skip
     writes_look_up_schema: true
+    metadata_with_pointer: true
   tiers:
     schema: {enabled: false, ttl: 0s, capacity: 10000}
     partition_names: {enabled: false, ttl: 0s, capacity: 10000}
@@ -28,6 +29,11 @@ preset:
        own_writes: {append_file: partition, add_partition: table}}
     # Presto's own limit is 0 files. This one, a million, applies once a TTL turns the tier on.
     files: {enabled: false, ttl: 0s, capacity: 500MB, coalesce: false, own_writes: nothing}
+    metadata_files: {capacity: 100MiB}
+  formats:
+    iceberg:
+      tiers: {schema: {enabled: false}, metadata_files: {ttl: 60s, expire: after_access}}
+  lacks_formats: delta
   reader: {preset: trino}
 
 cannot:

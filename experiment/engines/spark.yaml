@@ -6,7 +6,7 @@ preset:
   purge: lazy
   invalidate_on: own_writes
   own_writes: table
-  planning: {partitions_with_names: true}
+  planning: {partitions_with_names: true, metadata_with_pointer: true}
   # Spark asks the metastore for the table, and for its partitions, on every query. Its cached
   # relation still supplies the schema, and owns the table's listings.
   tiers:
@@ -14,6 +14,15 @@ preset:
     partition_names: {enabled: false, min_calls: 4}
     partitions: {enabled: false}
     files: {capacity: 250MiB, coalesce: false, dropped_with_schema: true}
+  formats:
+    iceberg:
+      tiers:
+        schema: {ttl: 30s, expire: after_access, min_calls: 0}
+        metadata_files: {enabled: false}
+    delta:
+      tiers:
+        files: {enabled: false}
+        metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
   reader: {preset: spark}
 
 cannot:

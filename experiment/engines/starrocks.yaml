@@ -15,6 +15,15 @@ preset:
     partition_names: {capacity: 1000000}
     partitions: {capacity: 1000000, coalesce: false}
     files: {capacity: 858993459B, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+    metadata_files: {capacity: 858993459B, refresh_after: never, refresh_every: never}
+  planning: {metadata_with_pointer: true}
+  formats:
+    iceberg:
+      tiers:
+        schema: &pointer {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+        metadata_files: {ttl: 24h}
+    delta:
+      tiers: {files: *pointer, metadata_files: {ttl: 48h}}
   reader: {preset: listed_length}
 
 cannot:

@@ -17,6 +17,7 @@ preset:
     missing_folder: skip
     recheck_empty_folders: true
     writes_look_up_schema: true
+    delta_log: probe
   # Its INSERT OVERWRITE, which is replace_files, invalidates nothing.
   tiers:
     schema:
@@ -40,6 +41,14 @@ preset:
     files:
       {enabled: false, ttl: 1m, capacity: 1GiB, coalesce: false, refresh_after: never,
        own_writes: {replace_files: nothing, refresh_table: nothing}}
+  formats:
+    iceberg:
+      tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}
+    delta:
+      tiers:
+        schema: {enabled: false, invalidate_on: []}
+        files: {enabled: true, ttl: 5m, invalidate_on: []}
+        metadata_files: {ttl: 30m, invalidate_on: []}
   reader: {preset: trino}
 
 cannot:

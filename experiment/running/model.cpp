@@ -67,7 +67,7 @@ Model::Model(const Scenario& scenario, Inputs& inputs)
         "holds no queries; replay it together with a query log or a stream of queries");
   }
   for (const Policy& policy : scenario.policies) {
-    caches.emplace_back(policy, workload.catalog(), inputs.registries().evictions);
+    caches.emplace_back(policy, workload, inputs.registries().evictions);
   }
   for (const Expectation& expectation : scenario.expect) {
     if (expectation.tables) {

@@ -53,12 +53,12 @@ void serialize(Archive& archive, Scope& scope) {
 
 template <class Archive>
 void serialize(Archive& archive, Incident& incident) {
-  auto& [outcome, cause, table, group, partition, format, tier, fetched_at, written_at, from_cache,
-         arrived_at, planned_at, read_at, listed_size, opened_size, rows_expected, rows_returned,
-         query_rows_lost] = incident;
-  archive(outcome, cause, table, group, partition, format, tier, fetched_at, written_at, from_cache,
-          arrived_at, planned_at, read_at, listed_size, opened_size, rows_expected, rows_returned,
-          query_rows_lost);
+  auto& [outcome, cause, table, group, partition, format, table_format, tier, fetched_at,
+         written_at, from_cache, arrived_at, planned_at, read_at, listed_size, opened_size,
+         rows_expected, rows_returned, query_rows_lost] = incident;
+  archive(outcome, cause, table, group, partition, format, table_format, tier, fetched_at,
+          written_at, from_cache, arrived_at, planned_at, read_at, listed_size, opened_size,
+          rows_expected, rows_returned, query_rows_lost);
 }
 
 template <class Archive>

@@ -15,9 +15,10 @@ namespace {
 template <class Test>
 bool any_rule(std::span<const Model> models, std::size_t policy, Test test) {
   return std::ranges::any_of(models, [&](const Model& model) {
-    return std::ranges::any_of(model.caches[policy].rules, [&](const PerTier<CachingRule>& rules) {
-      return std::ranges::any_of(rules, test);
-    });
+    bool passes = false;
+    model.caches[policy].for_each_rule(
+        [&](const CachePlan::PlacedRule& each) { passes = passes || test(*each.rule); });
+    return passes;
   });
 }
 
@@ -51,6 +52,19 @@ void warn_of_idle_keys(Results& results, std::span<const Model> models, std::siz
   warn_if(!write_setting(given.events).same_as(write_setting(usual)), "events",
           "invalidate_on: events",
           [](Rule rule) { return rule.invalidates_on(Invalidation::events); });
+}
+
+void warn_of_lacking_formats(Results& results, const Model& model) {
+  for (const CachePlan& plan : model.caches) {
+    for (const TableFormat format : plan.policy->lacks_formats) {
+      if (model.workload.has_format(format)) {
+        results.warnings.push_back(fmt::format(
+            "The engine of the policy {} has no known cache for {} tables, so they are not cached. "
+            "If it can read them at all, its real figures may differ.",
+            quote(plan.policy->name), name_of(format)));
+      }
+    }
+  }
 }
 
 void warn_of_idle_selections(Results& results, const Model& model) {
@@ -129,6 +143,7 @@ void warn_of_idle_settings(Results& results, std::span<const Model> models) {
       }
     }
   }
+  warn_of_lacking_formats(results, models.back());
   warn_of_idle_selections(results, models.back());
   warn_of_idle_tables(results, models.back());
   for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {

@@ -38,7 +38,8 @@ const std::vector<CatalogRow>& Inputs::catalog_rows_of(const Scenario& scenario)
                   .with(write_setting(row.partitions).text)
                   .with(write_setting(row.files_per_partition).text)
                   .with(write_setting(row.format).text)
-                  .with(write_setting(row.file_size).text);
+                  .with(write_setting(row.file_size).text)
+                  .with(write_setting(row.table_format).text);
     of_rows = row.partition_columns.empty() ? of_rows : of_rows.with(row.partition_columns);
   }
   fingerprint_ += of_rows.bits;

@@ -232,6 +232,12 @@ std::vector<DeclaredMetric> of_load() {
       {{"list_calls_per_s", "LIST load", Unit::per_second, lower, kAll | kOverTime,
         "LIST requests to the object store, one for each page.", true},
        {kLake, sum_of<list_calls>, kPerSecond}},
+      {{"get_calls_per_s", "GET load", Unit::per_second, lower, kAll | kOverTime,
+        "GET requests to the object store for Iceberg's and Delta's metadata files.", true},
+       {kLake, sum_of<get_calls>, kPerSecond}},
+      {{"requests_per_s", "All requests", Unit::per_second, lower, kAll | kOverTime,
+        "The metastore, LIST and GET load together.", true},
+       {kLake, sum_of<metastore_calls, list_calls, get_calls>, kPerSecond}},
       {{"refresh_calls_per_s", "Background load", Unit::per_second, lower, kAll,
         "Those of the metastore and LIST calls that are refreshes or event polls."},
        {kLake | kWholeCache, sum_of<refresh_calls>, kPerSecond},
@@ -245,7 +251,7 @@ std::vector<DeclaredMetric> of_load() {
        {kLake | kWholeCache, sum_of<remedy_requests>, kPerSecond},
        {.proxies = {"cost_usd_per_month"}, .jump_factor = 2, .jump_margin = 0.01}},
       {{"cost_usd_per_month", "Request cost", Unit::dollars, lower, kAll,
-        "What the metastore, LIST and remedy requests cost in 730 hours, with no free tier. "
+        "What the metastore, LIST, GET and remedy requests cost in 730 hours, with no free tier. "
         "Reading "
         "the data itself is left out.",
         true},

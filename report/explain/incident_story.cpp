@@ -22,21 +22,34 @@ std::string story_title(const Incident& incident) {
        ": an interrupted GET went on in a new version", ": a write was caught half done",
        ": what was listed had been deleted", ": the reader saw that a file had changed",
        ": the metadata was out of date", ": a call was not answered",
-       ": a table or partition was not found"}};
+       ": a table or partition was not found",
+       ": a clean-up had deleted the files of an old snapshot",
+       ": a cached file was that of an earlier table"}};
   return fmt::format("{}{}", kOutcomes[incident.outcome], kCauses[incident.cause]);
 }
 
 std::string exact_size(Bytes size) { return with_commas(size.count) + " B"; }
 
-StoryStep fetch_step(const Incident& incident) {
+// What the fetch that misled the query was for.
+std::string_view what_was_fetched(const Incident& incident) {
+  if (incident.tier == Tier::metadata_files) {
+    return "opens a file in the log";
+  }
+  if (incident.table_format != TableFormat::hive) {
+    return incident.tier == Tier::files ? "lists the log" : "fetches the catalog's entry";
+  }
   constexpr PerTier<std::string_view> kWhat{{"fetches the schema", "fetches the partition names",
                                              "fetches the location", "lists the files"}};
+  return kWhat[incident.tier];
+}
+
+StoryStep fetch_step(const Incident& incident) {
   const bool of_partition = !incident.partition.empty() && incident.tier >= Tier::partitions;
   const bool listed = incident.tier == Tier::files;
   return {
       incident.fetched_at, StoryActor::engine, listed ? "Listed" : "Fetched",
       fmt::format("{} {} of {}{}{}.", incident.from_cache ? "The engine" : "The query",
-                  kWhat[incident.tier],
+                  what_was_fetched(incident),
                   of_partition ? fmt::format("partition {} of ", quote(incident.partition)) : "",
                   quote(incident.table),
                   listed && incident.listed_size
@@ -48,10 +61,12 @@ StoryStep write_step(const Incident& incident) {
   const auto step = [&](const char* label, std::string text) {
     return StoryStep{*incident.written_at, StoryActor::writer, label, std::move(text)};
   };
+  if (incident.table_format != TableFormat::hive && incident.cause == Cause::stale_metadata) {
+    return step("Committed", "A writer commits a new snapshot that changes the query's answer.");
+  }
   constexpr PerTier<const char*> kChange{
-      {"A writer changes, drops or creates the table, or commits a snapshot.",
-       "A writer adds or drops a partition.", "A writer moves or drops the partition.",
-       "A writer changes the files there."}};
+      {"A writer changes, drops or creates the table.", "A writer adds or drops a partition.",
+       "A writer moves or drops the partition.", "A writer changes the files there."}};
   switch (incident.cause) {
     case Cause::unfinished_write:
       return step("Writing",
@@ -59,6 +74,14 @@ StoryStep write_step(const Incident& incident) {
     case Cause::deleted_file:
       return step("Displaced",
                   "A writer replaces or drops those files, and the old ones are deleted.");
+    case Cause::cleaned_up:
+      return step("Committed",
+                  "A writer replaces that snapshot. Later, a clean-up deletes the files that only "
+                  "old snapshots need.");
+    case Cause::reused_path:
+      return step(
+          "Made again",
+          "A writer drops the table and makes it again, with a new log under the same paths.");
     case Cause::stale_metadata:
     case Cause::not_found:
     case Cause::none:
@@ -86,6 +109,7 @@ std::string what_the_read_meets(const Incident& incident) {
     case Cause::unfinished_write:
       return "Tasks read the unfinished output as if it were all.";
     case Cause::deleted_file:
+    case Cause::cleaned_up:
       return "A task asks for a file that is gone.";
     case Cause::change_detected:
       return "A task finds that the file is not the version that it expects.";

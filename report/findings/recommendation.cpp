@@ -20,8 +20,8 @@ auto summary_figure(std::string_view metric) {
 }
 
 const Cell* lightest_load(Candidates cells) {
-  for (const char* metric : {"metastore_calls_per_s", "list_calls_per_s", "remedy_requests_per_s",
-                             "memory_peak_bytes"}) {
+  for (const char* metric : {"metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s",
+                             "remedy_requests_per_s", "memory_peak_bytes"}) {
     const auto figure = summary_figure(metric);
     const double least = figure(std::ranges::min(cells, {}, figure));
     std::erase_if(cells, [&](const Cell* cell) { return figure(cell) > least * (1 + kNearTie); });

@@ -36,6 +36,13 @@ class RemedyFinder {
       case Cause::deleted_file:
         keep_old_files();
         break;
+      case Cause::cleaned_up:
+        if (tables_->old_files_expire) {
+          offer("older_than, retention", "keep old snapshots longer",
+                "Their files stay readable. They must outlast any cached pointer, and the read "
+                "after it.");
+        }
+        break;
       case Cause::call_failed:
         make_fewer_calls();
         break;
@@ -58,7 +65,15 @@ class RemedyFinder {
       return;
     }
     const Time written = *incident.written_at;
-    if (written <= incident.arrived_at && incident.from_cache) {
+    const Freshness& freshness = setup_->rules[incident.tier].freshness;
+    const bool outlived_its_ttl = freshness.expire == Expire::after_access &&
+                                  incident.arrived_at - incident.fetched_at > freshness.ttl;
+    if (written <= incident.arrived_at && outlived_its_ttl) {
+      offer("expire: after_write",
+            fmt::format("count the age of {} from their load", entries_of(incident.tier)),
+            fmt::format("Each read restarted the entry's TTL of {}, so it was never loaded again.",
+                        rounded(freshness.ttl)));
+    } else if (written <= incident.arrived_at && incident.from_cache) {
       offer(fmt::format("tiers: {{{}: {{ttl: ...}}}}", name_of(incident.tier)),
             fmt::format("cache {} for less time, or not at all", entries_of(incident.tier)),
             fmt::format("The entry was {} old, so a shorter TTL would have expired it. Other "

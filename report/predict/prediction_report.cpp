@@ -81,7 +81,7 @@ std::vector<std::string> omission_sentences(const PredictedResults& predicted) {
       auto same = std::ranges::find(all, omission.reason,
                                     [](const Gathered& each) { return each.omission.reason; });
       if (same == all.end()) {
-        same = all.insert(same, {{omission.reason}});
+        same = all.insert(same, {.omission = {omission.reason}});
       }
       add_new(same->omission.metrics, omission.metrics);
       add_new(same->omission.tiers, omission.tiers);

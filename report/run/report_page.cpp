@@ -15,6 +15,16 @@
 namespace lakesim {
 namespace {
 
+MetricList load_columns(const Cell& cell) {
+  MetricList columns{"hit_rate", "metastore_calls_per_s", "list_calls_per_s"};
+  if (std::ranges::count(cell.tiers, name_of(Tier::metadata_files), &Row::name) > 0) {
+    columns.emplace_back("get_calls_per_s");
+  }
+  columns.insert(columns.end(), {"planning_mean_s", "planning_p99_s", "memory_peak_bytes",
+                                 "entries_peak", "cost_usd_per_month"});
+  return columns;
+}
+
 constexpr std::size_t kMostPageRows = 200;
 
 std::string prose(std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }
@@ -107,12 +117,9 @@ std::string comparison_html(const SweepGrid& grid, const Findings& findings,
   }
   html += introduced(
       "Load and cost", "Small print gives 95% intervals. Memory and entries are per node.",
-      table(findings.focus->knows.lake
-                ? MetricList{"hit_rate", "metastore_calls_per_s", "list_calls_per_s",
-                             "planning_mean_s", "planning_p99_s", "memory_peak_bytes",
-                             "entries_peak", "cost_usd_per_month"}
-                : MetricList{"lookups", "hits", "hit_rate", "byte_hit_rate", "memory_peak_bytes",
-                             "entries_peak"}));
+      table(findings.focus->knows.lake ? load_columns(*findings.focus)
+                                       : MetricList{"lookups", "hits", "hit_rate", "byte_hit_rate",
+                                                    "memory_peak_bytes", "entries_peak"}));
   html +=
       introduced("Answers",
                  "A query is acceptable if it is correct, or stale by no more than its tables "

@@ -23,12 +23,10 @@ void invalidate_table(Node& node, const Table& table, Tier tier, const CachingRu
 Invalidator::Invalidator(World& world, RandomKey seed)
     : world_(&world), polling_(&world.caches.policy->events), followers_(world.nodes.size()) {
   bool polls = false;
-  for (const PerTier<CachingRule>& rules : world.caches.rules) {
-    for (const CachingRule& rule : rules) {
-      listens_ = listens_ || !rule.invalidate_on.empty();
-      polls = polls || rule.invalidates_on(Invalidation::events);
-    }
-  }
+  world.caches.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    listens_ = listens_ || !each.rule->invalidate_on.empty();
+    polls = polls || each.rule->invalidates_on(Invalidation::events);
+  });
   Random phases(seed);
   for (std::size_t node = 0; polls && node < followers_.size(); ++node) {
     world.kernel.schedule<&Invalidator::poll>(
@@ -92,7 +90,7 @@ void Invalidator::poll(std::uint64_t node) {
                                               Phase::completion, this, node);
   if (!followers_[node].polling) {
     const Bin bin = world_->recorder.bin_now();
-    followers_[node].polling = world_->call(world_->metastore, *this, node, {},
+    followers_[node].polling = world_->call(Call::get_table, *this, node, {},
                                             bin ? &world_->recorder.tally(*bin) : nullptr, true);
   }
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/caching/invalidator.h"
+#include "sim/formats/history.h"
 #include "sim/lake/initial_age.h"
 #include "sim/measuring/remedy_costs.h"
 
@@ -57,15 +58,19 @@ void Loader::make_calls(const LoadTerms& terms, std::int64_t calls, Requester& r
   launch(load);
 }
 
-void Loader::look_up_for_writer(Node& node, Table& table, Tier tier, LakeKey key) {
+Loader::Probed Loader::look_up_at_once(Node& node, Table& table, Tier tier, LakeKey key,
+                                       bool replace_outdated) {
+  Probed probed;
   if (!world_->rule(table, tier).enabled) {
-    return;
+    return probed;
   }
-  std::vector<KeyId> ids;
+  std::vector<KeyId>& ids = probed_ids_;
   node.ids_of(tier, table, {&key, 1}, ids);
-  Found found = Found::cold;
-  node.probe(tier, ids, kNever, {&found, 1});
-  if (found != Found::hit) {
+  node.probe(tier, ids, kNever, {&probed.found, 1});
+  if (probed.found >= Found::hit) {
+    probed.cached = node.store_of(tier).values[ids.front()].value;
+  }
+  if (probed.found != Found::hit || (replace_outdated && probed.cached->superseded_at != kNever)) {
     Lake& lake = world_->lake;
     node.settle();
     keep({.node = &node, .table = &table, .tier = tier},
@@ -75,6 +80,7 @@ void Loader::look_up_for_writer(Node& node, Table& table, Tier tier, LakeKey key
           .epoch = node.store_of(tier).slots[ids.front()].epoch,
           .served = {&lake.current(tier, key), world_->kernel.now()}});
   }
+  return probed;
 }
 
 Load* Loader::load_of(std::uint64_t ticket) {
@@ -146,13 +152,14 @@ void Loader::attempt(Load& load) {
     return;
   }
   ++load.attempts;
-  Service& service = world_->service_for(load.terms.tier);
+  const Call call = definition_of(load.terms.tier).call;
+  const Service& service = world_->service_for(call);
   const LoadTerms& terms = load.terms;
   Tally* of_stream = terms.stream && terms.bin && !terms.in_background
                          ? &world_->recorder.stream_tally(*terms.stream, *terms.bin)
                          : nullptr;
-  if (world_->call(service, *this, ticket_of(load), size_of(load), tally_of(load),
-                   terms.in_background, of_stream)) {
+  if (world_->call(call, *this, ticket_of(load), size_of(load), tally_of(load), terms.in_background,
+                   of_stream)) {
     world_->kernel.schedule<&Loader::on_timeout>(world_->kernel.now() + service.settings().timeout,
                                                  Phase::completion, this, ticket_of(load));
   } else {
@@ -161,7 +168,7 @@ void Loader::attempt(Load& load) {
 }
 
 void Loader::retry(Load& load) {
-  Service& service = world_->service_for(load.terms.tier);
+  Service& service = world_->service_for(definition_of(load.terms.tier).call);
   Kernel& kernel = world_->kernel;
   ++load.serial;
   load.started = false;
@@ -235,7 +242,14 @@ void Loader::keep(const LoadTerms& terms, const Load::Item& item) {
   if (freshness.adaptive_ttl && value.born == Time()) {
     history.unchanged_for += age_at_start(world_->workload, world_->lake, terms.tier, item.key);
   }
-  const Bytes weight{world_->platform.weights[terms.tier].count * items_in(item, value)};
+  const Weights& weights = world_->platform.weights;
+  Bytes weight{weights[terms.tier].count * items_in(item, value)};
+  if (terms.tier == Tier::schema && world_->planning().metadata_with_pointer) {
+    if (const Ref<Version>& snapshot = value.as<Schema>().snapshot) {
+      weight.count +=
+          weights[Tier::metadata_files].count * snapshot->as<Snapshot>().metadata_size().count;
+    }
+  }
   terms.node->keep(terms.tier, item.id, item.served, weight, freshness.lifetime(history, random_));
 }
 

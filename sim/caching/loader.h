@@ -96,8 +96,13 @@ class Loader final : Service::Caller {
   // Makes calls that load nothing, and has the requester wait for them.
   void make_calls(const LoadTerms& terms, std::int64_t calls, Requester& requester);
 
-  // Looks up a key for a writer. A miss is loaded at once, and nothing is counted.
-  void look_up_for_writer(Node& node, Table& table, Tier tier, LakeKey key);
+  // Looks up a key, and stores its present value after a miss. No call is made for it, and nothing
+  // is counted. With `replace_outdated`, an outdated hit is replaced too.
+  struct Probed {
+    Found found = Found::cold;
+    Ref<Version> cached;  // What a hit found.
+  };
+  Probed look_up_at_once(Node& node, Table& table, Tier tier, LakeKey key, bool replace_outdated);
 
  private:
   static std::uint64_t ticket_of(const Load& load) {
@@ -126,6 +131,7 @@ class Loader final : Service::Caller {
   Random random_;
   std::function<void(Requester&)> resume_;
   ObjectPool<Load> loads_;
+  std::vector<KeyId> probed_ids_;
 };
 
 }  // namespace lakesim

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/caching/table_filter.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 namespace {
@@ -22,6 +24,42 @@ CachePlan::Budget budget_for(const TierSettings& settings, const SourceLocation&
                      "number of entries");
   }
   return {settings.capacity, &eviction};
+}
+
+// Lays the options that a format or a group has of its own over the rule of one tier.
+CachingRule with_own_options(CachingRule rule, Tier tier,
+                             const Overlay<GroupRules::Given>& options) {
+  const GroupRules::Given given = options.over({std::move(rule)});
+  return given.tiers[tier].over(given.rule);
+}
+
+bool looks_up(const Policy& policy, TableFormat format, Tier tier) {
+  return std::ranges::count(definition_of(format).tiers, tier) > 0 &&
+         (tier != Tier::statistics ||
+          policy.planning.statistics_for != PlanningRules::StatisticsFor::none);
+}
+
+CachePlan::GroupsRules rules_for(const Policy& policy, const Catalog& catalog, TableFormat format) {
+  PerTier<CachingRule> usual;
+  for (const Tier tier : all_of<Tier>()) {
+    usual[tier] = policy.rule_of(format, tier);
+  }
+  CachePlan::GroupsRules rules(catalog.groups().size(), usual);
+  for (const GroupRules& group : policy.tables) {
+    PerTier<CachingRule>& of_group =
+        rules[catalog.group_named({group.name, group.given.given.location})];
+    for (const Tier tier : all_of<Tier>()) {
+      of_group[tier] = with_own_options(of_group[tier], tier, group.given);
+    }
+  }
+  const bool is_lacking = std::ranges::count(policy.lacks_formats, format) > 0;
+  for (PerTier<CachingRule>& of_group : rules) {
+    for (const Tier tier : all_of<Tier>()) {
+      of_group[tier].enabled =
+          of_group[tier].enabled && !is_lacking && looks_up(policy, format, tier);
+    }
+  }
+  return rules;
 }
 
 }  // namespace
@@ -43,9 +81,10 @@ void OwnWriteScopes::declare(Options& options) {
 
 void CachingRule::declare(Options& options) {
   options.add("enabled", enabled, "`false` sends every look-up to its source.");
-  options.add("only_tables", only_tables,
-              "If given, only tables with these names, or that fit a pattern such as `dw.*`, are "
-              "cached. Case, and a catalog before the name, are ignored.");
+  options.add(
+      "only_tables", only_tables,
+      "If given, only Hive tables with these names, or that fit a pattern such as `dw.*`, are "
+      "cached. Case, and a catalog before the name, are ignored.");
   freshness.declare(options);
   options.add("coalesce", coalesce,
               "Whether a look-up of a key that is being loaded waits for that load.");
@@ -107,6 +146,14 @@ void GroupRules::Given::declare(Options& options) {
   options.add("tiers", tiers, "Keys for one tier of this group.");
 }
 
+void FormatRules::declare(Options& options) {
+  for (const TableFormat format : all_of<TableFormat>()) {
+    if (format != TableFormat::hive) {
+      options.add(name_of(format), (*this)[format], "Options for the tables of this format.");
+    }
+  }
+}
+
 void EventPolling::declare(Options& options) {
   options.add("poll", poll, "How often each node asks for events. Each poll is a metastore call.",
               {.least = 0.001, .above_zero = true});
@@ -119,6 +166,12 @@ void Policy::declare(Options& options) {
       .written_if(false);
   shared.declare(options);
   options.add("tiers", tiers, "A tier inherits each key above that it does not set.");
+  options.add("formats", formats,
+              "By table format: options that replace the policy's and its tiers'. A group's "
+              "options under `tables` replace these in turn.");
+  options.add("lacks_formats", lacks_formats,
+              "Table formats for which the engine has no known cache. Their tables are not cached, "
+              "and the results say so.");
   options.add("tables", tables, "By table group: keys that replace the policy's and its tiers'.");
   options.add("planning", planning, "Which look-ups the engine makes to plan a query.");
   options.add("events", events, "For `invalidate_on: events`.");
@@ -130,6 +183,12 @@ void Policy::declare(Options& options) {
 
 TierSettings Policy::settings_of(Tier tier) const { return tiers[tier].over(shared); }
 
+CachingRule Policy::rule_of(TableFormat format, Tier tier) const {
+  CachingRule rule = with_own_options(settings_of(tier).rule, tier, formats[format]);
+  rule.enabled = rule.enabled && std::ranges::count(lacks_formats, format) == 0;
+  return rule;
+}
+
 const EvictionPolicy& eviction_named(const Reference& name,
                                      std::span<const EvictionPolicy> evictions) {
   std::vector<std::string> names;
@@ -140,13 +199,17 @@ const EvictionPolicy& eviction_named(const Reference& name,
                                [&] { return index_of_word(name.name, names); })];
 }
 
-CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
+CachePlan::CachePlan(const Policy& policy, const Workload& workload,
                      std::span<const EvictionPolicy> evictions)
     : policy(&policy),
+      formats_of_groups(workload.formats_of_groups()),
       budgets{budget_for(policy.shared, policy.location, evictions)},
-      rules(catalog.groups().size()) {
+      rules(rules_for(policy, workload.catalog(), TableFormat::hive)) {
   for (const Tier tier : all_of<Tier>()) {
-    in_use[tier] = definition_of(tier).always_reported;
+    in_use[tier] = definition_of(tier).always_reported ||
+                   std::ranges::any_of(all_of<TableFormat>(), [&](TableFormat format) {
+                     return workload.has_format(format) && looks_up(policy, format, tier);
+                   });
     const TierSettings settings = policy.settings_of(tier);
     const Budget own = budget_for(settings, policy.tiers[tier].given.location, evictions);
     if (policy.tiers[tier].sets("capacity")) {
@@ -158,26 +221,26 @@ CachePlan::CachePlan(const Policy& policy, const Catalog& catalog,
                                    "eviction; give it a capacity too",
                                    name_of(tier)));
     }
-    for (PerTier<CachingRule>& of_group : rules) {
-      of_group[tier] = settings.rule;
-    }
   }
-  in_use[Tier::statistics] = policy.planning.statistics_for != PlanningRules::StatisticsFor::none;
-  for (const GroupRules& group : policy.tables) {
-    PerTier<CachingRule>& of_group =
-        rules[catalog.group_named({group.name, group.given.given.location})];
-    for (const Tier tier : all_of<Tier>()) {
-      const GroupRules::Given given = group.given.over({of_group[tier]});
-      of_group[tier] = given.tiers[tier].over(given.rule);
-    }
-  }
-  for (PerTier<CachingRule>& of_group : rules) {
-    for (const Tier tier : all_of<Tier>()) {
-      of_group[tier].enabled = of_group[tier].enabled && in_use[tier];
+  for (const TableFormat format : all_of<TableFormat>()) {
+    if (format != TableFormat::hive && workload.has_format(format)) {
+      other_rules[format] = rules_for(policy, workload.catalog(), format);
     }
   }
   for (const Tier tier : all_of<Tier>()) {
-    left_out[tier] = tables_left_out(catalog, rules, tier);
+    left_out[tier] = tables_left_out(workload.catalog(), rules, tier);
+  }
+}
+
+void CachePlan::for_each_rule(const std::function<void(const PlacedRule&)>& visit) const {
+  for (const TableFormat format : all_of<TableFormat>()) {
+    for (std::uint32_t group = 0; group < rules.size(); ++group) {
+      for (const Tier tier : all_of<Tier>()) {
+        if (formats_of_groups[group][format]) {
+          visit({format, group, tier, &rules_of(format)[group][tier]});
+        }
+      }
+    }
   }
 }
 

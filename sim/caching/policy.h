@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,8 +14,8 @@
 #include "policies/cache.h"
 #include "sim/planning/planning_rules.h"
 #include "sim/reading/reader_settings.h"
-#include "workloads/catalog.h"
 #include "workloads/tier.h"
+#include "workloads/workload.h"
 #include "workloads/write_style.h"
 
 namespace lakesim {
@@ -119,6 +120,11 @@ struct Codec<GroupRules> {
   static Shape shape() { return Codec<Overlay<GroupRules::Given>>::shape(); }
 };
 
+// What the tables of each format have in place of the policy's own rules, which are Hive's.
+struct FormatRules : EnumArray<TableFormat, Overlay<GroupRules::Given>> {
+  void declare(Options& options);
+};
+
 // How nodes follow the metastore's events.
 struct EventPolling {
   Duration poll = std::chrono::seconds(5);
@@ -134,6 +140,8 @@ struct Policy {
   std::optional<Reference> preset;  // Expanded before the policy is read.
   TierSettings shared;
   TierOverlays<TierSettings> tiers;
+  FormatRules formats;
+  std::vector<TableFormat> lacks_formats;
   Named<GroupRules> tables;
   PlanningRules planning;
   EventPolling events;
@@ -145,26 +153,47 @@ struct Policy {
 
   // With all that it inherits.
   TierSettings settings_of(Tier tier) const;
+
+  // The same for the tables of one format, before their group's own options.
+  CachingRule rule_of(TableFormat format, Tier tier) const;
 };
 
-// A policy bound to a catalog.
+// A policy, worked out for the tables of one workload.
 struct CachePlan {
   struct Budget {
     Capacity capacity;
     const EvictionPolicy* eviction;
   };
 
+  using GroupsRules = std::vector<PerTier<CachingRule>>;  // By table group.
+
+  struct PlacedRule {
+    TableFormat format;
+    std::uint32_t group;
+    Tier tier;
+    const CachingRule* rule;
+  };
+
   // Throws InputError. `policy` and `evictions` must outlive the plan.
-  CachePlan(const Policy& policy, const Catalog& catalog,
+  CachePlan(const Policy& policy, const Workload& workload,
             std::span<const EvictionPolicy> evictions);
 
+  const GroupsRules& rules_of(TableFormat format) const {
+    return format == TableFormat::hive ? rules : other_rules[format];
+  }
+
+  // Visits the rule of each tier, for each group and each format that its tables have.
+  void for_each_rule(const std::function<void(const PlacedRule&)>& visit) const;
+
   const Policy* policy;
+  std::vector<EnumArray<TableFormat, bool>> formats_of_groups;
   std::vector<Budget> budgets;  // Each node has one cache for each.
   PerTier<std::size_t> budget_of{};
   // By table id, whether `only_tables` leaves the table uncached. Empty if it leaves none so.
   PerTier<std::vector<bool>> left_out;
-  std::vector<PerTier<CachingRule>> rules;  // By group.
-  PerTier<bool> in_use{};                   // Whether queries can look up each tier at all.
+  GroupsRules rules;                                // For Hive tables.
+  EnumArray<TableFormat, GroupsRules> other_rules;  // Empty for a format that no table has.
+  PerTier<bool> in_use{};                           // Whether queries can look up each tier at all.
 };
 
 // Throws InputError, with the nearest name, if there is none.

@@ -10,21 +10,19 @@ namespace lakesim {
 Upkeep::Upkeep(World& world, Loader& loader, RandomKey seed) : world_(&world), loader_(&loader) {
   // At a random phase, or the passes would keep step with writes that have a schedule.
   const double phase = Random(seed.with("refresh")).uniform();
-  for (std::uint32_t group = 0; group < world.caches.rules.size(); ++group) {
-    for (const Tier tier : all_of<Tier>()) {
-      const CachingRule& rule = world.caches.rules[group][tier];
-      if (rule.enabled && rule.refresh_every != kNever) {
-        world.kernel.schedule<&Upkeep::refresh_entries>(
-            from_seconds(to_seconds(rule.refresh_every) * phase), Phase::expiry, this,
-            duties_.size());
-      }
-      if (rule.enabled && rule.refresh_table) {
-        world.kernel.schedule<&Upkeep::refresh_tables>(rule.refresh_table->at, Phase::expiry, this,
-                                                       duties_.size());
-      }
-      duties_.push_back({group, tier, &rule});
+  world.caches.for_each_rule([&](const Duty& duty) {
+    const CachingRule& rule = *duty.rule;
+    if (rule.enabled && rule.refresh_every != kNever) {
+      world.kernel.schedule<&Upkeep::refresh_entries>(
+          from_seconds(to_seconds(rule.refresh_every) * phase), Phase::expiry, this,
+          duties_.size());
     }
-  }
+    if (rule.enabled && rule.refresh_table) {
+      world.kernel.schedule<&Upkeep::refresh_tables>(rule.refresh_table->at, Phase::expiry, this,
+                                                     duties_.size());
+    }
+    duties_.push_back(duty);
+  });
   if (const auto& schedule = world.platform.cluster.restarts) {
     restarts_.emplace(*schedule, world.nodes.size(), seed.with("restarts"));
     plan_restart();
@@ -47,7 +45,11 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
     if (!store.values[id].value || store.slots[id].load != nullptr) {
       continue;
     }
-    const LakeKey table = world_->lake.table_of(duty.tier, store.slots[id].key).key;
+    const Table& owner = world_->lake.table_of(duty.tier, store.slots[id].key);
+    if (owner.format != duty.format) {
+      continue;
+    }
+    const LakeKey table = owner.key;
     if (duty.rule->refresh_idle != kNever &&
         world_->kernel.now() - node.last_read[table] >= duty.rule->refresh_idle) {
       node.invalidate(duty.tier, id);
@@ -67,12 +69,16 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
 }
 
 void Upkeep::refresh_tables(std::uint64_t duty) {
-  const auto [group, tier, rule] = duties_[duty];
+  const auto [format, group, tier, rule] = duties_[duty];
   world_->kernel.schedule<&Upkeep::refresh_tables>(
       world_->kernel.now() + rule->refresh_table->every, Phase::expiry, this, duty);
   for (Node& node : world_->nodes) {
     for (const KeyId id : node.ids_in_use(group, tier)) {
-      invalidate_entry(node, tier, id, *rule);
+      const Node::Store& store = node.store_of(tier);
+      const bool is_in_use = store.values[id].value || store.slots[id].load != nullptr;
+      if (is_in_use && world_->lake.table_of(tier, store.slots[id].key).format == format) {
+        invalidate_entry(node, tier, id, *rule);
+      }
     }
   }
 }

@@ -15,12 +15,8 @@ class Upkeep {
   Upkeep(World& world, Loader& loader, RandomKey seed);
 
  private:
-  // One tier of one group. Events carry its position in `duties_`.
-  struct Duty {
-    std::uint32_t group;
-    Tier tier;
-    const CachingRule* rule;
-  };
+  // Events carry a duty's position in `duties_`.
+  using Duty = CachePlan::PlacedRule;
 
   void refresh_entries(std::uint64_t duty);
   void refresh_node(const Duty& duty, Node& node);

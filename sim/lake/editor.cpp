@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/formats/history.h"
+
 namespace lakesim {
 
 void LakeEditor::finish_write(Table& table, std::optional<LakeKey> partition,
@@ -32,19 +34,22 @@ Names& LakeEditor::alter_names(Table& table, const Author& author) {
 }
 
 void LakeEditor::drop_table(Table& table, const Author& author) {
-  Schema& schema = alter_schema(table, author);
-  schema.is_absent = true;
-  if (!table.names) {
-    delete_location(*schema.location, author);
-    return;
+  if (table.names) {
+    table.names_when_dropped = table.names;
+    Names& names = alter_names(table, author);
+    names.ordinals.clear();
+    names.count = 0;
+    for (const LakeKey partition : lake_->partitions_in_use(table)) {
+      remove_partition(partition, true, author);
+    }
+  } else {
+    delete_files(*table.schema->location, author);
   }
-  table.names_when_dropped = table.names;
-  Names& names = alter_names(table, author);
-  names.ordinals.clear();
-  names.count = 0;
-  for (const LakeKey partition : lake_->partitions_in_use(table)) {
-    remove_partition(partition, true, author);
+  if (table.history) {
+    table.history->drop(kernel_->now());
+    move_pointer(table, author);
   }
+  alter_schema(table, author).is_absent = true;
 }
 
 std::vector<Ref<Directory>> LakeEditor::create_table(Table& table, bool with_partitions,
@@ -109,7 +114,7 @@ void LakeEditor::remove_partition(LakeKey key, bool may_return, const Author& au
   const Ref<Directory> location = lake_->location_of(key);
   lake_->mark_dropped(key, may_return, kernel_->now());
   listener_->on_change({Tier::partitions, key, author});
-  delete_location(*location, author);
+  delete_files(*location, author);
 }
 
 void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Directory> location,
@@ -123,15 +128,18 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
   listener_->on_change({Tier::partitions, *partition, author});
 }
 
-void LakeEditor::commit_snapshot(Table& table, const Author& author) {
-  if (table.snapshots.size() > 2 * table.snapshots_in_use) {
-    std::erase_if(table.snapshots,
-                  [](const Ref<Snapshot>& each) { return each->use_count() == 1; });
-    table.snapshots_in_use = table.snapshots.size();
+void LakeEditor::commit(Table& table, const TableCommit& change, const Author& author) {
+  table.history->commit(change, kernel_->now());
+  move_pointer(table, author);
+}
+
+void LakeEditor::move_pointer(Table& table, const Author& author) {
+  const auto [tier, key] = table.history->pointer();
+  if (tier == Tier::schema) {
+    alter_schema(table, author).snapshot = &table.history->current();
+  } else {
+    listener_->on_change({tier, key, author});
   }
-  const Ref<Snapshot>& next = table.snapshots.emplace_back(new Snapshot(kernel_->now()));
-  next->content = author.seed;
-  alter_schema(table, author).snapshot = next;
 }
 
 void LakeEditor::upload(Directory& directory, const Upload& upload, const Author& author) {
@@ -175,23 +183,6 @@ void LakeEditor::delete_files(Directory& directory, const Author& author) {
     next->is_absent = true;
     next->generation = old.generation + 1;
     replace_listing(directory, next, false, author);
-  }
-}
-
-void LakeEditor::delete_location(Directory& location, const Author& author) {
-  delete_files(location, author);
-  for (const Ref<Snapshot>& snapshot : location.table->snapshots) {
-    if (const auto files = snapshot->by_location.find(location.key);
-        files != snapshot->by_location.end()) {
-      delete_files(*files->second.directory, author);
-    }
-  }
-}
-
-void LakeEditor::delete_snapshot(Snapshot& snapshot, const Author& author) {
-  snapshot.deleted = true;
-  for (const auto& [key, files] : snapshot.by_location) {
-    delete_files(*files.directory, author);
   }
 }
 

@@ -13,6 +13,8 @@
 
 namespace lakesim {
 
+struct TableCommit;
+
 // The write on whose behalf a change is made.
 struct Author {
   RandomKey seed;
@@ -73,7 +75,8 @@ class LakeEditor {
   void relocate(Table& table, std::optional<LakeKey> partition, Ref<Directory> location,
                 const Author& author);
 
-  void commit_snapshot(Table& table, const Author& author);
+  // Requires an Iceberg or Delta table.
+  void commit(Table& table, const TableCommit& change, const Author& author);
 
   // Stores `files` from index `first` on, over the files that are there or after the last. With
   // `anew`, the files that were there are deleted first.
@@ -89,14 +92,12 @@ class LakeEditor {
   // One more file. If another write is half done there, it still is.
   void append(Directory& directory, const File& file, const Author& author);
 
-  // Under every snapshot.
-  void delete_location(Directory& location, const Author& author);
-  void delete_snapshot(Snapshot& snapshot, const Author& author);
+  void delete_files(Directory& directory, const Author& author);
 
  private:
   Names& alter_names(Table& table, const Author& author);
   void remove_partition(LakeKey key, bool may_return, const Author& author);
-  void delete_files(Directory& directory, const Author& author);
+  void move_pointer(Table& table, const Author& author);
   void replace_listing(Directory& directory, Ref<Listing> next, bool same_names,
                        const Author& author);
 

@@ -5,6 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "sim/formats/history.h"
+
 namespace lakesim {
 namespace {
 
@@ -70,7 +72,7 @@ Duration age_at_start(const Workload& workload, Lake& lake, Tier tier, LakeKey k
 
   const double added_per_second = partitions_added_per_second(workload, table);
   std::optional<PartitionAge> partition;
-  if (table.names && (tier == Tier::partitions || tier == Tier::files)) {
+  if (table.names && !table.history && (tier == Tier::partitions || tier == Tier::files)) {
     const std::uint32_t ordinal = tier == Tier::partitions
                                       ? lake.partition(key).ordinal
                                       : lake.resource(tier, key)->as<Directory>().ordinal;
@@ -85,8 +87,9 @@ Duration age_at_start(const Workload& workload, Lake& lake, Tier tier, LakeKey k
   for (const WriteStream* stream : workload.streams_writing(table.group)) {
     const Action action = stream->style.action;
     // A partition that is there at time 0 has not been dropped.
-    if (supersedes(action, tier, table.names != nullptr) &&
-        !(partition && action == Action::drop_partition)) {
+    const bool changes_it = table.history ? tier == table.history->pointer().first
+                                          : supersedes(action, tier, table.names != nullptr);
+    if (changes_it && !(partition && action == Action::drop_partition)) {
       age = std::min(age, since_last_write(*stream, table, partition, added_per_second, random));
     }
   }

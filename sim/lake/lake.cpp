@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/formats/history.h"
+#include "sim/formats/table_formats.h"
+
 namespace lakesim {
 
 namespace {
@@ -20,6 +23,9 @@ Ref<Version> absent_since(Time when) {
 
 }  // namespace
 
+Table::Table() = default;
+Table::~Table() = default;
+
 Lake::Lake(const Workload& workload, RandomKey seed)
     : workload_(&workload),
       seed_(seed),
@@ -34,7 +40,7 @@ Lake::~Lake() {
   for (const auto& table : tables_) {
     table->schema.reset();
     table->all_names.reset();
-    table->snapshots.clear();
+    table->history.reset();
   }
 }
 
@@ -61,9 +67,12 @@ Table& Lake::first_touch(TableId id) {
   } else {
     table.schema->location = new Directory(Time(), table, 0, seed_.with(id));
   }
-  if (workload_->reach_of_streams(entry.group).commits_snapshots ||
-      (entry.logged != nullptr && entry.logged->has_snapshots)) {
-    table.schema->snapshot = table.snapshots.emplace_back(new Snapshot(Time()));
+  table.format = workload_->format_of(entry);
+  if (const auto make_history = definition_of(table.format).make_history) {
+    table.history = make_history(table);
+    if (table.history->pointer().first == Tier::schema) {
+      table.schema->snapshot = &table.history->current();
+    }
   }
   return table;
 }
@@ -144,6 +153,9 @@ LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
   }
   // An outdated list of names can lead here after the partition went with its table.
   partition.dropped = table.names_when_dropped && !table.names->has(ordinal);
+  if (partition.dropped) {
+    absences_[static_cast<LakeKey>(partitions_.size() - 1)] = absent_since(table.names->born);
+  }
   return static_cast<LakeKey>(partitions_.size() - 1);
 }
 
@@ -265,23 +277,6 @@ Directory* Lake::location_of(LakeKey key) {
                       seed_.with(table.id).with(partition.ordinal));
   }
   return partition.location.get();
-}
-
-Directory& Lake::directory_under(Directory& location, Snapshot* snapshot) {
-  if (snapshot == nullptr) {
-    return location;
-  }
-  Snapshot::Files& files = snapshot->by_location[location.key];
-  if (!files.directory) {
-    const Time born = std::max(location.born, snapshot->born);
-    files = {&location, new Directory(born, *location.table, location.ordinal,
-                                      location.content.with(snapshot->content.bits))};
-    if (snapshot->deleted || (location.current && location.current->is_absent)) {
-      files.directory->current = new Listing(born);
-      files.directory->current->is_absent = true;
-    }
-  }
-  return *files.directory;
 }
 
 }  // namespace lakesim

@@ -20,24 +20,28 @@
 
 namespace lakesim {
 
+class History;
 class Lake;
 
 struct Table {
+  Table();
+  ~Table();
+
   Ref<Schema> schema;
   Ref<Names> names;         // Null if it is unpartitioned.
   Ref<NameList> all_names;  // What a look-up of its names with no filter asks for.
   LakeKey key = 0;          // In the tier `schema`.
   TableId id = 0;
   std::uint32_t group = 0;
+  TableFormat format = TableFormat::hive;
   const TableShape* shape = nullptr;
   const LoggedTable* logged = nullptr;
   Lake* lake = nullptr;
+  std::unique_ptr<History> history;  // Null for a Hive table.
 
-  std::vector<std::uint32_t> pages;      // By ordinal / page size; see Lake::partition_keys_.
-  std::vector<Time> added_at;            // By ordinal, from the first that was not there at time 0.
-  std::vector<Ref<Snapshot>> snapshots;  // Those that something may still refer to.
-  std::size_t snapshots_in_use = 0;      // When they were last counted.
-  Ref<Names> names_when_dropped;         // Null unless it is partitioned and has been dropped.
+  std::vector<std::uint32_t> pages;  // By ordinal / page size; see Lake::partition_keys_.
+  std::vector<Time> added_at;        // By ordinal, from the first that was not there at time 0.
+  Ref<Names> names_when_dropped;     // Null unless it is partitioned and has been dropped.
 
   Time time_added(std::uint32_t ordinal) const {
     return ordinal < shape->partitions ? Time() : added_at[ordinal - shape->partitions];
@@ -123,9 +127,6 @@ class Lake {
 
   // Null if the partition is dropped.
   Directory* location_of(LakeKey key);
-
-  // What is listed for `location` under `snapshot`, which may be null.
-  Directory& directory_under(Directory& location, Snapshot* snapshot);
 
  private:
   using Ordinals = absl::InlinedVector<std::uint32_t, 1>;

@@ -1,7 +1,6 @@
 // The values and resources of a Hive table: its schema, partition names, directories and listings.
 #pragma once
 
-#include <absl/container/btree_map.h>
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
@@ -122,8 +121,8 @@ struct Listing : Version {
   std::unique_ptr<Memo> memo;
 };
 
-// A folder in the object store, under one snapshot if the table has those. It is a key in the tier
-// `files`, and the value of the partition whose location it is.
+// A folder in the object store. It is a key in the tier `files`, and the value of the partition
+// whose location it is.
 struct Directory : Resource {
   // Only directories that are written need this.
   struct Writing {
@@ -149,27 +148,12 @@ struct Directory : Resource {
   std::unique_ptr<Writing> writing;
 };
 
-struct Snapshot : Version {
-  struct Files {
-    Ref<Directory> location;  // Keeps its key from being reused.
-    Ref<Directory> directory;
-  };
-
-  using Version::Version;
-
-  RandomKey content;
-  bool deleted = false;
-
-  // Ordered, because the order in which directories go decides which keys are reused next.
-  absl::btree_map<LakeKey, Files> by_location;
-};
-
 // A table's entry in the metastore. It is absent while the table does not exist.
 struct Schema : Version {
   using Version::Version;
 
   Ref<Directory> location;  // Of an unpartitioned table.
-  Ref<Snapshot> snapshot;   // Of a table that has those.
+  Ref<Version> snapshot;    // Of an Iceberg table: the Snapshot that its pointer leads to.
 };
 
 }  // namespace lakesim

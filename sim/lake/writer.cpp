@@ -71,14 +71,17 @@ Writer::Step& Writer::later(const Event& write, Duration delay) {
 
 void Writer::finish(Step& step) {
   step.directory.reset();
-  step.snapshot.reset();
+  step.committed_at.reset();
   steps_.give_back(step);
 }
 
 void Writer::start(const Event& write) {
   const Duration takes = draw_for(write, "takes", write.style->takes);
-  if (write.style->commit == Commit::atomic && takes > Duration::zero()) {
-    withdraw_markers(write, takes);
+  const bool is_commit = lake_->table(write.table).history != nullptr;
+  if ((is_commit || write.style->commit == Commit::atomic) && takes > Duration::zero()) {
+    if (!is_commit) {
+      withdraw_markers(write, takes);
+    }
     later<&Writer::become_visible>(write, takes);
   } else {
     apply(write);
@@ -93,10 +96,7 @@ void Writer::withdraw_markers(const Event& write, Duration takes) {
     return;
   }
   Table& table = lake_->table(write.table);
-  const auto withdraw = [&](Directory& location) {
-    keep_busy(lake_->directory_under(location, table.schema->snapshot.get()),
-              kernel_->now() + takes);
-  };
+  const auto withdraw = [&](Directory& location) { keep_busy(location, kernel_->now() + takes); };
   if (!table.names) {
     withdraw(*table.schema->location);
   } else if (write.partition ? lake_->ordinal_in(*table.names, table, *write.partition).has_value()
@@ -116,6 +116,10 @@ void Writer::apply(const Event& write) {
   Table& table = lake_->table(write.table);
   const Action action = write.style->action;
   const bool exists = !table.schema->is_absent;
+  if (table.history && action != Action::refresh_table) {
+    commit(write, table);
+    return;
+  }
   if (action == Action::drop_table || action == Action::create_table) {
     if (exists) {
       editor_->drop_table(table, author_of(write));
@@ -136,12 +140,24 @@ void Writer::apply(const Event& write) {
   editor_->finish_write(table, std::nullopt, author_of(write));
 }
 
+void Writer::commit(const Event& write, Table& table) {
+  if (const Duration retention = write.style->retention; retention != kNever) {
+    if (write.style->action != Action::add_partition) {
+      later<&Writer::expire_retained>(write, retention).committed_at = kernel_->now();
+    } else if (table.names && table.names->count > 0) {
+      later<&Writer::expire_retained>(write, retention).ordinal =
+          table.names->ordinals.back().end - 1;
+    }
+  }
+  committer_.apply(write, table);
+}
+
 void Writer::create_table(const Event& write, Table& table) {
   const bool log_adds_partitions = table.logged != nullptr && table.logged->gains_partitions;
   const Author author = announced_as(Action::create_table, write);
   for (const Ref<Directory>& location :
        editor_->create_table(table, !log_adds_partitions, author)) {
-    Directory& directory = lake_->directory_under(*location, table.schema->snapshot.get());
+    Directory& directory = *location;
     if (directory.listing().is_absent) {
       const std::vector<File> files =
           new_files(write, directory, nullptr, 0, table.shape->files_per_partition);
@@ -152,16 +168,9 @@ void Writer::create_table(const Event& write, Table& table) {
 
 void Writer::change_data(const Event& write, Table& table) {
   const Action action = write.style->action;
-  const Ref<Snapshot> former = table.schema->snapshot;
-  if (action == Action::commit_snapshot) {
-    editor_->commit_snapshot(table, author_of(write));
-    if (write.style->retention != kNever) {
-      later<&Writer::expire_retained>(write, write.style->retention).snapshot = former;
-    }
-  }
   if (!table.names) {
     if (action != Action::add_partition && action != Action::drop_partition) {
-      change_files(write, table, std::nullopt, former.get());
+      change_files(write, table, std::nullopt);
       editor_->finish_write(table, std::nullopt, author_of(write));
     }
     return;
@@ -176,7 +185,7 @@ void Writer::change_data(const Event& write, Table& table) {
       if (action == Action::drop_partition) {
         editor_->drop_partition(partition, author_of(write));
       } else {
-        change_files(write, table, partition, former.get());
+        change_files(write, table, partition);
       }
       editor_->finish_write(table, partition, author_of(write));
     }
@@ -199,13 +208,11 @@ std::vector<LakeKey> Writer::chosen_partitions(const Event& write, Table& table)
 
 void Writer::add_partition(const Event& write, Table& table) {
   const WriteStyle& style = *write.style;
-  Snapshot* snapshot = table.schema->snapshot.get();
   Directory* follows = nullptr;
   if (table.names->count > 0) {
     const std::uint32_t newest = table.names->ordinals.back().end - 1;
     if (style.file_size && !style.file_size->drawn) {
-      follows = &lake_->directory_under(*lake_->location_of(lake_->partition_key(table, newest)),
-                                        snapshot);
+      follows = lake_->location_of(lake_->partition_key(table, newest));
     }
     if (style.action == Action::add_partition && style.retention != kNever) {
       later<&Writer::expire_retained>(write, style.retention).ordinal = newest;
@@ -217,19 +224,17 @@ void Writer::add_partition(const Event& write, Table& table) {
   const bool was_there_before = lake_->partition(added).location != nullptr;
   if (was_there_before || write.file_size || style.file_size || style.row_size ||
       style.disturbs_readers()) {
-    Directory& directory = lake_->directory_under(*lake_->location_of(added), snapshot);
+    Directory& directory = *lake_->location_of(added);
     write_files(write, directory,
                 new_files(write, directory, follows, 0, table.shape->files_per_partition), true);
   }
   editor_->finish_write(table, added, author);
 }
 
-// `former` is the table's snapshot before this write.
-void Writer::change_files(const Event& write, Table& table, std::optional<LakeKey> partition,
-                          Snapshot* former) {
+void Writer::change_files(const Event& write, Table& table, std::optional<LakeKey> partition) {
   const Ref<Directory> location =
       partition ? lake_->location_of(*partition) : table.schema->location.get();
-  Directory& before = lake_->directory_under(*location, former);
+  Directory& before = *location;
   const auto held = static_cast<std::size_t>(before.listing().size.files);
   const Action action = write.style->action;
   if (action == Action::append_file) {
@@ -254,7 +259,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
       later<&Writer::expire_retained>(write, write.style->retention).directory = location;
     }
   }
-  Directory& target = lake_->directory_under(*moved, table.schema->snapshot.get());
+  Directory& target = *moved;
   const bool anew = action != Action::overwrite_in_place;
   write_files(write, target,
               new_files(write, target, &before, 0, anew ? table.shape->files_per_partition : held),
@@ -358,10 +363,12 @@ void Writer::upload(std::uint64_t number) {
 void Writer::expire_retained(std::uint64_t number) {
   Step& step = steps_[number];
   Table& table = lake_->table(step.write.table);
-  if (step.snapshot) {
-    editor_->delete_snapshot(*step.snapshot, unannounced(step.write));
+  if (step.committed_at) {
+    committer_.clean_up_before(table, *step.committed_at);
   } else if (step.directory) {
-    editor_->delete_location(*step.directory, unannounced(step.write));
+    editor_->delete_files(*step.directory, unannounced(step.write));
+  } else if (table.history && table.names->has(step.ordinal)) {
+    committer_.drop_partition(step.write, table, step.ordinal);
   } else if (table.names->has(step.ordinal)) {
     const Author author = announced_as(Action::drop_partition, step.write);
     const LakeKey partition = lake_->partition_key(table, step.ordinal);

@@ -1,4 +1,5 @@
-// Carries out writes: at once, or step by step if they take time. What a write does depends on its
+// Carries out writes: at once, or step by step if they take time. Those to Iceberg and Delta tables
+// become commits. What a write does depends on its
 // event alone, so every policy meets the same history.
 #pragma once
 
@@ -6,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/formats/committer.h"
 #include "sim/kernel.h"
 #include "sim/lake/editor.h"
 #include "sim/object_pool.h"
@@ -16,7 +18,7 @@ namespace lakesim {
 class Writer {
  public:
   Writer(Lake& lake, LakeEditor& editor, Kernel& kernel)
-      : lake_(&lake), editor_(&editor), kernel_(&kernel) {}
+      : lake_(&lake), editor_(&editor), kernel_(&kernel), committer_(lake, editor, kernel) {}
 
   void start(const Event& write);
 
@@ -26,8 +28,8 @@ class Writer {
     std::uint32_t number = 0;
     Event write;
     Ref<Directory> directory;
-    Ref<Snapshot> snapshot;
-    std::uint32_t ordinal = 0;     // Of a partition to drop.
+    std::optional<Time> committed_at;  // Of a commit whose replaced files are to be cleaned up.
+    std::uint32_t ordinal = 0;         // Of a partition to drop.
     std::uint32_t generation = 0;  // An upload is given up if the files were replaced meanwhile.
     std::vector<File> files;
     LakeEditor::Upload upload;
@@ -43,11 +45,11 @@ class Writer {
 
   void withdraw_markers(const Event& write, Duration takes);
   void apply(const Event& write);
+  void commit(const Event& write, Table& table);
   void create_table(const Event& write, Table& table);
   void change_data(const Event& write, Table& table);
   void add_partition(const Event& write, Table& table);
-  void change_files(const Event& write, Table& table, std::optional<LakeKey> partition,
-                    Snapshot* former);
+  void change_files(const Event& write, Table& table, std::optional<LakeKey> partition);
   std::vector<LakeKey> chosen_partitions(const Event& write, Table& table);
 
   std::vector<File> new_files(const Event& write, const Directory& target, Directory* follows,
@@ -58,6 +60,7 @@ class Writer {
   Lake* lake_;
   LakeEditor* editor_;
   Kernel* kernel_;
+  Committer committer_;
   ObjectPool<Step> steps_;
 };
 

@@ -57,22 +57,48 @@ bool can_be_superseded(const Workload& workload, std::uint32_t group, Tier tier)
 Hazards hazards_of_group(const World& world, std::uint32_t group) {
   Hazards hazards{world.workload.reach_of_streams(group), world.workload.reach_of_logs()};
   auto& possible = hazards.possible;
-  for (const Tier tier : all_of<Tier>()) {
-    const CachingRule& rule = world.caches.rules[group][tier];
-    hazards.stale_in_tier[tier] = can_be_superseded(world.workload, group, tier) && rule.enabled &&
-                                  definition_of(tier).can_change &&
-                                  !rule.invalidates_on(Invalidation::perfect);
+  const auto& formats = world.caches.formats_of_groups[group];
+  for (const TableFormat format : all_of<TableFormat>()) {
+    for (const Tier tier : all_of<Tier>()) {
+      const bool is_written = format == TableFormat::hive
+                                  ? can_be_superseded(world.workload, group, tier)
+                                  : hazards.streams.any || hazards.logs.any;
+      if (formats[format] && is_written) {
+        const CachingRule& rule = world.caches.rules_of(format)[group][tier];
+        hazards.stale_in_tier[tier] |= rule.enabled && definition_of(tier).can_change &&
+                                       !rule.invalidates_on(Invalidation::perfect);
+      }
+    }
   }
   const bool stale = std::ranges::count(hazards.stale_in_tier, true) > 0;
   possible[Risk::stale_lookup] = possible[Risk::stale] = possible[Risk::backwards] = stale;
   possible[Risk::failed] = possible[Risk::call_failed] =
       world.platform.metastore.service.can_refuse() ||
       world.platform.object_store.service.can_refuse();
-  add_read_hazards(hazards, hazards.streams, world.reader);
-  add_read_hazards(hazards, hazards.logs, world.reader);
-  // A moved partition's deleted folder can be taken as empty.
-  possible[Risk::short_read] |= world.planning().missing_folder == PlanningRules::IfMissing::skip &&
-                                (hazards.streams.deletes_files || hazards.logs.deletes_files);
+  if (formats[TableFormat::hive]) {
+    add_read_hazards(hazards, hazards.streams, world.reader);
+    add_read_hazards(hazards, hazards.logs, world.reader);
+    // A moved partition's deleted folder can be taken as empty.
+    possible[Risk::short_read] |=
+        world.planning().missing_folder == PlanningRules::IfMissing::skip &&
+        (hazards.streams.deletes_files || hazards.logs.deletes_files);
+  }
+  // The files of the other formats never change, but a clean-up can delete them.
+  if (formats[TableFormat::iceberg] || formats[TableFormat::delta]) {
+    possible[Risk::failed] |= hazards.streams.deletes_files || hazards.logs.deletes_files;
+  }
+  if (formats[TableFormat::delta] && stale) {
+    const HistorySettings& history =
+        world.workload.catalog().groups()[group].settings.shape.history;
+    possible[Risk::failed] |= history.log_retention / 2 <= world.staleness_horizon[group];
+  }
+  // A reader gives up on a completion marker if writes keep the location busy for a day.
+  if (world.reader.wait_for_marker &&
+      std::ranges::any_of(world.workload.streams_writing(group), [](const WriteStream* stream) {
+        return stream->style.takes != Drawn<Duration>() || stream->style.intermediate;
+      })) {
+    possible[Risk::failed] = possible[Risk::call_failed] = true;
+  }
 
   const bool damaged =
       possible[Risk::short_read] || possible[Risk::mixed] || possible[Risk::failed];

@@ -7,6 +7,7 @@
 
 #include "base/units.h"
 #include "sim/measuring/outcome.h"
+#include "workloads/table_group.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -19,6 +20,7 @@ struct Incident {
   std::string group;
   std::string partition;  // Empty if the table has none, or none is to blame.
   std::string format;     // Of the table's files.
+  TableFormat table_format = TableFormat::hive;
 
   // The value that misled the query.
   Tier tier = Tier::files;

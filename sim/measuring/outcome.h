@@ -24,10 +24,13 @@ enum class Cause : std::uint8_t {
   stale_metadata,    // A schema, a list of names, a location or a listing was out of date.
   call_failed,       // The metastore or the object store did not answer.
   not_found,         // The metastore, or the cache of it, lacked a table or a listed partition.
+  cleaned_up,        // A file that an old snapshot needs had been deleted.
+  reused_path,       // A cached metadata file was that of an earlier table at the same path.
 };
-constexpr std::array<std::string_view, 10> names_of(Cause /*any*/) {
+constexpr std::array<std::string_view, 12> names_of(Cause /*any*/) {
   return {"none",         "stale_length",    "mixed_versions", "resumed_get", "unfinished_write",
-          "deleted_file", "change_detected", "stale_metadata", "call_failed", "not_found"};
+          "deleted_file", "change_detected", "stale_metadata", "call_failed", "not_found",
+          "cleaned_up",   "reused_path"};
 }
 
 }  // namespace lakesim

@@ -73,6 +73,7 @@ enum class Count : std::uint8_t {
   refresh_calls,  // Those of the metastore and LIST calls that no query waits for.
   calls_refused,  // Throttled, timed out or met by an outage.
   list_calls,
+  get_calls,
   remedy_requests,
   busy_seconds,  // Of the metastore, as a share of its workers.
   dollars,

@@ -74,6 +74,7 @@ Incident incident_from(const World& world, Query& query, const QueryMeasure& mea
       .group = catalog.groups()[part.table->group].settings.name,
       .partition = finding.partition ? world.lake.partition_name(*finding.partition) : "",
       .format = std::string(name_of(part.table->shape->layout.format)),
+      .table_format = part.table->format,
       .tier = finding.tier,
       .fetched_at = finding.fetched_at,
       .written_at =
@@ -139,6 +140,11 @@ QueryReport report_of(World& world, Query& query) {
     QueryReport::TableRead& read = report.tables.emplace_back();
     read.name = world.workload.catalog().table_name(part.table->id);
     std::vector<LakeKey> oldest_first = part.partitions;
+    if (part.table->names) {
+      for (const Stretch ordinals : part.ordinals) {
+        world.lake.partition_keys(*part.table, ordinals, oldest_first);
+      }
+    }
     std::ranges::sort(oldest_first, {},
                       [&](LakeKey key) { return world.lake.partition(key).ordinal; });
     for (const LakeKey partition : oldest_first) {

@@ -35,26 +35,57 @@ PendingLoads Lookups::look_up(Query& query, Tier tier, std::span<const LakeKey> 
   query.pending_tier = tier;
   Duration max_age = kNever;
   const LoadTerms terms = terms_for(query, tier, max_age);
-  Tally& tally =
-      query.bin ? world_->recorder.tally(terms.table->group, tier, *query.bin) : unmeasured_;
-  std::int64_t calls = 0;
-  if (terms.cached) {
-    calls = look_up_cached(query, terms, max_age, keys, into, tally);
-  } else {
-    tally[Count::bypassed] += static_cast<double>(keys.size());
-    query.lookups[tier].bypassed += std::ssize(keys);
-    Loader::Batcher batcher(*loader_, terms);
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      Load& load = batcher.add(keys[i], 0);
-      Loader::wait_for(load, load.items.size() - 1, query, into[i]);
-    }
-    calls = batcher.loads();
-  }
+  const std::int64_t calls =
+      terms.cached ? look_up_cached(query, terms, max_age, keys, into, tally_for(terms))
+                   : bypass_cache(query, terms, keys, into);
+  query.started_loads = calls > 0;
   if (const std::int64_t least = world_->rule(*terms.table, tier).min_calls;
       calls < least && !keys.empty()) {
     loader_->make_calls(terms, least - calls, query);
   }
   return {&query};
+}
+
+PendingLoads Lookups::load_uncached(Query& query, Tier tier, std::span<const LakeKey> keys,
+                                    std::span<Served> into) {
+  query.pending_tier = tier;
+  Duration max_age = kNever;
+  LoadTerms terms = terms_for(query, tier, max_age);
+  terms.cached = false;
+  bypass_cache(query, terms, keys, into);
+  return {&query};
+}
+
+Ref<Version> Lookups::revalidate(Query* query, Node& node, Table& table, Tier tier, LakeKey key) {
+  const Loader::Probed probed = loader_->look_up_at_once(node, table, tier, key, true);
+  if (query != nullptr && query->bin) {
+    const Count count = !world_->rule(table, tier).enabled ? Count::bypassed
+                        : probed.cached                    ? Count::hits
+                                                           : static_cast<Count>(probed.found);
+    ++world_->recorder.tally(table.group, tier, *query->bin)[count];
+    LookupCounts& counts = query->lookups[tier];
+    ++(count == Count::hits       ? counts.hits
+       : count == Count::bypassed ? counts.bypassed
+                                  : counts.misses);
+  }
+  return probed.cached;
+}
+
+Tally& Lookups::tally_for(const LoadTerms& terms) {
+  return terms.bin ? world_->recorder.tally(terms.table->group, terms.tier, *terms.bin)
+                   : unmeasured_;
+}
+
+std::int64_t Lookups::bypass_cache(Query& query, const LoadTerms& terms,
+                                   std::span<const LakeKey> keys, std::span<Served> into) {
+  tally_for(terms)[Count::bypassed] += static_cast<double>(keys.size());
+  query.lookups[terms.tier].bypassed += std::ssize(keys);
+  Loader::Batcher batcher(*loader_, terms);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    Load& load = batcher.add(keys[i], 0);
+    Loader::wait_for(load, load.items.size() - 1, query, into[i]);
+  }
+  return batcher.loads();
 }
 
 PendingLoads Lookups::make_calls(Query& query, Tier tier, std::int64_t calls) {
@@ -165,10 +196,27 @@ void Lookups::check_order(Query& query, Tier tier, std::span<const LakeKey> keys
   }
 }
 
+void Lookups::note_current(Tier tier, LakeKey key, const Version& value) {
+  if (watches_order_) {
+    last_served_[tier].resize(world_->lake.key_count(tier));
+    last_served_[tier][key] = value.born;
+  }
+}
+
 void Lookups::forget(Tier tier, LakeKey key) {
   if (key < last_served_[tier].size()) {
     last_served_[tier][key] = {};
   }
+}
+
+bool table_is_found(Lookups& lookups, Query& query, QueryPart& part) {
+  const Version& schema = *part.schema.value;
+  const bool is_stale =
+      lookups.count_stale(query, Tier::schema, {&part.table->key, 1}, {&part.schema, 1});
+  if (schema.is_absent && is_stale && !part.table->schema->is_absent) {
+    part.note(Finding::failure(Cause::not_found, Tier::schema, part.schema, schema.superseded_at));
+  }
+  return !schema.is_absent;
 }
 
 }  // namespace lakesim

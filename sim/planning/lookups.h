@@ -28,12 +28,28 @@ class Lookups {
   PendingLoads look_up(Query& query, Tier tier, std::span<const LakeKey> keys,
                        std::span<Served> into);
 
+  // The same, for values that the engine does not keep in that tier's cache.
+  PendingLoads load_uncached(Query& query, Tier tier, std::span<const LakeKey> keys,
+                             std::span<Served> into);
+
+  // For an engine that checks each cached value against the lake, and brings it up to date with
+  // calls of its own. Returns the value that was cached, or null. `query` is null for a writer.
+  Ref<Version> revalidate(Query* query, Node& node, Table& table, Tier tier, LakeKey key);
+
+  // A writer's look-up of its table. It loads the cache, but is not counted.
+  void look_up_for_writer(Node& node, Table& table) {
+    loader_->look_up_at_once(node, table, Tier::schema, table.key, false);
+  }
+
   // Makes calls to a tier's service whose answers are neither cached nor used.
   PendingLoads make_calls(Query& query, Tier tier, std::int64_t calls);
 
   // Counts the served values that are stale, and returns whether any is.
   bool count_stale(Query& query, Tier tier, std::span<const LakeKey> keys,
                    std::span<const Served> served);
+
+  // In place of `count_stale`, for a value that is right for the query even if it is superseded.
+  void note_current(Tier tier, LakeKey key, const Version& value);
 
   // Whether queries are checked for being served an older value than the query before them.
   bool watches_order() const { return watches_order_; }
@@ -43,6 +59,9 @@ class Lookups {
 
  private:
   LoadTerms terms_for(const Query& query, Tier tier, Duration& max_age) const;
+  Tally& tally_for(const LoadTerms& terms);
+  std::int64_t bypass_cache(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
+                            std::span<Served> into);
   std::int64_t look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,
                               std::span<const LakeKey> keys, std::span<Served> into, Tally& tally);
   std::int64_t load_misses(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
@@ -58,5 +77,9 @@ class Lookups {
   std::vector<Found> found_;
   Tally unmeasured_;
 };
+
+// The first step of every plan, once `part.schema` has been served: whether the table was found. If
+// it does not exist, saying so is the right answer. If its absence was cached, the query fails.
+bool table_is_found(Lookups& lookups, Query& query, QueryPart& part);
 
 }  // namespace lakesim

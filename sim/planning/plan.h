@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "workloads/write_style.h"
+
 namespace lakesim {
 
 // Memory for coroutine frames. A plan is made for every table that a query reads, so frames are
@@ -55,7 +57,9 @@ class Plan {
   std::coroutine_handle<> steps_;
 };
 
+class Node;
 struct Query;
+struct Table;
 struct QueryPart;
 
 // How one table format is planned.
@@ -66,6 +70,9 @@ class FormatPlanner {
   // The plan leaves in `part` the files to read, and anything that is wrong with them. If one of
   // its calls fails, it is not resumed.
   virtual Plan plan(Query& query, QueryPart& part) = 0;
+
+  // What one of the engine's own writes looks up beyond the schema, before it writes.
+  virtual void look_up_for_writer(Node& /*node*/, Table& /*table*/, Action /*action*/) {}
 };
 
 }  // namespace lakesim

@@ -1,13 +1,28 @@
 #include "sim/planning/planner.h"
 
-#include "sim/planning/hive_planner.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 
-Planner::Planner(World& world, Lookups& lookups)
-    : world_(&world), hive_(std::make_unique<HivePlanner>(world, lookups)) {}
+Planner::Planner(World& world, Lookups& lookups) : world_(&world), lookups_(&lookups) {
+  for (const TableFormat format : all_of<TableFormat>()) {
+    formats_[format] = definition_of(format).make_planner(world, lookups);
+  }
+}
 
-Plan Planner::plan_of(Query& query) { return hive_->plan(query, query.storage[query.part]); }
+void Planner::look_up_for_writer(const Event& write) {
+  if (world_->planning().writes_look_up_schema) {
+    Table& table = world_->lake.table(write.table);
+    Node& node = world_->node_writing(table, write.key);
+    lookups_->look_up_for_writer(node, table);
+    formats_[table.format]->look_up_for_writer(node, table, write.style->action);
+  }
+}
+
+Plan Planner::plan_of(Query& query) {
+  QueryPart& part = query.storage[query.part];
+  return formats_[part.table->format]->plan(query, part);
+}
 
 Planner::Progress Planner::start(Query& query) {
   query.part = 0;

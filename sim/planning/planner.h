@@ -19,6 +19,9 @@ class Planner {
   Progress start(Query& query);
   Progress resume(Query& query);
 
+  // The look-ups that one of the engine's own writes makes, if its writes use the cache.
+  void look_up_for_writer(const Event& write);
+
   // The queries that wait for loads, and the partitions that they hold meanwhile.
   std::int64_t waiting_queries() const { return waiting_queries_; }
   std::int64_t waiting_partitions() const { return waiting_partitions_; }
@@ -28,7 +31,8 @@ class Planner {
   Progress advance(Query& query);
 
   World* world_;
-  std::unique_ptr<FormatPlanner> hive_;
+  Lookups* lookups_;
+  EnumArray<TableFormat, std::unique_ptr<FormatPlanner>> formats_;
   std::int64_t waiting_queries_ = 0;
   std::int64_t waiting_partitions_ = 0;
 };

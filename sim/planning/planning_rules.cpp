@@ -36,6 +36,13 @@ void PlanningRules::declare(Options& options) {
   options.add("writes_look_up_schema", writes_look_up_schema,
               "The engine's own writes look up their table through the cache, and so load its "
               "schema. These calls are not counted.");
+  options.add("metadata_with_pointer", metadata_with_pointer,
+              "An Iceberg table's `metadata.json` and manifest list are loaded with its pointer, "
+              "and kept with it in the tier `schema`. Only manifests go in `metadata_files`.");
+  options.add("delta_log", delta_log,
+              "How a Delta table's newest version is found: by a LIST of its log, or on every "
+              "query by GETs of one commit after another. Then `files` holds the version last "
+              "seen and `metadata_files` the list of data files, and no answer is stale.");
 }
 
 }  // namespace lakesim

@@ -25,6 +25,11 @@ struct PlanningRules {
     return {"skip", "fail"};
   }
 
+  enum class DeltaLog : std::uint8_t { list, probe };
+  friend constexpr std::array<std::string_view, 2> names_of(DeltaLog /*any*/) {
+    return {"list", "probe"};
+  }
+
   NamesBy names_by = NamesBy::table;
   bool partitions_with_names = false;
   Quota first_batch;
@@ -38,6 +43,13 @@ struct PlanningRules {
   IfMissing missing_folder = IfMissing::fail;
   bool recheck_empty_folders = false;
   bool writes_look_up_schema = false;
+  bool metadata_with_pointer = false;
+  DeltaLog delta_log = DeltaLog::list;
+
+  bool wants_statistics(std::size_t tables) const {
+    return statistics_for == StatisticsFor::all ||
+           (statistics_for == StatisticsFor::joins && tables > 1);
+  }
 
   void declare(Options& options);
   bool operator==(const PlanningRules&) const = default;

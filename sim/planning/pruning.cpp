@@ -108,9 +108,13 @@ bool Pruner::differs_from_truth(const QueryPart& part, RandomKey seed) {
   return wanted_ != chosen_;
 }
 
-void Pruner::choose(QueryPart& part, RandomKey seed) {
+const std::vector<Stretch>& Pruner::choose_ordinals(const QueryPart& part, RandomKey seed) {
   select(part, part.names.value->as<Names>(), seed, chosen_);
-  for (const Stretch ordinals : chosen_) {
+  return chosen_;
+}
+
+void Pruner::choose(QueryPart& part, RandomKey seed) {
+  for (const Stretch ordinals : choose_ordinals(part, seed)) {
     lake_->partition_keys(*part.table, ordinals, part.partitions);
   }
 }
@@ -138,6 +142,10 @@ std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey seed) 
       since = grew ? table.time_added(served.next_ordinal) : served.superseded_at;
     }
     return since;
+  }
+  // The list is that of a dropped table, whose partitions have since come back.
+  if (served.count == 0 && !wanted_.empty() && wanted_.front().begin < served.next_ordinal) {
+    return served.superseded_at;
   }
   const auto unknown =
       std::ranges::find_if(wanted_, [&](Stretch each) { return each.end > served.next_ordinal; });

@@ -19,6 +19,9 @@ class Pruner {
   // Fills `part.partitions`, oldest first.
   void choose(QueryPart& part, RandomKey seed);
 
+  // The same choice, as ordinals.
+  const std::vector<Stretch>& choose_ordinals(const QueryPart& part, RandomKey seed);
+
   // After `choose`: whether the true list at the query's arrival would have given other partitions.
   bool differs_from_truth(const QueryPart& part, RandomKey seed);
 

@@ -65,10 +65,18 @@ struct QueryPart {
   Served schema;
   Served names;
 
-  // In step with each other. An unpartitioned table has no partitions and one of the others.
+  // Of a Hive table, in step with each other. An unpartitioned table has no partitions and one of
+  // the others.
   std::vector<LakeKey> partitions;
   std::vector<Served> directories;
   std::vector<Served> listings;
+
+  // Of an Iceberg or Delta table: the Snapshot that it reads, the value that led to that, and the
+  // ordinals of its partitions.
+  Ref<Version> snapshot;
+  Served pointer;
+  Tier pointer_tier = Tier::schema;
+  std::vector<Stretch> ordinals;
 
   ScanSize size;
   ScanPlan plan;
@@ -98,6 +106,7 @@ struct Query : Requester {
   std::size_t part = 0;  // The index of the part at hand.
   Plan plan;             // Of that part.
   Tier pending_tier = Tier::schema;
+  bool started_loads = false;        // Whether its last look-up did.
   std::int64_t partitions_held = 0;  // While it waits. They count towards the run's backlog.
 
   // For the plan's own use: the keys of the look-up under way, the resources that they name, and

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/formats/snapshot_planner.h"
+
 namespace lakesim {
 
 Time Scans::begin(Query& query) {
@@ -33,7 +35,11 @@ std::optional<Time> Scans::end(Query& query) {
   const Time job_start = reader.staging_copy ? query.planned_at + query.read_delay : start;
   bool failed = false;
   for (QueryPart& part : query.parts()) {
-    scanner_.read(query, part, {job_start, start, now});
+    if (part.snapshot) {
+      check_data_files(part);
+    } else {
+      scanner_.read(query, part, {job_start, start, now});
+    }
     failed = failed || part.has_failed();
   }
   if (failed || ++query.action == reader.actions) {

@@ -58,7 +58,7 @@ void ServiceSettings::declare(Options& options) {
 // docs/model.md gives each figure's source, or says that it is assumed.
 MetastoreSettings::MetastoreSettings(Preset kind) : preset(kind) {
   if (kind == Preset::hive) {
-    service.workers = {200};
+    service.workers = {32};
     service.latency = lognormal_latency(3970us, 7040us);
     batch_size = {300};
     names_extra = 500us;
@@ -72,6 +72,9 @@ MetastoreSettings::MetastoreSettings(Preset kind) : preset(kind) {
     names_per_page = {1000};
     per_name = 1ms;
     per_partition = 1ms;
+  } else if (kind == Preset::rest) {
+    service.latency = lognormal_latency(20ms, 100ms);
+    returns_metadata = true;
   }
 }
 
@@ -86,6 +89,9 @@ void MetastoreSettings::declare(Options& options) {
   options.add("per_name", per_name, "Added for each name.");
   options.add("partitions_extra", partitions_extra, "Added to a call for partitions.");
   options.add("per_partition", per_partition, "Added for each partition.");
+  options.add("returns_metadata", returns_metadata,
+              "Whether the call for an Iceberg table returns its `metadata.json` too, as a REST "
+              "catalog's does.");
 }
 
 CallSize MetastoreSettings::call_for_names(std::int64_t names) const {
@@ -115,12 +121,16 @@ void ObjectStoreSettings::declare(Options& options) {
   options.add("per_file", per_file, "Added to a listing for each file.");
   options.add("throughput", throughput, "How fast one task reads.");
   options.add("head_price_per_million", head_price_per_million,
-              "US dollars for a million HEAD requests. A COPY costs what a LIST does.",
+              "US dollars for a million GET or HEAD requests. A COPY costs what a LIST does.",
               Limits::between(0, 1e9));
 }
 
 CallSize ObjectStoreSettings::call_for_files(std::int64_t files) const {
   return paged_call(files, page_size, {}, per_file);
+}
+
+CallSize ObjectStoreSettings::call_for_object(Bytes size) const {
+  return {.extra = from_seconds(static_cast<double>(size.count) / throughput.bytes_per_second)};
 }
 
 }  // namespace lakesim

@@ -54,9 +54,9 @@ struct CallSize {
 };
 
 struct MetastoreSettings {
-  enum class Preset : std::uint8_t { hive, glue, instant };
-  friend constexpr std::array<std::string_view, 3> names_of(Preset /*any*/) {
-    return {"hive", "glue", "instant"};
+  enum class Preset : std::uint8_t { hive, glue, rest, instant };
+  friend constexpr std::array<std::string_view, 4> names_of(Preset /*any*/) {
+    return {"hive", "glue", "rest", "instant"};
   }
 
   explicit MetastoreSettings(Preset kind);
@@ -70,6 +70,7 @@ struct MetastoreSettings {
   Duration per_name{};
   Duration partitions_extra{};
   Duration per_partition{};
+  bool returns_metadata = false;
 
   void declare(Options& options);
 
@@ -96,6 +97,7 @@ struct ObjectStoreSettings {
   void declare(Options& options);
 
   CallSize call_for_files(std::int64_t files) const;
+  CallSize call_for_object(Bytes size) const;
 };
 
 }  // namespace lakesim

@@ -189,6 +189,12 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"tiers.partitions.ttl=5s"},
     {"tiers.partition_names.ttl=5s"},
     {"planning.statistics_for=all", "tiers.statistics.ttl=5s"},
+    {"tables.u.table_format=iceberg"},
+    {"tables.u.table_format=iceberg", "weights.metadata_byte=3B"},
+    {"tables.u.table_format=iceberg", "metastore.returns_metadata=true"},
+    {"tables.u.table_format=iceberg", "tiers.metadata_files.ttl=5s"},
+    {"writes.x={tables: u, schedule: {every: 10s}, action: expire_snapshots}",
+     "writes.x.older_than=0s"},
     {"cache_missing=true"},
     {"dropped_with_schema=true"},
     {"min_calls=2"},
@@ -223,9 +229,10 @@ std::vector<std::optional<double>> summary_after(std::span<const std::string> as
 void collect_key_names(const Shape& shape, std::set<std::string>& names) {
   // These do not shape the model, or need a log; each has tests of its own.
   static const std::set<std::string> kElsewhere{
-      "version",  "baseline",   "sweep", "expect",
-      "replay",   "catalog",    "match", "follow_logged_settings",
-      "planning", "own_writes", "config"};
+      "version",  "baseline",   "sweep",   "expect",
+      "replay",   "catalog",    "match",   "follow_logged_settings",
+      "planning", "own_writes", "formats", "lacks_formats",
+      "history",  "config"};
   if (!kElsewhere.contains(shape.name)) {
     names.insert(shape.name);
     for (const Shape& part : shape.parts) {

@@ -28,7 +28,15 @@ FileFormat format_in_catalog(std::string_view cell) {
 }
 
 CatalogRow catalog_row(const Rows& row) {
-  enum Column : std::uint8_t { kTable, kPartitions, kFiles, kFormat, kSize, kColumns };
+  enum Column : std::uint8_t {
+    kTable,
+    kPartitions,
+    kFiles,
+    kFormat,
+    kSize,
+    kColumns,
+    kTableFormat
+  };
   const auto given = [&](Column column) { return !is_null_cell(row[column]); };
   const auto count = [&](Column column, std::string_view name, std::int64_t most) {
     const std::int64_t value = count_in_cell(row[column]);
@@ -54,6 +62,9 @@ CatalogRow catalog_row(const Rows& row) {
   if (given(kSize) && size_in_cell(row[kSize], row.decimal_mark()) > Bytes{}) {
     result.file_size = size_in_cell(row[kSize], row.decimal_mark());
   }
+  if (given(kTableFormat)) {
+    result.table_format = read_setting<TableFormat>(Setting::of(std::string(row[kTableFormat])));
+  }
   if (given(kColumns)) {
     const std::vector<std::string> names =
         absl::StrSplit(absl::AsciiStrToLower(std::string(row[kColumns])),
@@ -72,7 +83,8 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
       {{"files_per_partition", "files", "num_files", "file_count"}},
       {{"format", "file_format"}},
       {{"file_size", "size"}},
-      {{"partition_columns", "partition_keys", "partitioned_by"}}};
+      {{"partition_columns", "partition_keys", "partitioned_by"}},
+      {{"table_format"}}};
   Input input(path);
   const auto rows = open_rows(input, columns);
   std::vector<CatalogRow> catalog;
@@ -84,10 +96,11 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
                        fmt::format("the table {} is listed twice", quote(catalog.back().table)));
     }
   }
-  if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4) && !rows->has(5)) {
-    throw InputError(
-        SourceLocation{input.location().file},
-        "has none of the columns partitions, partition_columns, files, format and size");
+  if (!rows->has(1) && !rows->has(2) && !rows->has(3) && !rows->has(4) && !rows->has(5) &&
+      !rows->has(6)) {
+    throw InputError(SourceLocation{input.location().file},
+                     "has none of the columns partitions, partition_columns, files, format, size "
+                     "and table_format");
   }
   return catalog;
 }

@@ -41,5 +41,8 @@ LogFormat doris_log_format();
 LogFormat notification_log_format();
 LogFormat s3_versions_log_format();
 LogFormat hive_audit_log_format();
+LogFormat delta_log_format();
+LogFormat iceberg_metadata_format();
+LogFormat iceberg_snapshots_format();
 
 }  // namespace lakesim

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "io/rows.h"
 #include "tests/support/scenarios.h"
@@ -38,10 +39,10 @@ EngineRecord simulated_from(const std::filesystem::path& folder, const std::stri
                             const std::vector<std::string>& logs) {
   constexpr double kSeconds = 1000;
   const std::string settings = engine == "spark" ? "spark-defaults.conf" : "catalog.properties";
-  Setting scenario = parse_yaml(
-      fmt::format("{{duration: {}s, replications: 1, policies: {{p: {{preset: {}}}}}}}", kSeconds,
-                  engine),
-      "recorded.yaml");
+  Setting scenario =
+      parse_yaml(fmt::format("{{duration: {}s, replications: 1, policies: {{p: {{preset: {}}}}}}}",
+                             kSeconds, engine),
+                 "recorded.yaml");
   scenario.put("catalog", Setting::of(folder / "tables.csv"));
   scenario.put_path("policies.p.config", Setting::of(folder / settings));
   Setting& replay = scenario.put("replay", Setting::list());
@@ -82,11 +83,10 @@ void check_recorded_workloads(const std::string& engine, const std::string& set,
     for (std::size_t i = 0; i < measured.outcomes.size(); ++i) {
       same += replayed.outcomes[i] == measured.outcomes[i] ? 1 : 0;
     }
-    each_workload +=
-        fmt::format("{}: {} of {} outcomes, {:.0f} calls for {}, {:.0f} LISTs for {}\n",
-                    folder.path().filename().string(), same, measured.outcomes.size(),
-                    replayed.metastore_calls, measured.metastore_calls, replayed.lists,
-                    measured.lists);
+    each_workload += fmt::format(
+        "{}: {} of {} outcomes, {:.0f} calls for {}, {:.0f} LISTs for {}\n",
+        folder.path().filename().string(), same, measured.outcomes.size(), replayed.metastore_calls,
+        measured.metastore_calls, replayed.lists, measured.lists);
     agreeing += same;
     queries += static_cast<double>(measured.outcomes.size());
     real.metastore_calls += measured.metastore_calls;
@@ -102,15 +102,65 @@ void check_recorded_workloads(const std::string& engine, const std::string& set,
   CHECK(simulated.lists == Approx(real.lists).epsilon(0.02));
 }
 
+// The GETs that an engine's reads made for metadata, which are recorded as "GET:manifest=3 ...".
+double metadata_gets_in(const std::filesystem::path& folder) {
+  Input input(folder / "truth.csv");
+  const std::vector<WantedColumn> columns{{{"op"}, true}, {{"metadata_requests"}, true}};
+  double gets = 0;
+  for (const auto rows = open_rows(input, columns); rows->next();) {
+    std::istringstream requests{std::string((*rows)[1])};
+    for (std::string request; requests >> request;) {
+      if ((*rows)[0] == "read" && request.starts_with("GET:")) {
+        gets += parse<double>(request.substr(request.find('=') + 1));
+      }
+    }
+  }
+  return gets;
+}
+
 }  // namespace
 
 TEST_CASE("each preset gives its engine's outcomes and calls on recorded workloads") {
   const std::string engine = GENERATE("trino", "spark", "presto");
-  check_recorded_workloads(engine, "fidelity", {"events.csv"});
+  // The rules were worked out on `fidelity`, before `held_out` was recorded.
+  check_recorded_workloads(engine, GENERATE("fidelity", "held_out"), {"events.csv"});
 }
 
 TEST_CASE("Trino's own log gives its outcomes and calls on recorded workloads") {
-  check_recorded_workloads("trino", "fidelity", {"trino.jsonl.gz", "outside_writes.csv"});
+  check_recorded_workloads("trino", GENERATE("fidelity", "held_out"),
+                           {"trino.jsonl.gz", "outside_writes.csv"});
+}
+
+TEST_CASE("Trino's calls and GETs on Iceberg and Delta are those of recorded workloads") {
+  const auto delta = [](const char* schema, const char* version, const char* files) {
+    return fmt::format(
+        ", formats: {{delta: {{tiers: {{schema: {{enabled: true, ttl: {}}}, files: {{ttl: {}}}, "
+        "metadata_files: {{ttl: {}}}}}}}}}",
+        schema, version, files);
+  };
+  // The options stand for the settings in each workload's catalog.properties.
+  const auto [name, options] = GENERATE_REF(table<std::string, std::string>(
+      {{"iceberg-default-1", ""},
+       {"iceberg-nostatistics-2", ", planning: {statistics_for: none}"},
+       {"delta-default-1", ""},
+       {"delta-ttl-2", delta("122s", "42s", "82s")},
+       {"delta-nocache-3", delta("0s", "0s", "0s")}}));
+  const auto folder = source_path("tests/data/trino/table_formats/" + name);
+  // One commit filled each table. For Delta, an earlier one had made it.
+  const Cell cell =
+      results_of(
+          fmt::format("{{replay: '{0}/events.csv', catalog: '{0}/tables.csv', duration: 1000s, "
+                      "replications: 1, tables: {{all: {{match: '*', history: {{written_by: trino, "
+                      "commits: {1}}}}}}}, policies: {{p: {{preset: trino{2}}}}}}}",
+                      folder.string(), name.starts_with("delta") ? 2 : 1, options))
+          .cells.front();
+  const EngineRecord measured = measured_in(folder);
+  CAPTURE(name);
+  CHECK(1000 * value_in(cell, "metastore_calls_per_s") ==
+        Approx(measured.metastore_calls).epsilon(0.05));
+  CHECK(1000 * value_in(cell, "get_calls_per_s") == Approx(metadata_gets_in(folder)).epsilon(0.05));
+  CHECK(value_in(cell, "list_calls_per_s") == measured.lists);
+  CHECK(value_in(cell, "correct_rate") == 1);
 }
 
 }  // namespace lakesim

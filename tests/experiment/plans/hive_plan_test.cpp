@@ -114,7 +114,8 @@ TEST_CASE("a query that fails on its last batch has listed the earlier ones") {
   const auto listings = [](const std::string& newest_first) {
     return value_in(planned("0,read,t;1,drop_partition,t;2,read,t;",
                             "{tiers: {partitions: {enabled: false}}, planning: {first_batch: 2, "
-                            "missing_partition: fail, newest_first: " + newest_first + "}}",
+                            "missing_partition: fail, newest_first: " +
+                                newest_first + "}}",
                             "{t: {partitions: 3}}"),
                     Tier::files, "lookups");
   };

@@ -44,6 +44,30 @@ TEST_CASE("a table's absence is the right answer, until it is cached past the ta
   CHECK(failures_if("true") == 0.5);
 }
 
+TEST_CASE("the empty list of a dropped table's names is stale once the table is back") {
+  // The schema is loaded at 0 s and 60 s. The names are loaded at 0 s, and at 30 s they are
+  // dropped.
+  const Cell cell =
+      four_reads("{partitions: 3}", write_at("10s", "drop_table") + write_at("40s", "create_table"),
+                 "{enabled: false, tiers: {schema: {enabled: true, ttl: 50s}, partition_names: "
+                 "{enabled: true, "
+                 "refresh_table: {every: 1d, at: 20s}}}}");
+  CHECK(value_in(cell, "stale_query_rate") == 0.75);
+}
+
+TEST_CASE("time can go backwards in names that are cached by predicate") {
+  const Cell cell = results_of(R"(
+duration: 2h
+replications: 1
+tables: {t: {partitions: 5}}
+queries: {q: {tables: t, arrival: {poisson: 10/m}, select: {latest: 1}}}
+writes: {w: {tables: t, schedule: {every: 20m}, action: add_partition}}
+cluster: {nodes: 4, routing: random}
+policies: {p: {ttl: 5m, planning: {names_by: predicate}}})")
+                        .cells.front();
+  CHECK(value_in(cell, "backwards_rate") > 0);
+}
+
 TEST_CASE("a partition that is added again is at its old path") {
   const Cell cell =
       replay_of("0,read,t,d=1;1,drop_partition,t,d=1;2,add_partition,t,d=1;3,read,t,d=1;",

@@ -206,7 +206,7 @@ class Reconciler {
       table.exists_at_start = false;
     }
     table.gains_partitions |= write.action == Action::add_partition;
-    table.has_snapshots |= write.action == Action::commit_snapshot;
+    table.has_snapshots |= needs_snapshots(write.action);
     if (write.commit != 0) {
       write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window);
     }

@@ -1,4 +1,4 @@
-#include "sim/planning/hive_planner.h"
+#include "sim/formats/hive_planner.h"
 
 #include <algorithm>
 #include <span>
@@ -23,7 +23,7 @@ Plan HivePlanner::plan(Query& query, QueryPart& part) {
   }
 
   std::size_t located = 0;  // How many of the selected partitions have been looked up.
-  if (wants_statistics(query)) {
+  if (rules_->wants_statistics(query.part_count)) {
     co_await look_up_names_again(query, part);
     const std::size_t sample = move_sample_to_front(part);
     if (!rules_->statistics_load_alone) {
@@ -57,16 +57,12 @@ Plan HivePlanner::plan(Query& query, QueryPart& part) {
 }
 
 bool HivePlanner::check_schema(Query& query, QueryPart& part) {
-  const auto& schema = part.schema.value->as<Schema>();
-  if (lookups_->count_stale(query, Tier::schema, {&part.table->key, 1}, {&part.schema, 1})) {
-    const bool is_hidden = schema.is_absent && !part.table->schema->is_absent;
-    part.note(is_hidden ? Finding::failure(Cause::not_found, Tier::schema, part.schema,
-                                           schema.superseded_at)
-                        : Finding::stale(Tier::schema, part.schema, schema.superseded_at));
-  }
-  // If the table really does not exist, saying so is the right answer.
-  if (schema.is_absent) {
+  if (!table_is_found(*lookups_, query, part)) {
     return false;
+  }
+  const auto& schema = part.schema.value->as<Schema>();
+  if (schema.superseded_at <= query.arrived_at) {
+    part.note(Finding::stale(Tier::schema, part.schema, schema.superseded_at));
   }
   if (schema.location && part.select == &no_partitions()) {
     return false;  // The query asked only for the metadata of a table without partitions.
@@ -94,8 +90,9 @@ void HivePlanner::select_partitions(Query& query, QueryPart& part) {
   const bool is_filtered = query.keys.front() != part.table->all_names->key;
   const bool can_be_stale = !is_filtered || (part.names.value->superseded_at <= query.arrived_at &&
                                              pruner_.differs_from_truth(part, draws));
-  if (can_be_stale &&
-      lookups_->count_stale(query, Tier::partition_names, query.keys, {&part.names, 1})) {
+  if (!can_be_stale) {
+    lookups_->note_current(Tier::partition_names, query.keys.front(), *part.names.value);
+  } else if (lookups_->count_stale(query, Tier::partition_names, query.keys, {&part.names, 1})) {
     if (const auto since = pruner_.missed_since(part, draws)) {
       part.note(Finding::stale(Tier::partition_names, part.names, *since));
     }
@@ -120,11 +117,6 @@ PendingLoads HivePlanner::look_up_names_again(Query& query, QueryPart& part) {
   query.keys.assign(1, list.key);
   query.values.resize(1);
   return lookups_->look_up(query, Tier::partition_names, query.keys, query.values);
-}
-
-bool HivePlanner::wants_statistics(const Query& query) const {
-  return rules_->statistics_for == PlanningRules::StatisticsFor::all ||
-         (rules_->statistics_for == PlanningRules::StatisticsFor::joins && query.part_count > 1);
 }
 
 // The sample is chosen by a hash of each partition, so similar queries take similar samples.
@@ -153,7 +145,8 @@ PendingLoads HivePlanner::look_up_statistics(Query& query, QueryPart& part, std:
     want(Lake::kWholeTable);
   }
   for (std::size_t i = 0; i < sample; ++i) {
-    if (const Ref<Version>& location = part.directories[i].value; !location || !location->is_absent) {
+    if (const Ref<Version>& location = part.directories[i].value;
+        !location || !location->is_absent) {
       want(part.partitions[i]);
     }
   }
@@ -234,11 +227,6 @@ void HivePlanner::check_partitions(Query& query, QueryPart& part) {
 }
 
 PendingLoads HivePlanner::look_up_listings(Query& query, QueryPart& part) {
-  if (Snapshot* snapshot = part.schema.value->as<Schema>().snapshot.get()) {
-    for (Served& each : part.directories) {
-      each.value = &world_->lake.directory_under(each.value->as<Directory>(), snapshot);
-    }
-  }
   query.keys.resize(part.directories.size());
   std::ranges::transform(part.directories, query.keys.begin(),
                          [](const Served& each) { return each.value->as<Directory>().key; });
@@ -274,7 +262,7 @@ std::int64_t HivePlanner::check_listings(Query& query, QueryPart& part) {
 
 // The value that led to the deleted folder is to blame: the schema, or the partition's location.
 void HivePlanner::note_missing_folder(QueryPart& part, std::size_t index) {
-  const bool by_schema = part.partitions.empty() || part.schema.value->as<Schema>().snapshot;
+  const bool by_schema = part.partitions.empty();
   Finding finding =
       Finding::failure(Cause::deleted_file, by_schema ? Tier::schema : Tier::partitions,
                        by_schema ? part.schema : part.directories[index],
@@ -287,16 +275,12 @@ void HivePlanner::note_missing_folder(QueryPart& part, std::size_t index) {
   Table& table = *part.table;
   Directory* now_at = part.partitions.empty() ? table.schema->location.get()
                                               : world_->lake.location_of(part.partitions[index]);
-  if (now_at == nullptr) {
-    return;
-  }
-  Directory& moved_to = world_->lake.directory_under(*now_at, table.schema->snapshot.get());
-  if (&moved_to != part.directories[index].value.get()) {
+  if (now_at != nullptr && now_at != part.directories[index].value.get()) {
     finding.outcome = Outcome::short_read;
     part.note(finding);
-    const Listing& lost = moved_to.listing();
+    const Listing& lost = now_at->listing();
     for (std::int64_t file = 0; file < lost.size.files; ++file) {
-      part.rows_unlisted += static_cast<double>(moved_to.file(lost, file).version.rows);
+      part.rows_unlisted += static_cast<double>(now_at->file(lost, file).version.rows);
     }
   }
 }

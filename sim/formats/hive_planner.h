@@ -24,7 +24,6 @@ class HivePlanner final : public FormatPlanner {
   PendingLoads look_up_names(Query& query, QueryPart& part);
   void select_partitions(Query& query, QueryPart& part);
 
-  bool wants_statistics(const Query& query) const;
   PendingLoads look_up_names_again(Query& query, QueryPart& part);
   std::size_t move_sample_to_front(QueryPart& part);
   PendingLoads look_up_statistics(Query& query, QueryPart& part, std::size_t sample);
