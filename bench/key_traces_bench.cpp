@@ -49,7 +49,8 @@ BENCHMARK(replay_lru_capacities)
     ->Unit(benchmark::kMillisecond);
 
 const bool kKeyReaderBenchmarks = [] {
-  for (const std::string& format : key_trace_formats()) {
+  // One layout for each kind of reader: lines, columns and binary records.
+  for (const std::string format : {"keys", "keys_csv", "oracle_general"}) {
     benchmark::RegisterBenchmark(("read/" + format).c_str(), read_key_trace, format)
         ->Arg(10'000)
         ->Arg(1'000'000)

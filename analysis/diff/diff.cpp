@@ -75,7 +75,13 @@ class FolderComparer {
         gated_(gated_metrics(before, gate)),
         model_(before.scenario, after.scenario, comparisons_in(before, gated_)) {
     for (std::size_t sheet = 0; sheet < before.sheets.size(); ++sheet) {
-      compare_sheets(before.sheets[sheet], after.sheets[sheet]);
+      // The first version of lakesim wrote no streams.csv, and neither does a log without streams.
+      if (before.sheets[sheet].file == "streams.csv" && after.sheets[sheet].rows.empty() &&
+          !before.sheets[sheet].rows.empty()) {
+        comparison_.notes.emplace_back("Only the old results have streams, which cannot be gated.");
+      } else {
+        compare_sheets(before.sheets[sheet], after.sheets[sheet]);
+      }
     }
     add_notes();
   }

@@ -1,5 +1,6 @@
 #include "sim/caching/loader.h"
 
+#include <array>
 #include <utility>
 
 #include "sim/caching/invalidator.h"
@@ -64,7 +65,7 @@ Loader::Probed Loader::look_up_at_once(Node& node, Table& table, Tier tier, Lake
   if (!world_->rule(table, tier).enabled) {
     return probed;
   }
-  std::vector<KeyId>& ids = probed_ids_;
+  std::array<KeyId, 1> ids{};
   node.ids_of(tier, table, {&key, 1}, ids);
   node.probe(tier, ids, kNever, {&probed.found, 1});
   if (probed.found >= Found::hit) {

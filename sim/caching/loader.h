@@ -131,7 +131,6 @@ class Loader final : Service::Caller {
   Random random_;
   std::function<void(Requester&)> resume_;
   ObjectPool<Load> loads_;
-  std::vector<KeyId> probed_ids_;
 };
 
 }  // namespace lakesim

@@ -19,21 +19,27 @@ Node::Node(int number, const CachePlan& plan, Lake& lake, const Kernel& kernel, 
 }
 
 void Node::ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
-                  std::vector<KeyId>& ids) {
+                  std::span<KeyId> ids) {
   BigVector<KeyId>& known = ids_[tier];
   Store& store = store_of(tier);
-  known.resize(lake_->key_count(tier));
-  ids.resize(keys.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (known[keys[i]] == 0) [[unlikely]] {
+  if (const std::size_t count = lake_->key_count(tier); known.size() < count) {
+    known.resize(count);
+  }
+  // The loop uses plain pointers, so that the compiler need not reload each vector's on every turn.
+  KeyId* const id_of_key = known.data();
+  const Served* values = store.values.data();
+  KeyId* id = ids.data();
+  for (const LakeKey key : keys) {
+    if (id_of_key[key] == 0) [[unlikely]] {
       store.slots.push_back(
-          {.key = keys[i], .group = static_cast<std::uint16_t>(table.group), .tier = tier});
+          {.key = key, .group = static_cast<std::uint16_t>(table.group), .tier = tier});
       store.values.emplace_back();
       store.cache->grow_to(store.slots.size());
-      known[keys[i]] = static_cast<KeyId>(store.slots.size());
+      id_of_key[key] = static_cast<KeyId>(store.slots.size());
+      values = store.values.data();
     }
-    ids[i] = known[keys[i]] - 1;
-    prefetch_item(store.values[ids[i]]);
+    *id = id_of_key[key] - 1;
+    prefetch_item(values[*id++]);
   }
 }
 

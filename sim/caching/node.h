@@ -60,9 +60,8 @@ class Node {
   int number() const { return number_; }
   Store& store_of(Tier tier) { return stores_[budget_of_[tier]]; }
 
-  // The cache's ids for some of one table's keys, given out on first use.
-  void ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys,
-              std::vector<KeyId>& ids);
+  // The cache's ids for some of one table's keys, given out on first use. `ids` has room for them.
+  void ids_of(Tier tier, const Table& table, std::span<const LakeKey> keys, std::span<KeyId> ids);
   std::optional<KeyId> known_id(Tier tier, LakeKey key) const;
 
   // The ids of a group's keys in a tier that are held or being loaded.

@@ -79,20 +79,20 @@ PendingLoads HivePlanner::look_up_names(Query& query, QueryPart& part) {
     list = &pruner_.filtered_list(part, query.seed.with(~query.part));
     query.resources.emplace_back(list);
   }
-  query.keys.assign(1, list->key);
-  return lookups_->look_up(query, Tier::partition_names, query.keys, {&part.names, 1});
+  part.names_key = list->key;
+  return lookups_->look_up(query, Tier::partition_names, {&part.names_key, 1}, {&part.names, 1});
 }
 
 void HivePlanner::select_partitions(Query& query, QueryPart& part) {
   const RandomKey draws = query.seed.with(~query.part);
   pruner_.choose(part, draws);
   // A filtered list is out of date only if a partition that passes its filter has come or gone.
-  const bool is_filtered = query.keys.front() != part.table->all_names->key;
+  const bool is_filtered = part.names_key != part.table->all_names->key;
   const bool can_be_stale = !is_filtered || (part.names.value->superseded_at <= query.arrived_at &&
                                              pruner_.differs_from_truth(part, draws));
   if (!can_be_stale) {
-    lookups_->note_current(Tier::partition_names, query.keys.front(), *part.names.value);
-  } else if (lookups_->count_stale(query, Tier::partition_names, query.keys, {&part.names, 1})) {
+    lookups_->note_current(Tier::partition_names, part.names_key, *part.names.value);
+  } else if (lookups_->count_stale(query, Tier::partition_names, {&part.names_key, 1}, {&part.names, 1})) {
     if (const auto since = pruner_.missed_since(part, draws)) {
       part.note(Finding::stale(Tier::partition_names, part.names, *since));
     }
@@ -201,6 +201,11 @@ void HivePlanner::check_partitions(Query& query, QueryPart& part) {
   }
   const bool any_stale =
       lookups_->count_stale(query, Tier::partitions, part.partitions, part.directories);
+  if (!any_stale && std::ranges::none_of(part.directories, [](const Served& location) {
+        return location.value->is_absent;
+      })) {
+    return;
+  }
   std::size_t kept = 0;
   for (std::size_t i = 0; i < part.partitions.size(); ++i) {
     const Served& location = part.directories[i];

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "workloads/logs/reconcile/partition_names.h"
+#include "base/natural_order.h"
 
 namespace lakesim {
 namespace {

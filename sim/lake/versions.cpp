@@ -5,6 +5,15 @@
 #include "sim/lake/lake.h"
 
 namespace lakesim {
+namespace {
+
+// One of the files that a directory holds until it is written.
+FileVersion usual_file(const TableShape& shape, RandomKey content, std::size_t index) {
+  Random random(content.with(index));
+  return version_of_size(shape.layout, shape.file_size.draw(random), shape.row_size, 0);
+}
+
+}  // namespace
 
 bool Names::has(std::uint32_t ordinal) const {
   const auto* stretch =
@@ -44,16 +53,18 @@ std::int64_t NameList::items_in(const Version& value) const {
 Listing& Directory::listing() {
   if (!current) {
     current = new Listing(born);
-    ScanSize& size = current->size;
+    ScanSize size;
+    const RandomKey seed = content;
     const TableShape& shape = *table->shape;
     const std::int64_t distinct = shape.file_size.is_constant() ? 1 : shape.files_per_partition;
     for (std::int64_t i = 0; i < distinct; ++i) {
-      const Bytes length = file(*current, i).version.size;
+      const Bytes length = usual_file(shape, seed, i).size;
       size.bytes += static_cast<double>(length.count);
       size.largest_file = std::max(size.largest_file, length);
     }
     size.files = shape.files_per_partition;
     size.bytes *= static_cast<double>(size.files) / static_cast<double>(distinct);
+    current->size = size;
   }
   return *current;
 }
@@ -62,10 +73,7 @@ File Directory::file(const Listing& listing, std::size_t index) const {
   if (listing.files) {
     return (*listing.files)[index];
   }
-  const TableShape& shape = *table->shape;
-  Random random(content.with(index));
-  const FileVersion version =
-      version_of_size(shape.layout, shape.file_size.draw(random), shape.row_size, 0);
+  const FileVersion version = usual_file(*table->shape, content, index);
   return {version, version.rows};
 }
 

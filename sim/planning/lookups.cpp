@@ -102,18 +102,23 @@ std::int64_t Lookups::look_up_cached(Query& query, const LoadTerms& terms, Durat
                                      std::span<const LakeKey> keys, std::span<Served> into,
                                      Tally& tally) {
   const Tier tier = terms.tier;
-  query.node->ids_of(tier, *terms.table, keys, ids_);
-  found_.resize(keys.size());
+  if (ids_.size() < keys.size()) {
+    ids_.resize(keys.size());
+    found_.resize(keys.size());
+  }
+  const std::span ids(ids_.data(), keys.size());
+  const std::span found(found_.data(), keys.size());
+  query.node->ids_of(tier, *terms.table, keys, ids);
   const Served* values = query.node->store_of(tier).values.data();
-  for (const KeyId id : ids_) {
+  for (const KeyId id : ids) {
     __builtin_prefetch(values[id].value.get());
   }
-  query.node->probe(tier, ids_, max_age, found_);
+  query.node->probe(tier, ids, max_age, found);
 
   std::int64_t hits = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (found_[i] == Found::hit) [[likely]] {
-      into[i] = values[ids_[i]];
+    if (found[i] == Found::hit) [[likely]] {
+      into[i] = values[ids[i]];
       ++hits;
     }
   }

@@ -64,6 +64,7 @@ struct QueryPart {
   // What it has been served.
   Served schema;
   Served names;
+  LakeKey names_key = 0;
 
   // Of a Hive table, in step with each other. An unpartitioned table has no partitions and one of
   // the others.

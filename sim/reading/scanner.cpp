@@ -52,6 +52,13 @@ void Scanner::find_states(const Directory& directory, Time since) {
 }
 
 void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) {
+  const auto is_current = [&](const Served& served) {
+    const auto& listed = served.value->as<Listing>();
+    return listed.superseded_at > times.end && listed.state == Listing::State::whole;
+  };
+  if (std::ranges::all_of(part.listings, is_current)) [[likely]] {
+    return;
+  }
   const auto open_cost = static_cast<double>(world_->reader.open_cost.count);
   ReadDamage action = part.damage;
   action.rows_lost = action.rows_duplicated = action.rows_torn = 0;
@@ -60,7 +67,7 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
     auto& listed = part.listings[i].value->as<Listing>();
     const double start = position;
     position += listed.size.bytes + open_cost * static_cast<double>(listed.size.files);
-    if (listed.superseded_at > times.end && listed.state == Listing::State::whole) [[likely]] {
+    if (is_current(part.listings[i])) {
       continue;
     }
     const auto& directory = part.directories[i].value->as<Directory>();

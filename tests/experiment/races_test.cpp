@@ -189,9 +189,12 @@ TEST_CASE("Short retention under a long TTL fails queries, or hides their loss")
   CHECK(value_in(race.under("", "ttl: 1d"), "stale_query_rate") == Approx(0.9));
   race.write += ", retention: 10m";
   CHECK(value_in(race.under("", "ttl: 1d"), "failed_rate") == Approx(0.9));
-  CHECK(value_in(race.under("ignore_missing_files: true", "ttl: 1d"), "short_read_rate") ==
-        Approx(0.9));
   CHECK(value_in(race.under("", "ttl: 5m"), "correct_rate") == 1);
+  // A table format never skips a missing file, but a reader of Hive tables can.
+  const std::string skipping = "ignore_missing_files: true";
+  CHECK(value_in(race.under(skipping, "ttl: 1d"), "failed_rate") == Approx(0.9));
+  race.write = "action: move_partition, retention: 10m";
+  CHECK(value_in(race.under(skipping, "ttl: 1d"), "short_read_rate") == Approx(0.9));
 }
 
 TEST_CASE("ETag checks, snapshots and a partition per run lose nothing silently") {

@@ -96,6 +96,7 @@ enum class WriteOrigin : std::uint8_t {
   unknown,
   logging_engine,   // The engine that wrote this log. The write is `own` if its queries replay.
   replayed_engine,  // The log says outright that the write is `own`.
+  another_writer,   // The log says outright that it is not.
 };
 
 struct WriteClaim {

@@ -72,17 +72,14 @@ class EventLogReader {
     if (!is_null_cell(row[kSize])) {
       write.size = size_in_cell(row[kSize], row.decimal_mark());
     }
-    if (is_own(row[kOwn])) {
-      write.origin = WriteOrigin::replayed_engine;
+    if (!is_null_cell(row[kOwn])) {
+      write.origin = is_own(row[kOwn]) ? WriteOrigin::replayed_engine : WriteOrigin::another_writer;
     }
     sink.write(write);
     return kUsed;
   }
 
   static bool is_own(std::string_view cell) {
-    if (is_null_cell(cell)) {
-      return false;
-    }
     const std::string word = folded_name(cell);
     if (word == "1" || word == "1.0" || word == "true" || word == "t" || word == "yes") {
       return true;

@@ -16,10 +16,6 @@ std::string undashed_date(std::string value);
 // What the spellings of one partition have in common: `dt=2024-03-01/r=eu` gives `20240301/eu`.
 std::string partition_values(std::string_view partition);
 
-// Natural order, in which runs of digits compare by value: `day=9` comes before `day=10`. Names
-// that are equal by value, such as `09` and `9`, are in byte order.
-bool precedes_naturally(std::string_view one, std::string_view other);
-
 // The distinct targets that events use. They are ordered by table; within a table, the table itself
 // comes first and then its partitions, oldest first.
 struct ResolvedTargets {

@@ -26,6 +26,16 @@ std::pair<bool, std::ptrdiff_t> specificity(const WriteRecord& write) {
   return {!write.is_guess, std::ranges::find(kRising, write.action) - kRising.begin()};
 }
 
+// A row that says that it is not the engine's own cannot repeat a statement that the engine logged.
+// Of the engine's own writes, only those from statements leave open whether they add a partition.
+bool may_have_one_writer(const WriteRecord& one, const WriteRecord& other) {
+  const auto rules_out = [](const WriteRecord& statement, const WriteRecord& row) {
+    return statement.origin == WriteOrigin::replayed_engine && statement.adds_if_new &&
+           row.origin == WriteOrigin::another_writer;
+  };
+  return !rules_out(one, other) && !rules_out(other, one);
+}
+
 // One write, as far as it has been put together from the logs' records.
 struct PairedWrite {
   WriteRecord record;
@@ -179,7 +189,8 @@ class WriteCluster {
     auto our = ours_.begin();
     auto their = theirs_.begin();
     while (our != ours_.end() && their != theirs_.end()) {
-      if (our->key == their->key && std::chrono::abs(our->time - their->time) <= window) {
+      if (our->key == their->key && std::chrono::abs(our->time - their->time) <= window &&
+          may_have_one_writer(our->write->record, their->write->record)) {
         merge(*(their++)->write, *(our++)->write);
       } else if (rank(*our) < rank(*their)) {
         ++our;

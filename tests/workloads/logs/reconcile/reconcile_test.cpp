@@ -1,3 +1,4 @@
+#include "base/natural_order.h"
 #include "tests/workloads/logs/log_testing.h"
 #include "workloads/catalog.h"
 #include "workloads/logs/reconcile/object_paths.h"
