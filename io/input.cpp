@@ -224,11 +224,12 @@ std::string_view Input::peek_line() {
       next_return_ = begin_ + std::min(text.find('\r'), text.size());
     }
     const std::size_t to_return = next_return_ - begin_;
-    if (const auto* feed = static_cast<const char*>(std::memchr(text.data(), '\n', to_return))) {
-      return {text.data(), feed + 1};
+    if (const std::size_t feed = text.substr(0, to_return).find('\n');
+        feed != std::string_view::npos) {
+      return text.substr(0, feed + 1);
     }
     if (to_return + 1 < text.size()) {  // Otherwise the LF of a CRLF may be in the next block.
-      return {text.data(), to_return + (text[to_return + 1] == '\n' ? 2 : 1)};
+      return text.substr(0, to_return + (text[to_return + 1] == '\n' ? 2 : 1));
     }
   } while (extend());
   return window();

@@ -17,7 +17,7 @@ namespace {
 
 MetricList load_columns(const Cell& cell) {
   MetricList columns{"hit_rate", "metastore_calls_per_s", "list_calls_per_s"};
-  if (std::ranges::count(cell.tiers, name_of(Tier::metadata_files), &Row::name) > 0) {
+  if (reads_metadata_files(cell)) {
     columns.emplace_back("get_calls_per_s");
   }
   columns.insert(columns.end(), {"planning_mean_s", "planning_p99_s", "memory_peak_bytes",

@@ -137,6 +137,10 @@ CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t mos
   return cells;
 }
 
+bool reads_metadata_files(const Cell& cell) {
+  return std::ranges::count(cell.tiers, name_of(Tier::metadata_files), &Row::name) > 0;
+}
+
 MetricList with_values(const CellList& cells, MetricList wanted) {
   std::erase_if(wanted, [&](std::string_view metric) {
     return std::ranges::none_of(

@@ -25,6 +25,9 @@ MetricList terminal_columns(const CellList& cells) {
   MetricList shown =
       with_values(cells, {"metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s",
                           "planning_p99_s", "memory_peak_bytes", "entries_peak"});
+  if (std::ranges::none_of(cells, [](const Cell* cell) { return reads_metadata_files(*cell); })) {
+    std::erase(shown, "get_calls_per_s");
+  }
   if (std::ranges::any_of(cells, has_stampede)) {
     shown.insert(shown.begin() + 1, {"metastore_calls_peak_per_s", "metastore_queue_peak"});
   }

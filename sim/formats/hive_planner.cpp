@@ -92,7 +92,8 @@ void HivePlanner::select_partitions(Query& query, QueryPart& part) {
                                              pruner_.differs_from_truth(part, draws));
   if (!can_be_stale) {
     lookups_->note_current(Tier::partition_names, part.names_key, *part.names.value);
-  } else if (lookups_->count_stale(query, Tier::partition_names, {&part.names_key, 1}, {&part.names, 1})) {
+  } else if (lookups_->count_stale(query, Tier::partition_names, {&part.names_key, 1},
+                                   {&part.names, 1})) {
     if (const auto since = pruner_.missed_since(part, draws)) {
       part.note(Finding::stale(Tier::partition_names, part.names, *since));
     }

@@ -89,7 +89,7 @@ Duration age_at_start(const Workload& workload, Lake& lake, Tier tier, LakeKey k
     // A partition that is there at time 0 has not been dropped.
     const bool changes_it = table.history ? tier == table.history->pointer().first
                                           : supersedes(action, tier, table.names != nullptr);
-    if (changes_it && !(partition && action == Action::drop_partition)) {
+    if (changes_it && (!partition || action != Action::drop_partition)) {
       age = std::min(age, since_last_write(*stream, table, partition, added_per_second, random));
     }
   }

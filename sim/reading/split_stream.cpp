@@ -20,17 +20,18 @@ SplitStream::SplitStream(const ReaderBehaviour& reader, const FileLayout& layout
   if (reader.read_limit != ReadLimit::end_of_file) {
     limit_ = reader.read_limit == ReadLimit::listed_length ? listed.size : opened->size;
   }
+  const auto window = reader.footer_window(layout.format, listed.size);
+  const bool misses_footer = reader.read_limit == ReadLimit::listed_length &&
+                             is_columnar(layout.format) && opened->size != listed.size &&
+                             listed.size > Bytes{};
+  const bool starts_past_end = reader.fail_past_end && is_plain_text(layout.format) &&
+                               split.begin > Bytes{} && split.begin >= opened->size;
   if (reader.pins_listed(ChangeDetection::etag) && opened->id != listed.id) {
     stop(StreamError::corrupt, Cause::change_detected);
-  } else if (reader.read_limit == ReadLimit::listed_length && is_columnar(layout.format) &&
-             opened->size != listed.size && listed.size > Bytes{}) {
-    stop(StreamError::corrupt, Cause::stale_length);  // The footer is not where it is looked for.
-  } else if (const auto window = reader.footer_window(layout.format, listed.size);
-             window && listed.size > Bytes{}) {
-    find_footer(listed.size, *window);
-  } else if (reader.fail_past_end && is_plain_text(layout.format) && split.begin > Bytes{} &&
-             split.begin >= opened->size) {
+  } else if (misses_footer || starts_past_end) {
     stop(StreamError::corrupt, Cause::stale_length);
+  } else if (window && listed.size > Bytes{}) {
+    find_footer(listed.size, *window);
   }
 }
 

@@ -66,7 +66,7 @@ TEST_CASE("a result folder names no absolute path, and opens after a move with i
                "--set 'sweep.catalog=[catalog.csv, logs/catalog.csv]'");
   INFO(command);
   REQUIRE(shell_in(scratch, setup + command + " -q --no-plots -o results/base").status == 0);
-  CHECK(shell_in(scratch, "grep -R \"$(basename \"$PWD\")\" old/results/base").output == "");
+  CHECK(shell_in(scratch, "grep -R \"$(basename \"$PWD\")\" old/results/base").output.empty());
   const Ended again = shell_in(scratch,
                                "mkdir new elsewhere && mv old new/project && cd elsewhere && "
                                "lakesim run ../new/project/results/base/scenario.yaml -q "

@@ -139,7 +139,7 @@ class PositionalRows final : public Rows {
       cells_[column] = field < row.size() ? row[field + (field > key ? extra : 0)] : "";
     }
     if (extra > 0 && key < width_) {
-      cells_[KeyRows::kKey] = {row[key].data(), row[key + extra].data() + row[key + extra].size()};
+      cells_[KeyRows::kKey] = {row[key].begin(), row[key + extra].end()};
     }
     return true;
   }

@@ -1,7 +1,7 @@
 version: 1
 seed: 1
 warmup: 12h
-duration: 2d
+duration: 3d
 replications: 5
 tables:
   facts:
@@ -31,7 +31,7 @@ queries:
     select: {latest: 7}
     joins: [{tables: [dimensions], popularity: {zipf: 0.8}, select: all}]
     arrival: {poisson: 20/m, day_night: {peak_at: 14h, peak_to_trough: 5}}
-    read_delay: 2s
+    read_delay: 15s
     without_settings: 0%
   analysts:
     tables: [facts]
@@ -59,7 +59,7 @@ writes:
     own: false
   corrections:
     tables: [facts]
-    schedule: {poisson: 1.6534391534391535e-06/s}
+    schedule: {poisson: 4.9603174603174603e-06/s}
     action: overwrite_in_place
     retention: never
     takes: 0s
@@ -83,7 +83,7 @@ writes:
     own: false
 metastore:
   preset: hive
-  workers: 200
+  workers: 32
   latency: {lognormal: {median: 3970us, p99: 7040us}}
   price_per_million: 0
   timeout: never
@@ -96,6 +96,7 @@ metastore:
   per_name: 4400ns
   partitions_extra: 2ms
   per_partition: 32us
+  returns_metadata: false
 object_store:
   preset: s3
   workers: unlimited
@@ -118,6 +119,13 @@ reader:
   parser_mode: permissive
   ignore_missing_files: false
   ignore_corrupt_files: false
+  read_gzip_whole: false
+  fail_past_end: false
+  footer_at_listed_length: false
+  small_parquet_size: 0B
+  small_orc_size: 0B
+  row_group_by: middle_byte
+  fixed_split_size: 0B
   get_interruptions: 0/s
   parallelism: 8
   max_split_size: 128MiB
@@ -128,7 +136,13 @@ reader:
   staging_copy: false
   recheck_length: false
 cluster: {nodes: 1, routing: round_robin}
-weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+weights:
+  schema: 4KiB
+  name: 64B
+  partition: 2KiB
+  file: 500B
+  statistics: 1KiB
+  metadata_byte: 1B
 policies:
   no-cache:
     capacity: unlimited
@@ -140,10 +154,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -157,10 +190,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -174,10 +226,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -191,10 +262,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -208,6 +298,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
@@ -217,6 +310,59 @@ policies:
       partition_names: {ttl: 900s}
       partitions: {ttl: 6h}
       files: {ttl: 6h}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
+    events: {poll: 5s, lag: 0s, loss: 0%}
+    refresh_threads: unlimited
+    follow_logged_settings: false
+  metastore-only:
+    capacity: unlimited
+    eviction: lru
+    enabled: true
+    ttl: 15m
+    expire: after_write
+    purge: eager
+    ttl_jitter: 0%
+    refresh_after: never
+    coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
+    refresh_every: never
+    refresh_idle: never
+    overlapping_load: keep
+    ttl_from: both
+    tiers: {files: {enabled: false}}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false

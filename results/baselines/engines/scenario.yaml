@@ -58,7 +58,7 @@ writes:
     own: false
 metastore:
   preset: hive
-  workers: 200
+  workers: 32
   latency: {lognormal: {median: 3970us, p99: 7040us}}
   price_per_million: 0
   timeout: never
@@ -71,6 +71,7 @@ metastore:
   per_name: 4400ns
   partitions_extra: 2ms
   per_partition: 32us
+  returns_metadata: false
 object_store:
   preset: s3
   workers: unlimited
@@ -93,6 +94,13 @@ reader:
   parser_mode: permissive
   ignore_missing_files: false
   ignore_corrupt_files: false
+  read_gzip_whole: false
+  fail_past_end: false
+  footer_at_listed_length: false
+  small_parquet_size: 0B
+  small_orc_size: 0B
+  row_group_by: middle_byte
+  fixed_split_size: 0B
   get_interruptions: 0/s
   parallelism: 8
   max_split_size: 128MiB
@@ -103,7 +111,13 @@ reader:
   staging_copy: false
   recheck_length: false
 cluster: {nodes: 1, routing: round_robin}
-weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+weights:
+  schema: 4KiB
+  name: 64B
+  partition: 2KiB
+  file: 500B
+  statistics: 1KiB
+  metadata_byte: 1B
 policies:
   trino:
     capacity: unlimited
@@ -115,30 +129,85 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: true
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     invalidate_on: [own_writes]
     overlapping_load: discard
     ttl_from: both
     tiers:
-      schema: {enabled: false, ttl: 0s, capacity: 20000}
-      partition_names: {enabled: false, ttl: 0s, capacity: 20000}
+      schema:
+        enabled: false
+        ttl: 0s
+        capacity: 20000
+        own_writes: {append_file: partition}
+      partition_names:
+        enabled: false
+        ttl: 0s
+        capacity: 20000
+        own_writes: {alter_schema: table}
       partitions:
         enabled: false
         ttl: 0s
         capacity: 20000
         coalesce: false
         refresh_after: never
+        own_writes:
+          append_file: partition
+          add_partition: table
+          drop_partition: table
+          alter_schema: table
+          create_table: table
+          drop_table: table
       files:
         enabled: false
         ttl: 1m
         capacity: 1GiB
         coalesce: false
         refresh_after: never
+        own_writes: {replace_files: nothing, refresh_table: nothing}
+      statistics:
+        ttl: 5m
+        capacity: 20000
+        coalesce: false
+        refresh_after: never
+        min_calls: 1
+        own_writes:
+          append_file: partition
+          add_partition: table
+          drop_partition: table
+          alter_schema: table
+          create_table: table
+          drop_table: table
+    formats:
+      iceberg: {tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}}
+      delta:
+        tiers:
+          schema: {enabled: false, invalidate_on: []}
+          files: {enabled: true, ttl: 5m, invalidate_on: []}
+          metadata_files: {ttl: 30m, invalidate_on: []}
+    planning:
+      names_by: predicate
+      partitions_with_names: false
+      first_batch: 10
+      largest_batch: 100
+      newest_first: false
+      statistics_for: joins
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: fail
+      missing_folder: skip
+      recheck_empty_folders: true
+      writes_look_up_schema: true
+      metadata_with_pointer: false
+      delta_log: probe
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 10
     follow_logged_settings: false
-    reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
+    reader: {preset: trino}
   trino-10m:
     capacity: unlimited
     eviction: guava
@@ -149,20 +218,72 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: true
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     invalidate_on: [own_writes]
     overlapping_load: discard
     ttl_from: both
     tiers:
-      schema: {capacity: 20000}
-      partition_names: {capacity: 20000}
-      partitions: {capacity: 20000, coalesce: false, refresh_after: never}
-      files: {capacity: 1GiB, coalesce: false, refresh_after: never}
+      schema: {capacity: 20000, own_writes: {append_file: partition}}
+      partition_names: {capacity: 20000, own_writes: {alter_schema: table}}
+      partitions:
+        capacity: 20000
+        coalesce: false
+        refresh_after: never
+        own_writes:
+          append_file: partition
+          add_partition: table
+          drop_partition: table
+          alter_schema: table
+          create_table: table
+          drop_table: table
+      files:
+        capacity: 1GiB
+        coalesce: false
+        refresh_after: never
+        own_writes: {replace_files: nothing, refresh_table: nothing}
+      statistics:
+        capacity: 20000
+        coalesce: false
+        refresh_after: never
+        min_calls: 1
+        own_writes:
+          append_file: partition
+          add_partition: table
+          drop_partition: table
+          alter_schema: table
+          create_table: table
+          drop_table: table
+    formats:
+      iceberg: {tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}}
+      delta:
+        tiers:
+          schema: {enabled: false, invalidate_on: []}
+          files: {enabled: true, invalidate_on: []}
+          metadata_files: {invalidate_on: []}
+    planning:
+      names_by: predicate
+      partitions_with_names: false
+      first_batch: 10
+      largest_batch: 100
+      newest_first: false
+      statistics_for: joins
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: fail
+      missing_folder: skip
+      recheck_empty_folders: true
+      writes_look_up_schema: true
+      metadata_with_pointer: false
+      delta_log: probe
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 10
     follow_logged_settings: false
-    reader: {preset: spark, change_detection: none, read_limit: end_of_file, attempts: 1}
+    reader: {preset: trino}
   bytehouse:
     capacity: unlimited
     eviction: lru
@@ -173,6 +294,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
@@ -182,6 +306,23 @@ policies:
       partition_names: {ttl: 900s}
       partitions: {ttl: 21600s}
       files: {ttl: 21600s}
+    lacks_formats: [iceberg, delta]
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -196,6 +337,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: 1m
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: 10m
     refresh_idle: 1d
     invalidate_on: [own_writes]
@@ -205,7 +349,33 @@ policies:
       schema: {capacity: 1000000}
       partition_names: {capacity: 1000000}
       partitions: {capacity: 1000000, coalesce: false}
-      files: {capacity: 819MiB, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      files: {capacity: 858993459B, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      metadata_files: {capacity: 858993459B, refresh_after: never, refresh_every: never}
+    formats:
+      iceberg:
+        tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 24h}
+      delta:
+        tiers:
+          files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 48h}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
@@ -220,6 +390,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: 10m
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     invalidate_on: [own_writes]
@@ -229,8 +402,30 @@ policies:
       schema: {capacity: 10000}
       partition_names: {capacity: 1000}
       partitions: {capacity: 10000, coalesce: false, refresh_after: never}
-      files: {capacity: 100000, coalesce: false}
-    events: {poll: 5s, lag: 0s, loss: 0%}
+      files: {capacity: 10000, coalesce: false}
+    formats:
+      iceberg:
+        tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 10m}
+          metadata_files: {enabled: false}
+    lacks_formats: [delta]
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
+    events: {poll: 10s, lag: 0s, loss: 0%}
     refresh_threads: 64
     follow_logged_settings: false
     reader: {preset: listed_length}
@@ -244,16 +439,58 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     invalidate_on: [own_writes]
+    own_writes:
+      alter_schema: table
+      add_partition: table
+      drop_partition: table
+      append_file: table
+      overwrite_in_place: table
+      replace_files: table
+      move_partition: table
+      commit_snapshot: table
+      create_table: table
+      drop_table: table
+      refresh_table: table
+      compact: table
+      expire_snapshots: table
     overlapping_load: keep
     ttl_from: both
     tiers:
-      schema: {capacity: 1000}
-      partition_names: {enabled: false}
+      schema: {capacity: 1000, min_calls: 3}
+      partition_names: {enabled: false, min_calls: 4}
       partitions: {enabled: false}
-      files: {capacity: 250MiB, coalesce: false}
+      files: {capacity: 250MiB, coalesce: false, dropped_with_schema: true}
+    formats:
+      iceberg:
+        tiers:
+          schema: {ttl: 30s, expire: after_access, min_calls: 0}
+          metadata_files: {enabled: false}
+      delta:
+        tiers:
+          files: {enabled: false}
+          metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+    planning:
+      names_by: table
+      partitions_with_names: true
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false

@@ -31,7 +31,7 @@ queries:
     without_settings: 0%
 metastore:
   preset: hive
-  workers: 200
+  workers: 32
   latency: {lognormal: {median: 3970us, p99: 7040us}}
   price_per_million: 0
   timeout: never
@@ -44,6 +44,7 @@ metastore:
   per_name: 4400ns
   partitions_extra: 2ms
   per_partition: 32us
+  returns_metadata: false
 object_store:
   preset: s3
   workers: unlimited
@@ -66,6 +67,13 @@ reader:
   parser_mode: permissive
   ignore_missing_files: false
   ignore_corrupt_files: false
+  read_gzip_whole: false
+  fail_past_end: false
+  footer_at_listed_length: false
+  small_parquet_size: 0B
+  small_orc_size: 0B
+  row_group_by: middle_byte
+  fixed_split_size: 0B
   get_interruptions: 0/s
   parallelism: 8
   max_split_size: 128MiB
@@ -76,7 +84,13 @@ reader:
   staging_copy: false
   recheck_length: false
 cluster: {nodes: 1, routing: round_robin}
-weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+weights:
+  schema: 4KiB
+  name: 64B
+  partition: 2KiB
+  file: 500B
+  statistics: 1KiB
+  metadata_byte: 1B
 policies:
   lru:
     capacity: 2MiB
@@ -88,10 +102,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -105,10 +138,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -122,10 +174,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -139,10 +210,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -156,10 +246,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -173,10 +282,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -190,10 +318,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -207,10 +354,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
@@ -224,10 +390,29 @@ policies:
     ttl_jitter: 0%
     refresh_after: never
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: never
     refresh_idle: never
     overlapping_load: keep
     ttl_from: both
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: false
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false

@@ -41,7 +41,7 @@ writes:
     own: false
 metastore:
   preset: hive
-  workers: 200
+  workers: 32
   latency: {lognormal: {median: 3970us, p99: 7040us}}
   price_per_million: 0
   timeout: never
@@ -54,6 +54,7 @@ metastore:
   per_name: 4400ns
   partitions_extra: 2ms
   per_partition: 32us
+  returns_metadata: false
 object_store:
   preset: s3
   workers: unlimited
@@ -76,6 +77,13 @@ reader:
   parser_mode: permissive
   ignore_missing_files: false
   ignore_corrupt_files: false
+  read_gzip_whole: false
+  fail_past_end: false
+  footer_at_listed_length: false
+  small_parquet_size: 0B
+  small_orc_size: 0B
+  row_group_by: middle_byte
+  fixed_split_size: 0B
   get_interruptions: 0/s
   parallelism: 8
   max_split_size: 128MiB
@@ -86,7 +94,13 @@ reader:
   staging_copy: false
   recheck_length: false
 cluster: {nodes: 1, routing: round_robin}
-weights: {schema: 4KiB, name: 64B, partition: 2KiB, file: 500B}
+weights:
+  schema: 4KiB
+  name: 64B
+  partition: 2KiB
+  file: 500B
+  statistics: 1KiB
+  metadata_byte: 1B
 policies:
   refresh-60s:
     capacity: unlimited
@@ -98,6 +112,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: 1m
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: 10m
     refresh_idle: 1d
     invalidate_on: [own_writes]
@@ -107,7 +124,33 @@ policies:
       schema: {capacity: 1000000}
       partition_names: {capacity: 1000000}
       partitions: {capacity: 1000000, coalesce: false}
-      files: {capacity: 819MiB, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      files: {capacity: 858993459B, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      metadata_files: {capacity: 858993459B, refresh_after: never, refresh_every: never}
+    formats:
+      iceberg:
+        tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 24h}
+      delta:
+        tiers:
+          files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 48h}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
@@ -122,6 +165,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: 2h
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: 10m
     refresh_idle: 1d
     invalidate_on: [own_writes]
@@ -131,7 +177,33 @@ policies:
       schema: {capacity: 1000000}
       partition_names: {capacity: 1000000}
       partitions: {capacity: 1000000, coalesce: false}
-      files: {capacity: 819MiB, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      files: {capacity: 858993459B, eviction: wtinylfu, ttl: 129600s, refresh_every: never}
+      metadata_files: {capacity: 858993459B, refresh_every: never}
+    formats:
+      iceberg:
+        tiers:
+          schema: {enabled: true, ttl: 24h, refresh_every: 10m}
+          metadata_files: {ttl: 24h}
+      delta:
+        tiers:
+          files: {enabled: true, ttl: 24h, refresh_every: 10m}
+          metadata_files: {ttl: 48h}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
@@ -146,6 +218,9 @@ policies:
     ttl_jitter: 0%
     refresh_after: 1m
     coalesce: true
+    cache_missing: false
+    dropped_with_schema: false
+    min_calls: 0
     refresh_every: 10m
     refresh_idle: 1d
     invalidate_on: [own_writes]
@@ -156,11 +231,37 @@ policies:
       partition_names: {capacity: 1000000}
       partitions: {capacity: 1000000, coalesce: false, refresh_after: never}
       files:
-        capacity: 819MiB
+        capacity: 858993459B
         eviction: wtinylfu
         ttl: 129600s
         refresh_every: never
         refresh_after: 2h
+      metadata_files: {capacity: 858993459B, refresh_after: never, refresh_every: never}
+    formats:
+      iceberg:
+        tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 24h}
+      delta:
+        tiers:
+          files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
+          metadata_files: {ttl: 48h}
+    planning:
+      names_by: table
+      partitions_with_names: false
+      first_batch: unlimited
+      largest_batch: unlimited
+      newest_first: false
+      statistics_for: none
+      statistics_sample: 100
+      statistics_load_alone: false
+      statistics_repeat_names: false
+      missing_partition: skip
+      missing_folder: fail
+      recheck_empty_folders: false
+      writes_look_up_schema: false
+      metadata_with_pointer: true
+      delta_log: list
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false

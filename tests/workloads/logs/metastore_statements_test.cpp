@@ -111,6 +111,8 @@ TEST_CASE("Trino's log with its metastore's logs counts each write once") {
   }
   const TraceFacts facts = logs.facts();
   CHECK(facts.writes[Action::add_partition] == 10);
+  CHECK(facts.writes[Action::append_file] == 3);
+  CHECK(facts.writes[Action::replace_files] == 2);
   CHECK(facts.writes[Action::drop_partition] == 2);
   CHECK(facts.writes[Action::commit_snapshot] == 9);
   CHECK(facts.writes[Action::create_table] == 5);

@@ -241,6 +241,19 @@ TEST_CASE("an engine's writes are own only if its queries are replayed") {
   CHECK_THAT(error_in_log(event_rows("0,append_file,t,,,2\n")), has(":2: own is '2'"));
 }
 
+TEST_CASE("a write that is said to be another's does not repeat the engine's statement") {
+  const std::string engine_log =
+      R"({"createTime":0,"ioMetadata":{"inputs":[{"catalogName":"hive","schema":"s","table":"t"}]}})"
+      "\n"
+      R"({"createTime":5,"metadata":{"queryState":"FINISHED","query":"INSERT INTO s.t VALUES 1"},)"
+      R"("ioMetadata":{"inputs":[],"output":{"catalogName":"hive","schema":"s","table":"t"}}})";
+  const auto writes_with = [&](const std::string& row) {
+    return TestLogs().add(engine_log).add(event_rows(row)).facts().all_writes();
+  };
+  CHECK(writes_with("6,append_file,s.t\n") == 1);
+  CHECK(writes_with("6,append_file,s.t,,,0\n") == 2);
+}
+
 TEST_CASE("the period is that of the queries, less any end that a log of writes does not cover") {
   const std::string reads = event_rows(rows_every(1000, 100'000, 200'000, "read"));
   const auto period_with = [&](const std::string& rows) {
