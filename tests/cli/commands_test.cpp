@@ -80,10 +80,11 @@ TEST_CASE("a result folder names no absolute path, and opens after a move with i
 TEST_CASE("the scenarios and result folders of version 0.1.0 still run and diff") {
   const Scratch scratch;
   const std::string name = GENERATE("plain", "engines");
+  // Setting the metastore's workers is the upgrade step that the changelog gives.
   const Ended run = shell_in(
       scratch, "name=" + name + " && cp -r '" + source_path("tests/data/released").string() +
                    R"('/* . && sed -i "s#/path/to#$PWD#" $name-results/scenario.yaml &&
-                      lakesim run $name.yaml -q --no-plots -o typed &&
+                      lakesim run $name.yaml --set metastore.workers=200 -q --no-plots -o typed &&
                       lakesim run $name-results/scenario.yaml -q --no-plots -o stored &&
                       lakesim diff $name-results $name-results &&
                       lakesim diff $name-results stored && lakesim diff stored $name-results)");
