@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "io/file_list.h"
 #include "workloads/open_log.h"
 
 namespace lakesim {
@@ -29,7 +30,8 @@ Setting flag_list(const std::string& flag, const std::string& text) {
 bool lacks_columns(Setting log, const Setting& columns) {
   log.put("columns", columns);
   const auto settings = read_setting<LogFile>(log);
-  if (std::error_code ignored; !std::filesystem::is_regular_file(settings.file, ignored)) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(settings.file, ignored) &&
+                               !is_folder_or_glob(settings.file)) {
     return false;
   }
   OpenLog opened(settings);
@@ -73,9 +75,19 @@ void assume_writes(Setting& scenario, const std::string& assumption) {
   scenario.put_path("writes.assumed_" + action, stream);
 }
 
-// Without its endings: `log_26.7.csv.gz` is `log_26.7`.
+// Without its endings: `log_26.7.csv.gz` is `log_26.7`. A glob is named after its folder.
 std::string name_of_log(const std::string& file) {
-  std::filesystem::path name = std::filesystem::path(file).filename();
+  std::filesystem::path name = file;
+  if (is_folder_or_glob(name)) {
+    name = std::filesystem::absolute(name).lexically_normal();
+    for (std::error_code ignored;
+         name.has_relative_path() &&
+         (!name.has_filename() || !std::filesystem::is_directory(name, ignored));) {
+      name = name.parent_path();
+    }
+    return name.has_filename() ? name.filename().string() : "logs";
+  }
+  name = name.filename();
   while (name.extension().string().find_first_not_of(".0123456789") == 1) {
     name = name.stem();
   }

@@ -165,4 +165,9 @@ std::vector<std::string> ResultFolder::publish() {
   return sentences;
 }
 
+bool is_result_folder(const fs::path& folder) {
+  std::error_code error;
+  return fs::exists(folder / kManifest, error);
+}
+
 }  // namespace lakesim

@@ -42,4 +42,7 @@ class ResultFolder {
   std::optional<TemporaryFolder> draft_;
 };
 
+// Whether lakesim has published results in `folder`.
+bool is_result_folder(const std::filesystem::path& folder);
+
 }  // namespace lakesim

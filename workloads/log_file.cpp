@@ -27,7 +27,10 @@ void LogColumns::declare(Options& options) {
 }
 
 void LogFile::declare(Options& options) {
-  options.add("file", file, "The log's path, relative to the scenario. It may be compressed.")
+  options
+      .add("file", file,
+           "The log's path, relative to the scenario: a file, or a folder or glob of files. "
+           "They may be compressed.")
       .required();
   options.add("format", format, "The log's format. The default is found from its name and header.");
   options.add("columns", columns,

@@ -1,25 +1,69 @@
 #include "workloads/open_log.h"
 
+#include <filesystem>
+#include <system_error>
 #include <utility>
 
+#include "base/text.h"
+#include "io/file_list.h"
 #include "workloads/key_traces/key_formats.h"
-#include "workloads/logs/formats/delta_log.h"
+#include "workloads/logs/formats/tables/delta_log.h"
 
 namespace lakesim {
 namespace {
 
-// A Delta log is a folder, whose opening is that of its first commit.
-std::filesystem::path first_file_of(const std::filesystem::path& log) {
-  const std::vector<std::filesystem::path> commits = delta_commit_files(log);
-  return commits.empty() ? log : commits.front();
+std::vector<std::string> files_of_log(const std::string& path) {
+  if (!is_folder_or_glob(path)) {
+    return {path};
+  }
+  std::vector<std::string> files = list_files(path, delta_commit_files);
+  if (std::error_code ignored; files.empty()) {
+    throw InputError({printable(path)}, std::filesystem::exists(path, ignored)
+                                            ? "is a folder with no log in it"
+                                            : "no such file, and no file matches it");
+  }
+  return files;
+}
+
+Input open_log_file(const std::string& file, const LogFile& log) {
+  return Input(file,
+               is_binary_key_trace(log) ? Input::Content::mapped_bytes : Input::Content::text);
 }
 
 }  // namespace
 
 OpenLog::OpenLog(LogFile log)
     : settings(std::move(log)),
-      input(first_file_of(settings.file),
-            is_binary_key_trace(settings) ? Input::Content::mapped_bytes : Input::Content::text) {}
+      files(files_of_log(settings.file)),
+      input(open_log_file(files.front(), settings)) {}
+
+std::string OpenLog::name() const {
+  return settings.file == "-" ? "standard input" : printable(settings.file);
+}
+
+void OpenLog::open_file(std::size_t new_position) {
+  position = new_position;
+  input = open_log_file(current_file(), settings);
+  is_closed_ = false;
+}
+
+void OpenLog::close() {
+  if (std::error_code ignored;
+      current_file() != "-" && std::filesystem::is_regular_file(current_file(), ignored)) {
+    input = Input::of_text("", input.location().file);
+    is_closed_ = true;
+  }
+}
+
+void OpenLog::reopen() {
+  if (is_closed_) {
+    open_file(position);
+  }
+}
+
+double OpenLog::progress() const {
+  return (static_cast<double>(position) + input.progress()) / static_cast<double>(files.size());
+}
 
 TimeParser OpenLog::time_parser(DecimalMark mark, const std::string& usual_format) const {
   const Reference zone = settings.time_zone.value_or(Reference{});

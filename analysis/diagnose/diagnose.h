@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "analysis/diagnose/rows.h"
-#include "workloads/logs/formats/object_versions.h"
+#include "workloads/logs/formats/s3/object_versions.h"
 
 namespace lakesim {
 

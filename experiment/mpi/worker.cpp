@@ -15,6 +15,7 @@
 #include "experiment/running/model.h"
 #include "experiment/running/wire.h"
 #include "experiment/scenario/sweep.h"
+#include "io/file_list.h"
 
 namespace lakesim {
 namespace {
@@ -83,7 +84,9 @@ void require_shared_files(const Scenario& scenario) {
     }
   };
   for (const LogFile& log : scenario.replay) {
-    require(log.file);
+    if (!is_folder_or_glob(log.file)) {
+      require(log.file);
+    }
   }
   if (scenario.catalog) {
     require(*scenario.catalog);

@@ -220,13 +220,18 @@ std::vector<RunResult> replay_key_log(OpenLog& log, std::span<const PlannedKeyRu
 }  // namespace
 
 bool replays_keys(std::span<const LogFile> logs, Inputs& inputs) {
-  for (OpenLog& log : inputs.opened(logs)) {
+  std::vector<OpenLog>& opened = inputs.opened(logs);
+  for (OpenLog& log : opened) {
+    log.reopen();
     if (is_key_trace(log, inputs.registries().log_formats)) {
       if (logs.size() > 1) {
         throw InputError(SourceLocation{log.input.location().file},
                          "is a key trace, which is replayed alone; join its parts with cat");
       }
       return true;
+    }
+    if (&log != &opened.front()) {
+      log.close();
     }
   }
   return false;

@@ -20,7 +20,14 @@ std::string reading_of(std::span<const LogFile> logs) {
 std::vector<OpenLog>& Inputs::opened(std::span<const LogFile> logs) {
   std::vector<OpenLog>& open = opened_[reading_of(logs)];
   if (open.empty()) {
-    open = std::vector<OpenLog>(logs.begin(), logs.end());
+    std::vector<OpenLog> all;
+    for (const LogFile& log : logs) {
+      all.emplace_back(log);
+      if (all.size() > 1) {
+        all.back().close();  // A shell may expand a glob to more files than can be open at once.
+      }
+    }
+    open = std::move(all);
   }
   return open;
 }

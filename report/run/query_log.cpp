@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "io/json_output.h"
 #include "io/timestamp.h"
-#include "workloads/logs/formats/clickhouse_names.h"
+#include "workloads/logs/formats/engines/clickhouse_names.h"
 
 namespace lakesim {
 namespace {

@@ -218,7 +218,7 @@ std::vector<std::string> key_trace_formats() {
 }
 
 bool is_key_trace(OpenLog& log, const LogFormats& others) {
-  return key_format_of(log, others).has_value();
+  return log.files.size() == 1 && key_format_of(log, others).has_value();
 }
 
 }  // namespace lakesim

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "base/text.h"
+#include "workloads/key_traces/key_formats.h"
 #include "workloads/key_traces/key_trace.h"
 #include "workloads/open_log.h"
 
@@ -18,23 +21,70 @@ LogFormats built_in_log_formats() {
   };
 }
 
+namespace {
+
+const LogFormat* format_of_current_file(OpenLog& log, const LogFormats& formats) {
+  const auto found = std::ranges::find_if(
+      formats, [&](const LogFormat& format) { return format.recognises(log); });
+  return found == formats.end() ? nullptr : &*found;
+}
+
+// A folder's first files may be empty, or hold only lines that say nothing of their format.
+const LogFormat* format_of_any_file(OpenLog& log, const LogFormats& formats) {
+  const LogFormat* format = format_of_current_file(log, formats);
+  while (format == nullptr && log.position + 1 < log.files.size()) {
+    log.open_file(log.position + 1);
+    format = format_of_current_file(log, formats);
+  }
+  if (log.position > 0) {
+    log.open_file(0);
+  }
+  return format;
+}
+
+void refuse_key_trace(OpenLog& log, const LogFormats& formats) {
+  if (!key_format_of(log, formats)) {
+    return;
+  }
+  throw InputError(
+      SourceLocation{log.input.location().file},
+      log.files.size() > 1
+          ? "is a key trace, which must be one file; join its parts with cat"
+          : "is a key trace, not a log of tables; only run, replay and inspect take one");
+}
+
+}  // namespace
+
+void require_same_format(OpenLog& log, const LogFormat& format, const LogFormats& formats) {
+  if (log.settings.format || format.recognises(log)) {
+    return;
+  }
+  if (const LogFormat* other = format_of_current_file(log, formats)) {
+    throw InputError(
+        SourceLocation{log.input.location().file},
+        fmt::format("has the format {}, but other files of {} have the format {}. Give each kind "
+                    "of log its own folder, or its own glob in quotes, as in 'logs/*.csv'",
+                    other->name, log.name(), format.name));
+  }
+}
+
 const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
+  const auto& named = log.settings.format;
+  // Mapped columns make any file an event log, unless they are those of a key trace.
+  if (log.settings.columns || is_binary_key_trace(log.settings)) {
+    refuse_key_trace(log, formats);
+  }
+  if (const LogFormat* format = named ? nullptr : format_of_any_file(log, formats)) {
+    return *format;
+  }
+  refuse_key_trace(log, formats);
   std::vector<std::string> names;
   for (const LogFormat& format : formats) {
     names.push_back(format.name);
   }
-  if (is_key_trace(log, formats)) {
-    throw InputError(SourceLocation{log.input.location().file},
-                     "is a key trace, not a log of tables; only run, replay and inspect take one");
-  }
   std::ranges::move(key_trace_formats(), std::back_inserter(names));  // For the messages.
-  if (const auto& named = log.settings.format) {
+  if (named) {
     return formats[named->index_in(names, "log format")];
-  }
-  for (const LogFormat& format : formats) {
-    if (format.recognises(log)) {
-      return format;
-    }
   }
   const std::string_view opening = without_blanks(log.input.peek(1));
   if (opening.empty()) {

@@ -15,11 +15,16 @@ struct LogFormat {
   std::string name;
   std::string help;
 
-  // Whether the log's opening is of this format. Consumes nothing.
+  // Whether the opening of the log's current file is of this format. Consumes nothing.
   std::function<bool(OpenLog&)> recognises;
 
-  // Gives every row of the log to the sink. Throws InputError.
+  // Gives every row of the log's current file to the sink, and is called again for the next file.
+  // A reader whose state must carry over moves on by itself, with LogSink::next_file.
+  // Throws InputError.
   std::function<void(OpenLog&, LogSink&)> read;
+
+  // Whether two files of one log may record the same event, as overlapping exports do.
+  bool files_may_overlap = false;
 };
 
 // The first that recognises a log reads it.
@@ -27,8 +32,12 @@ using LogFormats = std::vector<LogFormat>;
 
 LogFormats built_in_log_formats();
 
-// The format that the log's settings name, or else the one that recognises it. Throws InputError.
+// The format that the log's settings name, or else the first that recognises one of its files. The
+// log is left at the start of its first file. Throws InputError.
 const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats);
+
+// Throws InputError if the log's current file is of another format than the log itself.
+void require_same_format(OpenLog& log, const LogFormat& format, const LogFormats& formats);
 
 // Whether the log has the event log's columns, under the names that its settings give them.
 bool has_event_columns(OpenLog& log);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
+
 namespace lakesim {
 
 namespace {
@@ -34,9 +36,11 @@ std::string_view id_or_none(std::string_view id) {
 
 }  // namespace
 
-LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, TraceFacts& facts,
-                 const Progress& progress)
+LogSink::LogSink(OpenLog& log, const LogFormat& format, const LogFormats& formats,
+                 EventStore& store, TraceFacts& facts, const Progress& progress)
     : log_(&log),
+      format_(&format),
+      formats_(&formats),
       store_(&store),
       facts_(&facts),
       progress_(&progress),
@@ -44,18 +48,55 @@ LogSink::LogSink(OpenLog& log, std::string_view format, EventStore& store, Trace
       file_(static_cast<std::uint32_t>(store.logs.size())),
       has_catalog_options_(!log.settings.catalogs.empty() || !log.settings.map_catalogs.empty() ||
                            log.settings.default_catalog) {
-  const std::string& file = log.input.location().file;
-  facts.accounts.push_back({.file = file, .format = std::string(format)});
-  store.logs.push_back(
-      {file, std::string(format), log.settings.query_window.value_or(kUsualQueryWindow)});
+  const std::string file = log.name();
+  facts.accounts.push_back({.file = file, .format = format.name});
+  store.logs.push_back({file, format.name, log.settings.query_window.value_or(kUsualQueryWindow)});
   for (const LoggedStream& stream : facts.streams) {
     streams_.emplace(stream.name, static_cast<std::uint32_t>(streams_.size()));
   }
+  if (format.files_may_overlap && log.files.size() > 1) {
+    overlapping_ = std::make_unique<OverlappingFiles>();
+  }
+}
+
+bool LogSink::takes_current_file() {
+  Input& input = log_->input;
+  if (without_blanks(input.peek(1)).empty() && !input.extend()) {
+    return false;
+  }
+  require_same_format(*log_, *format_, *formats_);
+  return true;
+}
+
+bool LogSink::first_file() {
+  return log_->files.size() == 1 || takes_current_file() || next_file();
+}
+
+bool LogSink::next_file() {
+  while (log_->position + 1 < log_->files.size()) {
+    log_->open_file(log_->position + 1);
+    if (takes_current_file()) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void LogSink::finish() {
-  summary().assumed_utc = times_.assumed_utc();
-  summary().assumed_seconds = times_.assumed_seconds();
+  if (log_->files.size() > 1) {
+    const std::int64_t repeats = overlapping_ ? overlapping_->drain_into(*store_) : 0;
+    facts_->notes.push_back(
+        fmt::format("{} were read as one log{}.", counted(std::ssize(log_->files), "file"),
+                    repeats == 0 ? ""
+                                 : fmt::format(", without {} that an earlier file also records",
+                                               counted(repeats, "event"))));
+  }
+  note_assumed_times();
+}
+
+void LogSink::note_assumed_times() {
+  summary().assumed_utc |= times_.assumed_utc();
+  summary().assumed_seconds |= times_.assumed_seconds();
 }
 
 void LogSink::account(RowFate fate, std::int64_t rows) {
@@ -76,7 +117,7 @@ void LogSink::account(RowFate fate, std::int64_t rows) {
   }
   constexpr std::int64_t kRowsPerReport = 1 << 14;
   if (++rows_ % kRowsPerReport == 0) {
-    progress_->report("reading " + account.file, log_->input.progress());
+    progress_->report("reading " + account.file, log_->progress());
   }
 }
 
@@ -91,7 +132,12 @@ void LogSink::malformed(const InputError& error) {
 }
 
 void LogSink::use_times(DecimalMark mark, const std::string& format) {
-  times_ = log_->time_parser(mark, format);
+  // What earlier files showed, such as whether the day or the month comes first, is kept.
+  if (time_spelling_ != std::pair(mark, format)) {
+    note_assumed_times();
+    time_spelling_ = {mark, format};
+    times_ = log_->time_parser(mark, format);
+  }
 }
 
 TargetId LogSink::target(std::string_view table, std::string_view partition,
@@ -212,7 +258,12 @@ void LogSink::query(const QueryClaim& claim) {
   }
   note_time(claim.time);
   summary().has_queries = true;
-  store_->add_query(claim.time, kind_of(claim), reads, id_or_none(claim.id), claim.is_partial);
+  const std::string_view id = id_or_none(claim.id);
+  if (overlapping_ && !id.empty() && !claim.is_partial) {
+    overlapping_->add_query(low_word(log_->position), claim.time, kind_of(claim), reads, id);
+  } else {
+    store_->add_query(claim.time, kind_of(claim), reads, id, claim.is_partial);
+  }
 }
 
 void LogSink::write(const WriteClaim& claim) {
@@ -225,18 +276,23 @@ void LogSink::write(const WriteClaim& claim) {
   if (claim.is_object && claim.action == Action::commit_snapshot) {
     store_->names.table_of(claim.target).has_commit_objects = true;
   }
-  store_->add_write({.time = claim.time,
-                     .file = file_,
-                     .target = claim.target,
-                     .action = claim.action,
-                     .size = claim.size,
-                     .commit = low_word(hash_of_id(id_or_none(claim.id))),
-                     .origin = claim.origin,
-                     .filter = claim.filter,
-                     .if_absent = claim.if_absent,
-                     .adds_if_new = claim.adds_if_new,
-                     .is_guess = claim.is_guess,
-                     .is_object = claim.is_object});
+  const WriteRecord record{.time = claim.time,
+                           .file = file_,
+                           .target = claim.target,
+                           .action = claim.action,
+                           .size = claim.size,
+                           .commit = low_word(hash_of_id(id_or_none(claim.id))),
+                           .origin = claim.origin,
+                           .filter = claim.filter,
+                           .if_absent = claim.if_absent,
+                           .adds_if_new = claim.adds_if_new,
+                           .is_guess = claim.is_guess,
+                           .is_object = claim.is_object};
+  if (overlapping_) {
+    overlapping_->add_write(low_word(log_->position), record);
+  } else {
+    store_->add_write(record);
+  }
 }
 
 std::uint32_t LogSink::stream_named(std::string_view name) {

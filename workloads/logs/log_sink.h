@@ -1,10 +1,11 @@
-// What a log's reader is given: it takes one file's events, and accounts for every row.
+// What a log's reader is given: it takes one log's events, and accounts for every row.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@
 #include "io/csv.h"
 #include "io/rows.h"
 #include "workloads/logs/claims.h"
+#include "workloads/logs/overlapping_files.h"
 #include "workloads/logs/reconcile/object_paths.h"
 #include "workloads/logs/reconcile/partition_names.h"
 #include "workloads/logs/store/event_store.h"
@@ -29,9 +31,16 @@ inline constexpr RowFate kUsed;
 
 class LogSink {
  public:
-  // The events go to `store`; an account of the file, and what else it shows, go to `facts`.
-  LogSink(OpenLog& log, std::string_view format, EventStore& store, TraceFacts& facts,
-          const Progress& progress);
+  // The events go to `store`; an account of the log, and what else it shows, go to `facts`.
+  // `format` is the log's, among all the `formats`.
+  LogSink(OpenLog& log, const LogFormat& format, const LogFormats& formats, EventStore& store,
+          TraceFacts& facts, const Progress& progress);
+
+  // Move the log's input to its first or next file that is not empty; false if there is none. The
+  // input stays the same object, but whatever was reading the last file must not be used again.
+  // Throw InputError if the file is of another format.
+  bool first_file();
+  bool next_file();
 
   // Calls `take`, which returns a RowFate, on each of `rows`. An InputError without a place marks
   // the row as malformed, so `take` reads all of a row before it adds any event.
@@ -101,12 +110,14 @@ class LogSink {
   // Adds the caveat for a log that one query engine wrote, once it has been read.
   void note_engine_log();
 
-  // Completes the file's summary, once it has been read.
+  // Completes the log's summary, once it has been read.
   void finish();
 
  private:
   void malformed(const InputError& error);
+  bool takes_current_file();
   LogSummary& summary() { return store_->logs[file_]; }
+  void note_assumed_times();
   void note_time(Timestamp time);
   Word kind_of(const QueryClaim& claim);
   std::uint32_t stream_named(std::string_view name);
@@ -116,12 +127,16 @@ class LogSink {
   bool is_chosen(std::string_view catalog) const;
 
   OpenLog* log_;
+  const LogFormat* format_;
+  const LogFormats* formats_;
   EventStore* store_;
   TraceFacts* facts_;
   const Progress* progress_;
   TimeParser times_;
+  std::pair<DecimalMark, std::string> time_spelling_;  // What `use_times` was last given.
   absl::flat_hash_map<std::string, std::optional<TimeParser>> zones_;  // Nothing if unknown.
-  std::uint32_t file_;
+  std::uint32_t file_;                             // The log's position among all the logs.
+  std::unique_ptr<OverlappingFiles> overlapping_;  // Null if no two files can record one event.
 
   // By stream and the digest of the settings. The last query's is kept at hand, as it often recurs.
   absl::flat_hash_map<std::pair<std::uint32_t, std::uint64_t>, Word> kinds_;

@@ -48,10 +48,14 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
   EventStore store;
   TraceFacts facts;
   for (OpenLog& log : logs) {
+    log.reopen();
     const LogFormat& format = format_of_log(log, formats);
-    LogSink sink(log, format.name, store, facts, progress);
-    format.read(log, sink);
+    LogSink sink(log, format, formats, store, facts, progress);
+    for (bool more = sink.first_file(); more; more = sink.next_file()) {
+      format.read(log, sink);
+    }
     sink.finish();
+    log.close();
   }
   if (std::ranges::none_of(store.logs, &LogSummary::has_events)) {
     refuse_eventless(facts);

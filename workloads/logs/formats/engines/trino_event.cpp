@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/trino_event.h"
+#include "workloads/logs/formats/engines/trino_event.h"
 
 #include <algorithm>
 #include <utility>

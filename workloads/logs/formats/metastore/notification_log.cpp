@@ -9,7 +9,7 @@
 
 #include "io/gunzip.h"
 #include "io/json_input.h"
-#include "workloads/logs/formats/metastore_object.h"
+#include "workloads/logs/formats/metastore/metastore_object.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
@@ -198,7 +198,8 @@ LogFormat notification_log_format() {
           .help = "the Hive Metastore's NOTIFICATION_LOG table: writes only",
           .recognises =
               [](OpenLog& log) { return has_columns(log.input, NotificationReader::columns()); },
-          .read = read_notification_log};
+          .read = read_notification_log,
+          .files_may_overlap = true};
 }
 
 }  // namespace lakesim

@@ -119,14 +119,16 @@ LogFormat iceberg_metadata_format() {
   return {.name = "iceberg_metadata",
           .help = "an Iceberg table's metadata.json: writes only",
           .recognises = is_iceberg_metadata,
-          .read = read_iceberg_metadata};
+          .read = read_iceberg_metadata,
+          .files_may_overlap = true};
 }
 
 LogFormat iceberg_snapshots_format() {
   return {.name = "iceberg_snapshots",
           .help = "an export of an Iceberg table's snapshots table: writes only",
           .recognises = [](OpenLog& log) { return has_columns(log.input, snapshot_columns()); },
-          .read = read_iceberg_snapshots};
+          .read = read_iceberg_snapshots,
+          .files_may_overlap = true};
 }
 
 }  // namespace lakesim

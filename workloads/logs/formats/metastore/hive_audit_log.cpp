@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "workloads/logs/formats/hive_audit_call.h"
-#include "workloads/logs/formats/hive_audit_writes.h"
+#include "workloads/logs/formats/metastore/hive_audit_call.h"
+#include "workloads/logs/formats/metastore/hive_audit_writes.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
@@ -118,7 +118,9 @@ bool is_hive_audit_log(OpenLog& log) {
 void read_hive_audit_log(OpenLog& log, LogSink& sink) {
   const Duration window = log.settings.query_window.value_or(kUsualAuditWindow);
   HiveAuditReader reader(log.input, window, sink);
-  sink.each_row(reader, [&] { return reader.take(); });
+  do {
+    sink.each_row(reader, [&] { return reader.take(); });
+  } while (sink.next_file());
   reader.finish();
   sink.caveat(
       "A metastore audit log is taken behind the engines' caches and holds only their misses. It "

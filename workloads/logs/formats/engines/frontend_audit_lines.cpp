@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/frontend_audit_lines.h"
+#include "workloads/logs/formats/engines/frontend_audit_lines.h"
 
 #include <absl/strings/ascii.h>
 

@@ -9,7 +9,7 @@
 #include <array>
 
 #include "workloads/logs/formats/database_export.h"
-#include "workloads/logs/formats/frontend_audit_lines.h"
+#include "workloads/logs/formats/engines/frontend_audit_lines.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/sql/statement_claims.h"
 
@@ -261,7 +261,11 @@ LogFormat frontend_audit_format(std::string name, std::string help, bool is_dori
     }
     sink.note_engine_log();
   };
-  return {.name = std::move(name), .help = std::move(help), .recognises = recognises, .read = read};
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .recognises = recognises,
+          .read = read,
+          .files_may_overlap = true};
 }
 
 }  // namespace

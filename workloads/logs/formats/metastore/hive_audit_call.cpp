@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/hive_audit_call.h"
+#include "workloads/logs/formats/metastore/hive_audit_call.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>

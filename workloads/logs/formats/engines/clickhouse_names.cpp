@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/clickhouse_names.h"
+#include "workloads/logs/formats/engines/clickhouse_names.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>

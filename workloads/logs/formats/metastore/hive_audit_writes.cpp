@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/hive_audit_writes.h"
+#include "workloads/logs/formats/metastore/hive_audit_writes.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,8 +1,8 @@
-#include "workloads/logs/formats/clickhouse_tables.h"
+#include "workloads/logs/formats/engines/clickhouse_tables.h"
 
 #include <algorithm>
 
-#include "workloads/logs/formats/clickhouse_names.h"
+#include "workloads/logs/formats/engines/clickhouse_names.h"
 
 namespace lakesim {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "workloads/logs/formats/clickhouse_tables.h"
-#include "workloads/logs/formats/clickhouse_values.h"
 #include "workloads/logs/formats/database_export.h"
+#include "workloads/logs/formats/engines/clickhouse_tables.h"
+#include "workloads/logs/formats/engines/clickhouse_values.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/sql/statement_claims.h"
 
@@ -224,7 +224,8 @@ LogFormat clickhouse_log_format() {
           .help = "query_log of ClickHouse, ByConity or ByteHouse: CSV, TSV or JSONEachRow",
           .recognises =
               [](OpenLog& log) { return has_columns(log.input, ClickHouseReader::columns()); },
-          .read = read_clickhouse_log};
+          .read = read_clickhouse_log,
+          .files_may_overlap = true};
 }
 
 }  // namespace lakesim

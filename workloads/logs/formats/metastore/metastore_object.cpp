@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/metastore_object.h"
+#include "workloads/logs/formats/metastore/metastore_object.h"
 
 #include <absl/strings/ascii.h>
 

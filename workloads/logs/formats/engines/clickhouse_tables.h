@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "workloads/logs/formats/clickhouse_values.h"
+#include "workloads/logs/formats/engines/clickhouse_values.h"
 #include "workloads/logs/sql/statement_claims.h"
 
 namespace lakesim {

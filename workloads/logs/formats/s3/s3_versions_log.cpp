@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/sorter.h"
-#include "workloads/logs/formats/object_versions.h"
+#include "workloads/logs/formats/s3/object_versions.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
 
@@ -178,7 +178,8 @@ LogFormat s3_versions_log_format() {
   return {.name = "s3_versions",
           .help = "the output of aws s3api list-object-versions: writes only",
           .recognises = is_versions_listing,
-          .read = read_s3_versions_log};
+          .read = read_s3_versions_log,
+          .files_may_overlap = true};
 }
 
 }  // namespace lakesim

@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/object_versions.h"
+#include "workloads/logs/formats/s3/object_versions.h"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "workloads/logs/formats/database_export.h"
-#include "workloads/logs/formats/trino_event.h"
+#include "workloads/logs/formats/engines/trino_event.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/sql/statement_claims.h"
 
@@ -317,10 +317,12 @@ class TrinoReader {
 };
 
 void read_trino_log(OpenLog& log, LogSink& sink) {
-  const auto rows =
-      open_rows(log.input, TrinoEventParser::columns(), exported_tab_style(log.input));
   TrinoReader reader(sink);
-  sink.each_row(*rows, [&] { return reader.take(*rows); });
+  do {
+    const auto rows =
+        open_rows(log.input, TrinoEventParser::columns(), exported_tab_style(log.input));
+    sink.each_row(*rows, [&] { return reader.take(*rows); });
+  } while (sink.next_file());
   sink.note_engine_log();
 }
 
@@ -331,7 +333,8 @@ LogFormat trino_log_format() {
       .name = "trino",
       .help = "completed-query events of Trino or Presto, as JSON or the MySQL listener's table",
       .recognises = [](OpenLog& log) { return TrinoEventParser::recognises(log.input); },
-      .read = read_trino_log};
+      .read = read_trino_log,
+      .files_may_overlap = true};
 }
 
 }  // namespace lakesim

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "workloads/logs/formats/hive_audit_call.h"
+#include "workloads/logs/formats/metastore/hive_audit_call.h"
 #include "workloads/logs/log_sink.h"
 
 namespace lakesim {

@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/delta_log.h"
+#include "workloads/logs/formats/tables/delta_log.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
@@ -21,6 +21,12 @@ namespace {
 // A commit's file is named by its version, in this many digits.
 constexpr std::size_t kVersionDigits = 20;
 
+bool is_named_as_delta_commit(const std::filesystem::path& file) {
+  const std::string stem = file.stem().string();
+  return file.extension() == ".json" && stem.size() == kVersionDigits &&
+         std::ranges::all_of(stem, absl::ascii_isdigit);
+}
+
 class DeltaLogReader {
  public:
   DeltaLogReader(LogSink& sink, const std::filesystem::path& first_commit)
@@ -32,9 +38,8 @@ class DeltaLogReader {
     sink.describe(sink.target(place_), {.table_format = TableFormat::delta});
   }
 
-  void read_commit(const std::filesystem::path& file) {
+  void read_commit(Input& input, const std::filesystem::path& file) {
     commit_ = {};
-    Input input(file);
     while (const auto line = input.next_line()) {
       at_location(input.location(), "", [&] { take_action(*line); });
     }
@@ -153,14 +158,20 @@ class DeltaLogReader {
 };
 
 void read_delta_log(OpenLog& log, LogSink& sink) {
-  const std::vector<std::filesystem::path> commits = delta_commit_files(log.settings.file);
-  if (commits.empty()) {
-    throw InputError({log.settings.file}, "is not a _delta_log folder with commits in it");
-  }
-  DeltaLogReader reader(sink, commits.front());
-  for (const std::filesystem::path& commit : commits) {
-    reader.read_commit(commit);
-  }
+  std::optional<DeltaLogReader> reader;
+  std::filesystem::path folder;  // A log may hold the commits of several tables.
+  do {
+    const std::filesystem::path commit = log.current_file();
+    if (!is_named_as_delta_commit(commit)) {
+      throw InputError({log.input.location().file},
+                       "is not a _delta_log folder with commits in it, nor one of the commits");
+    }
+    if (!reader || commit.parent_path() != folder) {
+      folder = commit.parent_path();
+      reader.emplace(sink, commit);
+    }
+    reader->read_commit(log.input, commit);
+  } while (sink.next_file());
 }
 
 }  // namespace
@@ -171,9 +182,7 @@ std::vector<std::filesystem::path> delta_commit_files(const std::filesystem::pat
   std::vector<std::filesystem::path> commits;
   for (const auto& entry : std::filesystem::directory_iterator(
            std::filesystem::is_directory(inner, not_a_folder) ? inner : folder, not_a_folder)) {
-    const std::string stem = entry.path().stem().string();
-    if (entry.path().extension() == ".json" && stem.size() == kVersionDigits &&
-        std::ranges::all_of(stem, absl::ascii_isdigit)) {
+    if (is_named_as_delta_commit(entry.path())) {
       commits.push_back(entry.path());
     }
   }
@@ -184,7 +193,7 @@ std::vector<std::filesystem::path> delta_commit_files(const std::filesystem::pat
 LogFormat delta_log_format() {
   return {.name = "delta_log",
           .help = "a Delta table's _delta_log folder: writes only",
-          .recognises = [](OpenLog& log) { return !delta_commit_files(log.settings.file).empty(); },
+          .recognises = [](OpenLog& log) { return is_named_as_delta_commit(log.current_file()); },
           .read = read_delta_log};
 }
 

@@ -1,4 +1,4 @@
-#include "workloads/logs/formats/clickhouse_values.h"
+#include "workloads/logs/formats/engines/clickhouse_values.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "io/cells.h"
-#include "workloads/logs/formats/clickhouse_names.h"
+#include "workloads/logs/formats/engines/clickhouse_names.h"
 
 namespace lakesim {
 
