@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "report/findings/cell_sentences.h"
+#include "report/text/frequency.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
 
@@ -45,7 +46,8 @@ void alert_to_refusals(const Cell& cell, std::vector<CellAlert>& alerts) {
   alerts.push_back(
       {&cell, refused,
        fmt::format("{} calls a second are refused, and {}", figure_of(cell, "refused_calls_per_s"),
-                   failed > 0 ? how_often(cell, failed, "fails as a result", "fail as a result")
+                   failed > 0 ? how_often(failed, query_rate(cell),
+                                          {"fails as a result", "fail as a result"})
                               : "their retries delay planning")});
 }
 

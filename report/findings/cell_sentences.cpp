@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "experiment/cell_setup.h"
 #include "report/findings/evidence.h"
+#include "report/text/frequency.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
 
@@ -28,34 +29,6 @@ constexpr std::array<WrongAnswer, 4> kWrongAnswers{{{"short_read_rate", "short r
                                                     {"failed_rate", "failures"},
                                                     {"stale_query_rate", "stale answers"}}};
 
-// A whole number with at most two significant digits. Requires a value of at least 1.
-std::string round_number(double value) {
-  const double step = std::pow(10, std::max(0.0, std::floor(std::log10(value)) - 1));
-  return with_commas(std::llround(std::round(value / step) * step));
-}
-
-// ", or 6 a month". Empty if the run cannot tell.
-std::string monthly_phrase(const Cell& cell, double share) {
-  constexpr double kSecondsInMonth = 730 * 3600;
-  if (has_too_little_log(cell) || cell.period.length <= Duration::zero()) {
-    return {};
-  }
-  const double monthly =
-      share * queries_per_run(cell) / to_seconds(cell.period.length) * kSecondsInMonth;
-  if (monthly >= 2.0 / 3) {
-    return fmt::format(", or {} a month", round_number(std::max(1.0, monthly)));
-  }
-  return monthly > 1.0 / 24
-             ? fmt::format(", or one every {} months", round_number(1 / monthly))
-             : fmt::format(", or one every {} years", round_number(1 / monthly / 12));
-}
-
-// "about 1 query in 150,000 fails", or "25% of queries fail".
-std::string share_clause(double share, std::string_view singular, std::string_view plural) {
-  return share >= 0.1 ? fmt::format("{} of queries {}", percent(share), plural)
-                      : fmt::format("about 1 query in {} {}", round_number(1 / share), singular);
-}
-
 }  // namespace
 
 std::string figure_of(const Cell& cell, std::string_view metric) {
@@ -71,11 +44,6 @@ const Difference* difference_in(const Cell& cell, std::string_view metric) {
 std::string full_name(const SweepGrid& grid, const Cell& cell) {
   const std::string place = grid.circumstance(cell);
   return grid.choice(cell) + (place.empty() ? "" : " at " + place);
-}
-
-std::string how_often(const Cell& cell, double share, std::string_view singular,
-                      std::string_view plural) {
-  return share_clause(share, singular, plural) + monthly_phrase(cell, share);
 }
 
 std::string as_sentence(std::string clause) {
@@ -132,11 +100,11 @@ std::string risk_sentences(const Cell& cell) {
     wrong += " " + as_sentence(loss_clause(cell)) + groups_sentence(cell);
   }
   if (const std::optional<double>& failed = cell.summary["failed_rate"].value; failed > 0.0) {
-    wrong += " " + as_sentence(how_often(cell, *failed, "fails", "fail"));
+    wrong += " " + as_sentence(how_often(*failed, query_rate(cell), {"fails", "fail"}));
   }
   if (const std::optional<double>& stale = cell.summary["stale_query_rate"].value; stale > 0.0) {
     const bool aged = cell.summary["data_age_max_s"].value.has_value();
-    wrong += " " + as_sentence(share_clause(*stale, "is stale", "are stale") +
+    wrong += " " + as_sentence(how_often(*stale, std::nullopt, {"is stale", "are stale"}) +
                                (aged ? ", by up to " + figure_of(cell, "data_age_max_s") : ""));
   }
   if (wrong.empty()) {
@@ -201,9 +169,10 @@ std::string few_incidents_sentence(const Cell& cell) {
 
 std::string loss_clause(const Cell& cell) {
   const bool mixes = cell.summary["mixed_read_rate"].value > 0.0;
-  return how_often(cell, *silent_loss(cell.summary),
-                   mixes ? "loses or mixes rows with no error" : "loses rows with no error",
-                   mixes ? "lose or mix rows with no error" : "lose rows with no error");
+  return how_often(
+      *silent_loss(cell.summary), query_rate(cell),
+      mixes ? Predicate{"loses or mixes rows with no error", "lose or mix rows with no error"}
+            : Predicate{"loses rows with no error", "lose rows with no error"});
 }
 
 std::string groups_sentence(const Cell& cell) {

@@ -17,11 +17,6 @@ const Difference* difference_in(const Cell& cell, std::string_view metric);
 // "per-tier", or in a sweep "per-tier with ttl 15m at read_delay 2s".
 std::string full_name(const SweepGrid& grid, const Cell& cell);
 
-// A share of the cell's queries in units that people feel, with the singular or the plural
-// predicate: "about 1 query in 150,000 fails, or 6 a month". Requires a share above zero.
-std::string how_often(const Cell& cell, double share, std::string_view singular,
-                      std::string_view plural);
-
 // With its first letter in upper case, and a full stop.
 std::string as_sentence(std::string clause);
 

@@ -21,6 +21,13 @@ bool has_too_little_log(const Cell& cell) {
          (queries_per_run(cell) < kFewestLoggedQueries || cell.period.length < kShortestLog);
 }
 
+std::optional<double> query_rate(const Cell& cell) {
+  if (has_too_little_log(cell) || cell.period.length <= Duration::zero()) {
+    return std::nullopt;
+  }
+  return queries_per_run(cell) / to_seconds(cell.period.length);
+}
+
 bool caches_anything(const Cell& cell) {
   return cell.summary["hit_rate"].value > 0.0 || cell.summary["entries_peak"].value > 0.0;
 }

@@ -27,6 +27,9 @@ double queries_per_run(const Cell& cell);
 // Whether the cell replays a log that is too short for a pick, or for any figure per month.
 bool has_too_little_log(const Cell& cell);
 
+// Queries a second, for figures such as "6 a month". Unknown if there is too little log to tell.
+std::optional<double> query_rate(const Cell& cell);
+
 // Whether the policy held anything, or answered any look-up.
 bool caches_anything(const Cell& cell);
 

@@ -6,19 +6,16 @@
 
 #include "report/findings/recommendation.h"
 #include "report/run/sweep_grid.h"
+#include "report/text/finding.h"
 
 namespace lakesim {
 
 struct Findings {
-  struct Finding {
-    std::string topic;  // "Why", "Cost", "Risk".
-    std::string text;
-    bool is_caution = false;
-  };
-
   std::vector<std::string> alerts;  // Paragraphs that go before the headline. See alerts.h.
   std::string headline;
-  std::vector<Finding> findings;
+  std::string
+      standfirst;  // What follows from the headline, such as what a pick saves. May be empty.
+  std::vector<ReportFinding> findings;
 
   // The cell that the findings describe. A table or plot with room for only one sweep point shows
   // this cell's.

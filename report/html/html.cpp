@@ -5,16 +5,10 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "base/text.h"
 
 namespace lakesim {
 namespace {
-
-constexpr std::pair<std::string_view, std::string_view> kPageStyle[] = {
-#include "page_style.inc"
-};
 
 std::string field_html(const TextTable::Field& field) {
   std::string html =
@@ -32,6 +26,23 @@ std::string html_text(std::string_view text) {
   return absl::StrReplaceAll(
       printable(text),
       {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
+}
+
+std::string html_prose(std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }
+
+std::string html_introduced(std::string_view heading, std::string_view text,
+                            std::string_view html) {
+  if (html.empty()) {
+    return {};
+  }
+  return fmt::format("{}{}{}", heading.empty() ? "" : "<h3>" + html_text(heading) + "</h3>\n",
+                     text.empty() ? "" : html_prose(text), html);
+}
+
+std::string html_folded(std::string_view heading, std::string_view html) {
+  return html.empty() ? ""
+                      : fmt::format("<details><summary>{}</summary>{}</details>\n",
+                                    html_text(heading), html);
 }
 
 std::string html_preformatted(std::string_view text) {
@@ -91,25 +102,6 @@ std::string html_figures(std::span<const Chart> charts, std::span<const std::str
     }
   }
   return html.empty() ? "" : R"(<div class="figures">)" + html + "</div>\n";
-}
-
-std::string html_page(std::string_view title, std::string_view html) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>{}</title>
-<style>
-{}</style>
-</head>
-<body>
-{}</body>
-</html>
-)",
-                     html_text(title), kPageStyle[0].second, html);
 }
 
 }  // namespace lakesim

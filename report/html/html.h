@@ -13,7 +13,16 @@ namespace lakesim {
 // Escapes text for an element or a quoted attribute. Control characters are shown as escapes.
 std::string html_text(std::string_view text);
 
-// The same, but line breaks are kept.
+// A paragraph.
+std::string html_prose(std::string_view text);
+
+// `html` under a small heading and a paragraph, each of which may be empty. Empty if `html` is.
+std::string html_introduced(std::string_view heading, std::string_view text, std::string_view html);
+
+// `html`, hidden until its heading is clicked. Empty if `html` is.
+std::string html_folded(std::string_view heading, std::string_view html);
+
+// A block of code, whose line breaks are kept.
 std::string html_preformatted(std::string_view text);
 
 // Empty if the table has no rows.
@@ -23,9 +32,5 @@ std::string html_list(std::span<const std::string> sentences);
 
 // A figure for each chart whose SVG, from draw_charts, is not empty.
 std::string html_figures(std::span<const Chart> charts, std::span<const std::string> pictures);
-
-// A whole page. It has no scripts or external resources, and its Content-Security-Policy forbids
-// both.
-std::string html_page(std::string_view title, std::string_view html);
 
 }  // namespace lakesim

@@ -4,6 +4,7 @@
 
 #include "io/files.h"
 #include "report/html/html.h"
+#include "report/html/page.h"
 #include "report/text/text_layout.h"
 
 namespace lakesim {
@@ -21,28 +22,24 @@ std::string InspectionPage::text() const {
 
 void InspectionPage::write(const std::filesystem::path& folder, bool plots,
                            std::vector<std::string>& warnings) const {
-  std::string html = "<dl class=\"findings\">";
+  std::vector<ReportFinding> findings;
   for (const auto& [label, sentence] : topics) {
-    html += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", label, html_text(sentence));
+    findings.push_back({label, sentence});
   }
-  html += fmt::format("</dl>\n<section><h2>{}</h2>\n", html_text(tables_heading));
+  std::string tables_html;
   for (const TextTable& table : tables) {
-    html += html_table(table);
+    tables_html += html_table(table);
   }
+  Page page;
+  page.add_summary(html_findings(findings));
+  page.add_section(tables_heading, tables_html);
   if (plots) {
-    html +=
-        "<h2>Plots</h2>\n" + html_figures(charts, write_charts(charts, folder / "plots", warnings));
+    page.add_section("Plots",
+                     html_figures(charts, write_charts(charts, folder / "plots", warnings)));
   }
-  if (!warnings.empty()) {
-    html += "<h2>Warnings</h2>\n" + html_list(warnings);
-  }
-  write_file(
-      folder / "report.html",
-      html_page(
-          name + " - lakesim",
-          fmt::format(
-              "<header><p>lakesim inspect</p>\n<h1>{}</h1></header>\n<main>\n{}</section></main>\n",
-              html_text(name), html)));
+  page.add_section("Warnings", html_list(warnings));
+  write_file(folder / "report.html",
+             page.html({.command = "inspect", .name = name, .headline = name}));
 }
 
 }  // namespace lakesim

@@ -1,6 +1,5 @@
 #include "report/run/report_page.h"
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "io/yaml.h"
 #include "report/explain/incident_picture.h"
 #include "report/html/html.h"
+#include "report/html/page.h"
 #include "report/run/result_tables.h"
 #include "report/text/quantity.h"
 
@@ -27,22 +27,6 @@ MetricList load_columns(const Cell& cell) {
 
 constexpr std::size_t kMostPageRows = 200;
 
-std::string prose(std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }
-
-// Empty if `html` is.
-std::string introduced(std::string_view heading, std::string_view text, const std::string& html) {
-  return html.empty()
-             ? ""
-             : fmt::format("{}{}{}", heading.empty() ? "" : "<h3>" + html_text(heading) + "</h3>\n",
-                           prose(text), html);
-}
-
-std::string folded(std::string_view heading, const std::string& html) {
-  return html.empty() ? ""
-                      : fmt::format("<details><summary>{}</summary>{}</details>\n",
-                                    html_text(heading), html);
-}
-
 std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
   if (!focus.summary["hit_rate"].value) {
     return {};
@@ -56,20 +40,16 @@ std::string tiles_html(const SweepGrid& grid, const Cell& focus) {
     shown.insert(shown.end(), {"acceptable_rate", "short_read_rate"});
   }
   const TextTable table = summary_table(grid, {&focus}, shown, nullptr);
-  std::string html;
+  std::vector<Tile> tiles;
   for (std::size_t column = table.labels; column < table.headings.size(); ++column) {
     const TextTable::Field& field = table.rows.back()[column];
-    html += fmt::format("<div><dt>{}</dt><dd>{}<small>{}</small></dd></div>",
-                        html_text(table.headings[column]), html_text(field.text),
-                        html_text(field.detail));
+    tiles.push_back({table.headings[column], field.text, field.detail});
   }
   const std::string place = grid.shared_place(focus);
-  return fmt::format(R"(<p class="whose">{}{}</p><dl class="tiles">{}</dl>)",
-                     html_text(grid.contender(focus).name),
-                     html_text(place.empty() ? "" : " at " + place), html);
+  return html_tiles(grid.contender(focus).name + (place.empty() ? "" : " at " + place), tiles);
 }
 
-std::string findings_html(const Results& results, std::vector<Findings::Finding> findings,
+std::string findings_html(const Results& results, std::vector<ReportFinding> findings,
                           std::size_t warnings) {
   const auto missed =
       std::ssize(results.verdicts) - std::ranges::count_if(results.verdicts, &Verdict::met);
@@ -86,13 +66,7 @@ std::string findings_html(const Results& results, std::vector<Findings::Finding>
                      warnings == 1 ? "warning" : fmt::format("{} warnings", warnings)),
          true});
   }
-  std::string html;
-  for (const Findings::Finding& finding : findings) {
-    html += fmt::format("<div{}><dt>{}</dt><dd>{}</dd></div>\n",
-                        finding.is_caution ? R"( class="caution")" : "", html_text(finding.topic),
-                        html_text(finding.text));
-  }
-  return html.empty() ? "" : R"(<dl class="findings">)" + html + "</dl>\n";
+  return html_findings(findings);
 }
 
 std::string comparison_html(const SweepGrid& grid, const Findings& findings,
@@ -111,62 +85,64 @@ std::string comparison_html(const SweepGrid& grid, const Findings& findings,
   };
   std::string html;
   if (cells.size() < grid.results().cells.size()) {
-    html += prose(fmt::format("Shown at {}. All {} rows are in summary.csv.",
-                              grid.shared_place(*findings.focus),
-                              with_commas(std::ssize(grid.results().cells))));
+    html += html_prose(fmt::format("Shown at {}. All {} rows are in summary.csv.",
+                                   grid.shared_place(*findings.focus),
+                                   with_commas(std::ssize(grid.results().cells))));
   }
-  html += introduced(
+  html += html_introduced(
       "Load and cost", "Small print gives 95% intervals. Memory and entries are per node.",
       table(findings.focus->knows.lake ? load_columns(*findings.focus)
                                        : MetricList{"lookups", "hits", "hit_rate", "byte_hit_rate",
                                                     "memory_peak_bytes", "entries_peak"}));
-  html +=
-      introduced("Answers",
-                 "A query is acceptable if it is correct, or stale by no more than its tables "
-                 "allow. Short and mixed reads are wrong with no error. † marks a rate that rests "
-                 "on too few incidents to be precise.",
-                 table({"acceptable_rate", "stale_query_rate", "short_read_rate", "mixed_read_rate",
-                        "failed_rate", "stale_lookup_rate", "staleness_p99_s", "rows_lost"}));
-  html += introduced("Differences from " + grid.results().baseline,
-                     "Every policy met the same queries and writes, so the differences are paired. "
-                     "One is clear if its 95% interval leaves out zero; pts are percentage points.",
-                     html_table(differences_table(grid, cells)));
-  return html + introduced("Logged and simulated hit rates",
-                           "The first row is what the engine itself counted in the log.",
-                           html_table(logged_table(grid, cells)));
+  html += html_introduced(
+      "Answers",
+      "A query is acceptable if it is correct, or stale by no more than its tables "
+      "allow. Short and mixed reads are wrong with no error. † marks a rate that rests "
+      "on too few incidents to be precise.",
+      table({"acceptable_rate", "stale_query_rate", "short_read_rate", "mixed_read_rate",
+             "failed_rate", "stale_lookup_rate", "staleness_p99_s", "rows_lost"}));
+  html += html_introduced(
+      "Differences from " + grid.results().baseline,
+      "Every policy met the same queries and writes, so the differences are paired. "
+      "One is clear if its 95% interval leaves out zero; pts are percentage points.",
+      html_table(differences_table(grid, cells)));
+  return html + html_introduced("Logged and simulated hit rates",
+                                "The first row is what the engine itself counted in the log.",
+                                html_table(logged_table(grid, cells)));
 }
 
 std::string details_html(const SweepGrid& grid, const Cell& focus) {
   const CellList cells = cells_to_show(grid, focus, 0);
-  std::string html = folded(
+  std::string html = html_folded(
       "By tier", html_table(parts_table(grid, cells, &Cell::tiers,
                                         {"lookups", "hit_rate", "stale_lookup_rate",
                                          "staleness_p99_s", "memory_peak_bytes", "entries_peak"})));
   for (const auto& [title, parts] :
        {std::pair{"By table group", &Cell::tables}, {"By stream", &Cell::streams}}) {
     if ((focus.*parts).size() > 1 && (focus.*parts).size() <= kMostPageRows) {
-      html += folded(title, html_table(parts_table(
-                                grid, cells, parts,
-                                {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
-                                 "short_read_rate", "failed_rate", "data_age_max_s"})));
+      html += html_folded(title, html_table(parts_table(
+                                     grid, cells, parts,
+                                     {"queries", "hit_rate", "acceptable_rate", "stale_query_rate",
+                                      "short_read_rate", "failed_rate", "data_age_max_s"})));
     }
   }
   if (std::ranges::any_of(cells,
                           [](const Cell* cell) { return silent_loss(cell->summary) > 0.0; })) {
-    html += folded("Short and mixed reads by cause",
-                   html_table(summary_table(
-                       grid, cells,
-                       {"races_stale_length", "races_between_tasks", "races_resumed_get",
-                        "races_unfinished_write", "rows_lost", "rows_duplicated", "rows_torn"},
-                       nullptr)));
+    html += html_folded("Short and mixed reads by cause",
+                        html_table(summary_table(
+                            grid, cells,
+                            {"races_stale_length", "races_between_tasks", "races_resumed_get",
+                             "races_unfinished_write", "rows_lost", "rows_duplicated", "rows_torn"},
+                            nullptr)));
   }
-  html += introduced("Simulation beside theory",
-                     "Theory gives a figure only where its assumptions hold.",
-                     html_table(prediction_table(grid, cells)));
+  html += html_introduced("Simulation beside theory",
+                          "Theory gives a figure only where its assumptions hold.",
+                          html_table(prediction_table(grid, cells)));
   const std::string place = grid.shared_place(focus);
   return place.empty()
              ? html
-             : introduced("", fmt::format("At {}. The CSV files have every point.", place), html);
+             : html_introduced("", fmt::format("At {}. The CSV files have every point.", place),
+                               html);
 }
 
 std::string verdicts_html(const Results& results) {
@@ -196,8 +172,8 @@ std::string assumptions_html(const Results& results, const Cell& focus) {
         "within {1} are tied, and then other requests and memory decide.",
         percent(kAcceptableEnough), percent(kNearTie)));
   }
-  return html_list(notes) + folded("The scenario, with every default filled in",
-                                   html_preformatted(yaml_document(results.scenario)));
+  return html_list(notes) + html_folded("The scenario, with every default filled in",
+                                        html_preformatted(yaml_document(results.scenario)));
 }
 
 }  // namespace
@@ -206,35 +182,25 @@ std::string report_page(const SweepGrid& grid, const Findings& findings, const P
                         std::span<const std::string> warnings) {
   const Results& results = grid.results();
   const Cell& focus = *findings.focus;
-  std::string links;
-  std::string sections;
-  const auto section = [&](const std::string& heading, const std::string& html) {
-    if (!html.empty()) {
-      const std::string id = absl::AsciiStrToLower(heading);
-      links += fmt::format(R"(<a href="#{}">{}</a>)", id, heading);
-      sections += fmt::format("<section id=\"{}\"><h2>{}</h2>\n{}</section>\n", id, heading, html);
-    }
-  };
-  section("Comparison", comparison_html(grid, findings, cells_to_show(grid, focus, kMostPageRows)));
-  section("Sweep", figures.sweep);
-  section("Plots", figures.comparison);
-  section("Incidents", introduced("", "One example of each way in which a query went wrong.",
-                                  incident_pictures(grid, focus)));
-  section("Details", details_html(grid, focus));
-  section("Expectations", verdicts_html(results));
-  section("Warnings", html_list(warnings));
-  section("Assumptions", assumptions_html(results, focus));
-  std::string alerts;
-  for (const std::string& alert : findings.alerts) {
-    alerts += R"(<p class="alert">)" + html_text(alert) + "</p>\n";
-  }
-  return html_page(
-      results.name + " - lakesim",
-      fmt::format("<header><p>lakesim · <b>{}</b> · "
-                  "{}</p>\n{}<h1>{}</h1>\n<nav>{}</nav></header>\n<main>\n{}{}{}</main>\n",
-                  html_text(results.name), html_text(extent_of(grid)), alerts,
-                  html_text(findings.headline), links, tiles_html(grid, focus),
-                  findings_html(results, findings.findings, results.warnings.size()), sections));
+  Page page;
+  page.add_summary(tiles_html(grid, focus));
+  page.add_summary(findings_html(results, findings.findings, results.warnings.size()));
+  page.add_section("Comparison",
+                   comparison_html(grid, findings, cells_to_show(grid, focus, kMostPageRows)));
+  page.add_section("Sweep", figures.sweep);
+  page.add_section("Plots", figures.comparison);
+  page.add_section("Incidents",
+                   html_introduced("", "One example of each way in which a query went wrong.",
+                                   incident_pictures(grid, focus)));
+  page.add_section("Details", details_html(grid, focus));
+  page.add_section("Expectations", verdicts_html(results));
+  page.add_section("Warnings", html_list(warnings));
+  page.add_section("Assumptions", assumptions_html(results, focus));
+  return page.html({.name = results.name,
+                    .extent = extent_of(grid),
+                    .headline = findings.headline,
+                    .standfirst = findings.standfirst,
+                    .alerts = findings.alerts});
 }
 
 }  // namespace lakesim

@@ -114,7 +114,7 @@ std::string terminal_report(const Results& results) {
     text += '\n' + paragraph(alert);
   }
   text += '\n' + paragraph(findings.headline);
-  for (const Findings::Finding& finding : findings.findings) {
+  for (const ReportFinding& finding : findings.findings) {
     text += paragraph(finding.text, fmt::format("  {:<11}", finding.topic));
   }
   return results.verdicts.empty() ? text : text + verdict_lines(results.verdicts);

@@ -21,7 +21,7 @@ std::string advice_in(const Results& results) {
     text += alert + ' ';
   }
   text += findings.headline;
-  for (const Findings::Finding& finding : findings.findings) {
+  for (const ReportFinding& finding : findings.findings) {
     text += ' ' + finding.text;
   }
   return text;

@@ -10,7 +10,7 @@ namespace {
 std::string findings_text(const Results& results) {
   const Findings findings = findings_of(SweepGrid(results));
   std::string text = findings.headline;
-  for (const Findings::Finding& finding : findings.findings) {
+  for (const ReportFinding& finding : findings.findings) {
     text += '\n' + finding.text;
   }
   return text;

@@ -1,0 +1,30 @@
+// How often something happens to a query, in units that people feel and with at most two digits.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lakesim {
+
+// What happens to one query and to several: {"fails", "fail"}. Both may be empty.
+struct Predicate {
+  std::string_view singular;
+  std::string_view plural;
+};
+
+// "about 1 query in 150,000 fails, or 6 a month", "25% of queries fail, or 900 a month", "about 1
+// query in 70 fails, or one every 70 days", "no query fails". Without a rate of queries, only the
+// share is given.
+std::string how_often(double share, std::optional<double> queries_per_second,
+                      const Predicate& predicate = {});
+
+// The short form, for a tile or a table: "about 5 queries a month", "about one query every 70
+// days", "none".
+std::string queries_affected(double share, double queries_per_second);
+
+// Shorter still, where a heading already says what is counted: "5 a month", "one every 70 days",
+// "none".
+std::string times_a_month(double per_second);
+
+}  // namespace lakesim
