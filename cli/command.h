@@ -13,6 +13,7 @@
 
 namespace lakesim {
 
+class Console;
 class RankLink;
 struct Registries;
 
@@ -30,6 +31,7 @@ struct Flag {
 struct Arguments {
   std::vector<std::string> operands;
   std::map<std::string, std::vector<std::string>, std::less<>> flags;  // By long name.
+  Console* console = nullptr;   // Takes everything that the command shows.
   RankLink* workers = nullptr;  // The other ranks, under mpirun or srun.
 
   bool has(std::string_view flag) const { return flags.contains(flag); }
@@ -68,7 +70,8 @@ struct Command {
   std::vector<Flag> flags;
   std::vector<std::string> examples;  // Whole command lines.
 
-  // Called with as many operands as `operands` allows. Results go to standard output.
+  // Called with as many operands as `operands` allows. All output goes through
+  // `Arguments::console`.
   std::function<Status(const Arguments&, const Registries&)> run;
 };
 

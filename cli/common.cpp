@@ -1,12 +1,8 @@
 #include "cli/common.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include "base/parallel.h"
 #include "experiment/engines/engine_config.h"
 #include "experiment/scenario/sweep.h"
-#include "report/text/text_layout.h"
 
 namespace lakesim {
 
@@ -43,15 +39,6 @@ int jobs_from(const Arguments& arguments) {
 std::filesystem::path output_from(const Arguments& arguments, const std::string& name) {
   const bool is_usable = name.find_first_not_of('.') != std::string::npos;
   return arguments.get<std::string>("output").value_or("results/" + (is_usable ? name : "unnamed"));
-}
-
-void print_warnings(std::span<const std::string> warnings) {
-  for (const std::string& warning : warnings) {
-    // In a log, a warning stays on one line, where it can be searched for.
-    fmt::print(stderr, "{}",
-               isatty(STDERR_FILENO) != 0 ? paragraph(warning, "warning: ")
-                                          : "warning: " + warning + "\n");
-  }
 }
 
 }  // namespace lakesim

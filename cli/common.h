@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -24,8 +23,5 @@ int jobs_from(const Arguments& arguments);
 
 // The folder that -o names, or else results/NAME.
 std::filesystem::path output_from(const Arguments& arguments, const std::string& name);
-
-// Prints to standard error, even under --quiet.
-void print_warnings(std::span<const std::string> warnings);
 
 }  // namespace lakesim

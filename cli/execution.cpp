@@ -1,8 +1,7 @@
 #include "cli/execution.h"
 
-#include <fmt/format.h>
-
 #include "cli/common.h"
+#include "cli/console.h"
 #include "experiment/mpi/leader.h"
 #include "experiment/running/fingerprint.h"
 
@@ -31,11 +30,9 @@ Flag resume_flag() { return {"resume", "", "use the runs that an interrupted att
 Execution::Execution(const Arguments& arguments, const Setting& scenario, const Inputs& inputs,
                      const std::filesystem::path& folder)
     : computing_(computing_executor(arguments, scenario, inputs)),
-      saving_(*computing_,
-              {.folder = folder,
-               .resume = arguments.has("resume"),
-               .fingerprint = fingerprint_later(scenario, inputs),
-               .tell = [](const std::string& sentence) { fmt::print(stderr, "{}\n", sentence); }}) {
-}
+      saving_(*computing_, {.folder = folder,
+                            .resume = arguments.has("resume"),
+                            .fingerprint = fingerprint_later(scenario, inputs),
+                            .tell = std::bind_front(&Console::note, arguments.console)}) {}
 
 }  // namespace lakesim

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "experiment/mpi/leader.h"
 #include "experiment/mpi/worker.h"
 
@@ -51,13 +52,19 @@ int dispatch(const std::vector<std::string>& words, const Registries& registries
     fmt::print("{}", command_help(command));
     return 0;
   }
-  return static_cast<int>(command.run(arguments, registries));
+  Console console(arguments);
+  arguments.console = &console;
+  const Status status = command.run(arguments, registries);
+  if (console.wants_json()) {
+    fmt::print("{}", json_text(console.document(status)));
+  }
+  return static_cast<int>(status);
 }
 
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {
+  std::vector<Command> commands{
       run_command(),       // The order of the help.
       replay_command(),    //
       init_command(),      //
@@ -70,6 +77,10 @@ std::vector<Command> all_commands() {
       diff_command(),      //
       schema_command(),
   };
+  for (Command& command : commands) {
+    command.flags.push_back({"json", "", "print the result as one JSON document"});
+  }
+  return commands;
 }
 
 int run_program(const std::vector<std::string>& words, const Registries& registries) {
@@ -85,7 +96,7 @@ int run_program(const std::vector<std::string>& words, const Registries& registr
     }
     dismissal.emplace(link.get());
     const int status = dispatch(words, registries, link.get());
-    if (std::fflush(stdout) == 0) {
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) {
       return status;
     }
     cause = "standard output cannot be written";
@@ -97,7 +108,23 @@ int run_program(const std::vector<std::string>& words, const Registries& registr
     cause = printable(error.what());
   }
   std::fputs(("lakesim: " + cause + "\n").c_str(), stderr);
+  if (std::ranges::count(words, "--json") > 0) {
+    std::fputs(json_text({{"error", cause}}).c_str(), stdout);
+  }
   return kBadInput;
+}
+
+std::string run_for_json(const std::vector<std::string>& words, const Registries& registries,
+                         const Progress& progress) {
+  const std::vector<Command> commands = all_commands();
+  const Command& command = command_named(commands, words.at(0));
+  Arguments arguments = parse_command_line(command, {words.begin() + 1, words.end()});
+  if (arguments.has("help")) {
+    return json_line({{"text", command_help(command)}});
+  }
+  Console console(progress);
+  arguments.console = &console;
+  return json_line(console.document(command.run(arguments, registries)));
 }
 
 }  // namespace lakesim

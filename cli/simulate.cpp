@@ -1,21 +1,18 @@
 #include "cli/simulate.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "analysis/predict/predict.h"
 #include "base/text.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "cli/execution.h"
 #include "cli/query_log_flags.h"
 #include "experiment/experiment.h"
 #include "io/result_folder.h"
 #include "report/run/output.h"
 #include "report/run/terminal.h"
-#include "report/text/progress_bar.h"
 
 namespace lakesim {
 
@@ -26,13 +23,13 @@ std::vector<Flag> with_simulation_flags(std::vector<Flag> own) {
 
 Status simulate_and_report(const Arguments& arguments, const Registries& registries,
                            const std::function<ScenarioSource(Inputs&)>& describe) {
+  Console& console = *arguments.console;
   const bool quiet = arguments.has("quiet");
   ExperimentOptions options{.threads = jobs_from(arguments)};
   options.annotate = [&](Results& results, std::span<const Model> models) {
     add_predictions(results, models, options.threads);
   };
-  std::optional<ProgressBar> bar(std::in_place, quiet);
-  Inputs inputs(registries, bar->progress());
+  Inputs inputs(registries, console.progress());
   const ScenarioSource source = describe(inputs);
   ResultFolder folder(output_from(arguments, source.name), result_file_names());
   QueryLogExport query_log(arguments, source, inputs);
@@ -40,12 +37,10 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   Execution execution(arguments, source.setting, inputs, folder.target());
   options.executor = &execution.executor();
   Results results = run_experiment(source, inputs, options);
-  bar.reset();
 
   // The table comes first: it is ready, and plots take a moment.
   if (!quiet) {
-    fmt::print("{}", terminal_report(results));
-    std::fflush(stdout);
+    console.print("{}", terminal_report(results));
   }
   // What is stored names its inputs from the folder, so that it can be moved and committed.
   results.scenario = stored_in(folder.target(), std::move(results.scenario));
@@ -54,19 +49,22 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   }
   std::vector<std::string> warnings = results.warnings;
   write_results(results, folder.draft(), !arguments.has("no-plots"), warnings);
-  print_warnings(folder.publish());
+  console.publish(folder);
   const std::string query_log_line = query_log.publish();
   execution.finish();
-  print_warnings(warnings);
+  console.warn(warnings);
   if (!quiet) {
-    fmt::print("\nReport, CSV files and the resolved scenario: {}\n{}",
-               printable((folder.target() / "report.html").string()), query_log_line);
+    console.print("\nReport, CSV files and the resolved scenario: {}\n{}",
+                  printable((folder.target() / "report.html").string()), query_log_line);
   }
+  Json expectations = Json::array();
   for (const Verdict& verdict : results.verdicts) {
+    expectations.push_back({{"met", verdict.met}, {"text", verdict.text}});
     if (quiet && !verdict.met) {
-      fmt::print("FAILED {}\n", verdict.text);
+      console.print("FAILED {}\n", verdict.text);
     }
   }
+  console.add({{"expectations", expectations}});
   return std::ranges::all_of(results.verdicts, &Verdict::met) ? Status::success
                                                               : Status::check_failed;
 }

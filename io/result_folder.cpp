@@ -2,10 +2,13 @@
 
 #include <boost/crc.hpp>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <fstream>
+#include <mutex>
 #include <utility>
 
 #include "base/error.h"
@@ -18,27 +21,36 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kManifest = ".lakesim-files";
 
-volatile std::sig_atomic_t held_signal = 0;
+std::atomic<int> held_signal = 0;
+std::mutex signal_handlers_mutex;
 
-// Makes Ctrl-C and termination wait until it is destroyed.
+// Makes Ctrl-C and termination wait until it is destroyed. A program that embeds lakesim then has
+// its own handlers back exactly as they were, even if it runs commands on several threads.
 class HeldSignals {
  public:
-  HeldSignals() : interrupt_(std::signal(SIGINT, hold)), terminate_(std::signal(SIGTERM, hold)) {}
+  HeldSignals() {
+    struct sigaction holding{};
+    holding.sa_handler = hold;
+    holding.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &holding, &interrupt_);
+    sigaction(SIGTERM, &holding, &terminate_);
+  }
   HeldSignals(const HeldSignals&) = delete;
   HeldSignals& operator=(const HeldSignals&) = delete;
   ~HeldSignals() {
-    std::signal(SIGINT, interrupt_);
-    std::signal(SIGTERM, terminate_);
-    if (held_signal != 0) {
-      std::raise(held_signal);
+    sigaction(SIGINT, &interrupt_, nullptr);
+    sigaction(SIGTERM, &terminate_, nullptr);
+    if (const int signal = held_signal.exchange(0); signal != 0) {
+      kill(getpid(), signal);
     }
   }
 
  private:
   static void hold(int signal) { held_signal = signal; }
 
-  void (*interrupt_)(int);
-  void (*terminate_)(int);
+  std::scoped_lock<std::mutex> lock_{signal_handlers_mutex};
+  struct sigaction interrupt_{};
+  struct sigaction terminate_{};
 };
 
 // A draft must share a file system with its target for renames to work.

@@ -1,11 +1,10 @@
 // lakesim diagnose: a real short read, traced to a version.
 #include "analysis/diagnose/diagnose.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "io/input.h"
 #include "report/diagnose/diagnosis_report.h"
 
@@ -13,6 +12,7 @@ namespace lakesim {
 namespace {
 
 Status run_diagnose(const Arguments& arguments, const Registries& /*registries*/) {
+  Console& console = *arguments.console;
   const std::filesystem::path object_path = arguments.require<std::string>("object");
   const auto rows = arguments.get<std::int64_t>("rows", {.least = 0});
   const auto output = arguments.get<std::string>("short-output");
@@ -34,8 +34,8 @@ Status run_diagnose(const Arguments& arguments, const Registries& /*registries*/
                                 object_path.filename().string(), object);
 
   const Diagnosis diagnosis = diagnose(versions, object, returned);
-  fmt::print("{}", arguments.has("json") ? diagnosis_json(diagnosis, object, returned.count)
-                                         : diagnosis_text(diagnosis, object, returned.count));
+  console.print("{}", diagnosis_text(diagnosis, object, returned.count));
+  console.add(diagnosis_json(diagnosis, object, returned.count));
   return Status::success;
 }
 
@@ -51,8 +51,7 @@ Command diagnose_command() {
                 {"short-output", "FILE",
                  "in place of --rows: what the job wrote, as a file or a folder of part files"},
                 {"header", "", "the object's first line is a header"},
-                {"key", "KEY", "the object's key, if VERSIONS has several that could be it"},
-                {"json", "", "print the result as JSON"}},
+                {"key", "KEY", "the object's key, if VERSIONS has several that could be it"}},
       .examples = {"lakesim diagnose versions.json --object orders.csv --rows 39807 --header",
                    "lakesim diagnose versions.json --object orders.csv --short-output out/"},
       .run = run_diagnose};

@@ -1,5 +1,4 @@
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "io/cells.h"
 #include "io/files.h"
 #include "report/diff/diff_report.h"
@@ -43,6 +43,11 @@ class DiffOutput {
   }
 
   bool prints() const { return path_ == "-"; }
+  bool is_standard_output() const {
+    std::error_code absent;
+    return prints() || path_ == "/dev/stdout" ||
+           std::filesystem::equivalent(path_, "/dev/stdout", absent);
+  }
   bool is_same_as(const DiffOutput& other) const { return path_ == other.path_; }
 
   void write(const std::string& text) const {
@@ -71,6 +76,7 @@ class DiffOutput {
 };
 
 Status diff_folders(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   const Gate gate{
       .tolerance =
           arguments.get<Share>("tolerance", Limits::between(0, 1)).value_or(Gate().tolerance),
@@ -85,6 +91,10 @@ Status diff_folders(const Arguments& arguments, const Registries& registries) {
   if (markdown && junit && markdown->is_same_as(*junit)) {
     throw InputError("--markdown and --junit cannot go to the same place");
   }
+  if (console.wants_json() &&
+      ((markdown && markdown->is_standard_output()) || (junit && junit->is_standard_output()))) {
+    throw InputError("--json takes up standard output, so give --markdown and --junit a file");
+  }
   const Comparison comparison = gate_folders(arguments.operands[0], arguments.operands[1], gate,
                                              registries, jobs_from(arguments));
 
@@ -96,7 +106,8 @@ Status diff_folders(const Arguments& arguments, const Registries& registries) {
       output->write(render(comparison));
     }
   }
-  fmt::print("{}", printed);
+  console.print("{}", printed);
+  console.add(diff_json(comparison));
   return comparison.fails() ? Status::check_failed : Status::success;
 }
 

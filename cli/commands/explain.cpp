@@ -1,16 +1,15 @@
 // lakesim explain: the timeline of one wrong query.
-#include <fmt/format.h>
-
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "experiment/experiment.h"
 #include "report/explain/explanation.h"
-#include "report/text/progress_bar.h"
 
 namespace lakesim {
 namespace {
 
 Status run_explain(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   const WantedIncident wanted{arguments.get<std::string>("policy"),
                               arguments.get<Outcome>("outcome"), arguments.get<Cause>("cause")};
   if (wanted.outcome == Outcome::correct) {
@@ -20,11 +19,10 @@ Status run_explain(const Arguments& arguments, const Registries& registries) {
   if (wanted.policy) {
     keep_only_policy(source.setting, *wanted.policy);
   }
-  std::optional<ProgressBar> bar(std::in_place, arguments.has("quiet"));
-  Inputs inputs(registries, bar->progress());
+  Inputs inputs(registries, console.progress());
   const Results results = run_experiment(source, inputs, {.threads = jobs_from(arguments)});
-  bar.reset();
-  fmt::print("{}", explanation_text(results, wanted));
+  console.print("{}", explanation_text(results, wanted));
+  console.add(explanation_json(results, wanted));
   return Status::success;
 }
 

@@ -1,9 +1,8 @@
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "experiment/scenario/scenario.h"
 #include "io/files.h"
 
@@ -11,18 +10,24 @@ namespace lakesim {
 namespace {
 
 Status write_built_in(const Arguments& arguments, const Registries& /*registries*/) {
+  Console& console = *arguments.console;
   if (arguments.has("list")) {
+    Json scenarios = Json::array();
     for (const BuiltInScenario& scenario : built_in_scenarios()) {
-      fmt::print("{:<17}{}\n", scenario.name,
-                 scenario.text.substr(1, scenario.text.find('\n') - 1));
+      const std::string about(
+          without_blanks(scenario.text.substr(1, scenario.text.find('\n') - 1)));
+      console.print("{:<17} {}\n", scenario.name, about);
+      scenarios.push_back({{"name", scenario.name}, {"about", about}});
     }
+    console.add({{"scenarios", scenarios}});
     return Status::success;
   }
   const BuiltInScenario scenario = built_in_scenario(
       arguments.operands.empty() ? std::string(kDefaultScenario) : arguments.operands.front());
   std::filesystem::path path = arguments.get<std::string>("output").value_or("");
+  console.add({{"name", scenario.name}, {"file", nullptr}, {"text", scenario.text}});
   if (path == "-") {
-    fmt::print("{}", scenario.text);
+    console.print("{}", scenario.text);
     return Status::success;
   }
   if (!path.has_filename() || std::filesystem::is_directory(path)) {
@@ -33,7 +38,8 @@ Status write_built_in(const Arguments& arguments, const Registries& /*registries
                      "exists already; name another file with -o");
   }
   write_file(path, scenario.text);
-  fmt::print("Wrote {0}. Edit it, then: lakesim run {0}\n", printable(path.string()));
+  console.add({{"file", path.string()}});
+  console.print("Wrote {0}. Edit it, then: lakesim run {0}\n", printable(path.string()));
   return Status::success;
 }
 

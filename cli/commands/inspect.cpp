@@ -3,12 +3,13 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "cli/log_flags.h"
 #include "io/result_folder.h"
 #include "io/yaml.h"
 #include "report/inspect/inspection.h"
+#include "report/inspect/inspection_csv.h"
 #include "report/inspect/key_inspection.h"
-#include "report/text/progress_bar.h"
 #include "report/text/text_layout.h"
 #include "workloads/key_traces/key_trace.h"
 #include "workloads/open_log.h"
@@ -74,19 +75,21 @@ void warn_of_fit(Inspection& inspection) {
 
 void publish_key_inspection(const std::string& name, const KeyProfile& profile,
                             ResultFolder& folder, const Arguments& arguments) {
+  Console& console = *arguments.console;
   const InspectionPage page = key_inspection_page(name, profile);
   std::vector<std::string> warnings = profile.facts.caveats;
   page.write(folder.draft(), !arguments.has("no-plots"), warnings);
-  print_warnings(folder.publish());
+  write_inspection_csv(profile, folder.draft());
+  console.publish(folder);
   if (!arguments.has("quiet")) {
-    fmt::print("{}\nReport and plots: {}\n", page.text(),
-               printable((folder.target() / "report.html").string()));
-    std::fflush(stdout);
+    console.print("{}\nReport, plots and CSV files: {}\n", page.text(),
+                  printable((folder.target() / "report.html").string()));
   }
-  print_warnings(warnings);
+  console.warn(warnings);
 }
 
 Status inspect_logs(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   const auto fit_path = arguments.get<std::string>("fit");
   const FitOptions options{arguments.get<double>("scale", Limits::between(1e-3, 1e4)).value_or(1),
                            jobs_from(arguments)};
@@ -101,8 +104,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   const Scenario scenario = read_scenario(source.setting);
   ResultFolder folder(output_from(arguments, source.name + "-inspect"), inspection_file_names());
 
-  std::optional<ProgressBar> bar(std::in_place, arguments.has("quiet"));
-  Inputs inputs(registries, bar->progress());
+  Inputs inputs(registries, console.progress());
   if (OpenLog& log = inputs.opened(scenario.replay).front(); is_key_trace(log)) {
     if (fit_path || scenario.replay.size() > 1 || scenario.catalog || !scenario.writes.empty()) {
       throw InputError(SourceLocation{log.input.location().file},
@@ -110,7 +112,6 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
                        "--catalog or --assume-writes");
     }
     const KeyProfile profile = profile_key_trace(*open_key_trace(log), inputs.progress());
-    bar.reset();
     publish_key_inspection(source.name, profile, folder, arguments);
     return Status::success;
   }
@@ -131,20 +132,19 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
     warn_of_fit(inspection);
     write_file(*fit_path, fit_document(inspection, options.scale));
   }
-  bar.reset();
 
   std::vector<std::string> warnings = inspection.warnings;
   write_inspection(inspection, folder.draft(), !arguments.has("no-plots"), warnings);
-  print_warnings(folder.publish());
+  write_inspection_csv(inspection, folder.draft());
+  console.publish(folder);
   if (!arguments.has("quiet")) {
-    fmt::print("{}\nReport and plots: {}\n", inspection_text(inspection),
-               printable((folder.target() / "report.html").string()));
+    console.print("{}\nReport, plots and CSV files: {}\n", inspection_text(inspection),
+                  printable((folder.target() / "report.html").string()));
     if (fit_path) {
-      fmt::print("Fitted scenario: {0}. Next: lakesim run {0}\n", printable(*fit_path));
+      console.print("Fitted scenario: {0}. Next: lakesim run {0}\n", printable(*fit_path));
     }
-    std::fflush(stdout);
   }
-  print_warnings(warnings);
+  console.warn(warnings);
   return Status::success;
 }
 

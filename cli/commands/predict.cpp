@@ -1,37 +1,35 @@
 #include "analysis/predict/predict.h"
 
-#include <fmt/format.h>
-
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "io/result_folder.h"
 #include "io/yaml.h"
 #include "report/predict/prediction_report.h"
 #include "report/run/result_csv.h"
-#include "report/text/text_layout.h"
 
 namespace lakesim {
 namespace {
 
 Status predict_and_report(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   const ScenarioSource source = scenario_from(arguments);
   // A folder of its own by default, so as not to replace the results of a long run.
   ResultFolder folder(output_from(arguments, source.name + "-predicted"),
                       {"summary.csv", "tiers.csv", "tables.csv", "scenario.yaml"});
-  Inputs inputs(registries);
+  Inputs inputs(registries, console.progress());
   const PredictedResults predicted = predict_scenario(source, inputs, jobs_from(arguments));
   write_result_csv(predicted.results, folder.draft());
   write_file(folder.draft() / "scenario.yaml",
              yaml_document(stored_in(folder.target(), predicted.results.scenario)));
-  print_warnings(folder.publish());
+  console.publish(folder);
   if (!arguments.has("quiet")) {
-    fmt::print("{}\nCSV files: {}\n", predicted_values_text(predicted.results),
-               printable(folder.target().string()));
-    std::fflush(stdout);
+    console.print("{}\nCSV files: {}\n", predicted_values_text(predicted.results),
+                  printable(folder.target().string()));
   }
   for (const std::string& sentence : omission_sentences(predicted)) {
-    fmt::print(stderr, "{}", paragraph(sentence, "note: "));
+    console.note(sentence);
   }
   return Status::success;
 }

@@ -1,9 +1,8 @@
 // lakesim race: one overwrite of one file, computed.
 #include "analysis/race/race.h"
 
-#include <fmt/format.h>
-
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "io/yaml.h"
 #include "report/race/race_report.h"
 
@@ -55,8 +54,13 @@ Race race_of(const Arguments& arguments) {
 }
 
 Status run_race(const Arguments& arguments, const Registries& /*registries*/) {
+  Console& console = *arguments.console;
   const Race race = race_of(arguments);
-  fmt::print("{}", arguments.has("json") ? race_json(race) : race_text(race));
+  if (console.wants_json()) {
+    console.add(race_json(race));
+  } else {
+    console.print("{}", race_text(race));
+  }
   return Status::success;
 }
 
@@ -66,23 +70,24 @@ Command race_command() {
   return {
       .name = "race",
       .summary = "Compute what a reader returns from a file overwritten after it was listed",
-      .flags =
-          {{"file-format", "FORMAT", "csv, json, csv_gzip, csv_multiline, parquet or orc"},
-           {"listed", "SIZE", "the file's length when it was listed"},
-           {"current", "SIZE", "its length after the overwrite, or `deleted`"},
-           {"row-size", "SIZE", "bytes a row as stored, so after compression (default 100B)"},
-           {"new-row-size", "SIZE", "the same after the overwrite, if it differs"},
-           {"rows", "N", "gzip, Parquet and ORC: the listed file's rows, in place of --row-size"},
-           {"new-rows", "N", "the same after the overwrite"},
-           {"header-size", "SIZE", "bytes before the first row (default 0B)"},
-           {"block-size", "SIZE", "of a row group or stripe (default 128MiB)"},
-           {"max-split-size", "SIZE", "the largest split (default 128MiB, or 32MiB for Trino)"},
-           {"open-cost", "SIZE", "spark.sql.files.openCostInBytes (default 4MiB)"},
-           {"parallelism", "N", "the cores that planning counts on (default 1)"},
-           {"reader", "READER",
-            "spark (default), trino, trino_native, listed_length, etag_checked, or {options}"},
-           {"before-task", "K", "tasks from K on, counted from 0, see the new version (default 0)"},
-           {"json", "", "print the result as JSON"}},
+      .flags = {{"file-format", "FORMAT", "csv, json, csv_gzip, csv_multiline, parquet or orc"},
+                {"listed", "SIZE", "the file's length when it was listed"},
+                {"current", "SIZE", "its length after the overwrite, or `deleted`"},
+                {"row-size", "SIZE", "bytes a row as stored, so after compression (default 100B)"},
+                {"new-row-size", "SIZE", "the same after the overwrite, if it differs"},
+                {"rows", "N",
+                 "gzip, Parquet and ORC: the listed file's rows, in place of --row-size"},
+                {"new-rows", "N", "the same after the overwrite"},
+                {"header-size", "SIZE", "bytes before the first row (default 0B)"},
+                {"block-size", "SIZE", "of a row group or stripe (default 128MiB)"},
+                {"max-split-size", "SIZE",
+                 "the largest split (default 128MiB, or 32MiB for Trino)"},
+                {"open-cost", "SIZE", "spark.sql.files.openCostInBytes (default 4MiB)"},
+                {"parallelism", "N", "the cores that planning counts on (default 1)"},
+                {"reader", "READER",
+                 "spark (default), trino, trino_native, listed_length, etag_checked, or {options}"},
+                {"before-task", "K",
+                 "tasks from K on, counted from 0, see the new version (default 0)"}},
       .examples = {"lakesim race --file-format csv --listed 4100027B --current 5800042B "
                    "--row-size 103B --header-size 9B",
                    "lakesim race --file-format parquet --listed 40MB --current 60MB "

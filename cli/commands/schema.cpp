@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "cli/commands/commands.h"
+#include "cli/console.h"
 #include "report/schema/json_schema.h"
 #include "report/schema/reference.h"
 
@@ -8,14 +7,21 @@ namespace lakesim {
 namespace {
 
 Status print_schema(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   if (arguments.has("keys")) {
-    fmt::print("{}", key_reference(registries));
+    const std::string keys = key_reference(registries);
+    console.print("{}", keys);
+    console.add({{"keys", keys}});
   }
   if (arguments.has("metrics")) {
-    fmt::print("{}", metric_reference());
+    const std::string metrics = metric_reference();
+    console.print("{}", metrics);
+    console.add({{"metrics", metrics}});
   }
   if (!arguments.has("keys") && !arguments.has("metrics")) {
-    fmt::print("{}", scenario_json_schema(registries));
+    const std::string schema = scenario_json_schema(registries);
+    console.print("{}", schema);
+    console.add(Json::parse(schema));
   }
   return Status::success;
 }

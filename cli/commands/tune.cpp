@@ -1,15 +1,14 @@
 #include "analysis/tune/tune.h"
 
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
+#include "cli/console.h"
 #include "cli/engine_flags.h"
 #include "experiment/engines/engine_config.h"
 #include "io/result_folder.h"
-#include "report/text/progress_bar.h"
 #include "report/tune/tuning_report.h"
 
 namespace lakesim {
@@ -60,6 +59,7 @@ void start_from_config(const Arguments& arguments, Setting& scenario, TuneReques
 }
 
 Status tune_and_report(const Arguments& arguments, const Registries& registries) {
+  Console& console = *arguments.console;
   const bool quiet = arguments.has("quiet");
   TuneRequest request = tune_request_from(arguments);
   ScenarioSource source = load_scenario(arguments.operands.front());
@@ -69,25 +69,22 @@ Status tune_and_report(const Arguments& arguments, const Registries& registries)
   apply_set_flags(arguments, source.setting);
   // A folder of its own by default, so as not to replace the results of a run.
   ResultFolder folder(output_from(arguments, source.name + "-tuned"), tuning_file_names());
-  std::optional<ProgressBar> bar(std::in_place, quiet);
-  Inputs inputs(registries, bar->progress());
+  Inputs inputs(registries, console.progress());
   Tuning tuning = tune(source, request, inputs);
   tuning.scenario = stored_in(folder.target(), tuning.scenario);
-  bar.reset();
 
   if (!quiet || !tuning.succeeded) {
-    fmt::print("{}", tuning_text(tuning));
-    std::fflush(stdout);
+    console.print("{}", tuning_text(tuning));
   }
   std::vector<std::string> warnings = tuning.warnings;
   write_tuning(tuning, folder.draft(), !arguments.has("no-plots"), warnings);
-  print_warnings(folder.publish());
-  print_warnings(warnings);
+  console.publish(folder);
+  console.warn(warnings);
   if (!quiet) {
-    fmt::print("\n{}: {}\n",
-               tuning.succeeded ? "best.yaml, the frontier and the CSV files"
-                                : "The frontier and the CSV files",
-               printable(folder.target().string()));
+    console.print("\n{}: {}\n",
+                  tuning.succeeded ? "best.yaml, the frontier and the CSV files"
+                                   : "The frontier and the CSV files",
+                  printable(folder.target().string()));
   }
   return tuning.succeeded ? Status::success : Status::check_failed;
 }

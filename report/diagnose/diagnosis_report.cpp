@@ -6,7 +6,6 @@
 
 #include "base/config/options.h"
 #include "base/text.h"
-#include "io/json_output.h"
 #include "io/timestamp.h"
 #include "report/text/text_layout.h"
 
@@ -65,8 +64,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const ObjectSurvey& objec
          titled_sentences("Collect next:", diagnosis.collect_next);
 }
 
-std::string diagnosis_json(const Diagnosis& diagnosis, const ObjectSurvey& object,
-                           std::int64_t returned) {
+Json diagnosis_json(const Diagnosis& diagnosis, const ObjectSurvey& object, std::int64_t returned) {
   std::vector<Json> candidates;
   for (const auto& [version, fit] : diagnosis.earlier) {
     if (fit != SizeFit::no) {
@@ -76,18 +74,18 @@ std::string diagnosis_json(const Diagnosis& diagnosis, const ObjectSurvey& objec
                                          {"fit", name_of(fit)}}));
     }
   }
-  return json_text({{"verdict", name_of(diagnosis.verdict)},
-                    {"version_id", version_id_or_null(diagnosis.listed)},
-                    {"finding", diagnosis.finding},
-                    {"rows_returned", returned},
-                    {"rows_expected", object.rows},
-                    {"object_size", object.size.count},
-                    {"last_row_start", object.last_row.count},
-                    {"next_row_start", object.next_row.count},
-                    {"versions_tested", diagnosis.earlier.size()},
-                    {"candidates", candidates},
-                    {"not_shown", diagnosis.not_shown},
-                    {"collect_next", diagnosis.collect_next}});
+  return Json::object({{"verdict", name_of(diagnosis.verdict)},
+                       {"version_id", version_id_or_null(diagnosis.listed)},
+                       {"finding", diagnosis.finding},
+                       {"rows_returned", returned},
+                       {"rows_expected", object.rows},
+                       {"object_size", object.size.count},
+                       {"last_row_start", object.last_row.count},
+                       {"next_row_start", object.next_row.count},
+                       {"versions_tested", diagnosis.earlier.size()},
+                       {"candidates", candidates},
+                       {"not_shown", diagnosis.not_shown},
+                       {"collect_next", diagnosis.collect_next}});
 }
 
 }  // namespace lakesim

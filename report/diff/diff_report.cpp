@@ -63,6 +63,25 @@ std::vector<std::string> words_for(const MetricChange& change) {
   return {std::string(change.metric->name), shown(change.before), shown(change.after), relative};
 }
 
+std::string_view change_name(MetricChange::Kind kind) {
+  switch (kind) {
+    case MetricChange::Kind::worse:
+      return "worse";
+    case MetricChange::Kind::emptied:
+    case MetricChange::Kind::empty:
+      return "empty";
+    case MetricChange::Kind::missing:
+      return "missing";
+    case MetricChange::Kind::overloaded:
+      return "overloaded";
+    case MetricChange::Kind::recovered:
+      return "recovered";
+    case MetricChange::Kind::better:
+      break;
+  }
+  return "better";
+}
+
 struct ChangeList {
   std::string heading;
   TextTable table{.headings = {"Row", "Metric", "Old", "New", "Change"}, .labels = 2};
@@ -182,6 +201,26 @@ std::string diff_junit(const Comparison& comparison) {
     xml += junit_case(row);
   }
   return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+Json diff_json(const Comparison& comparison) {
+  Json changes = Json::array();
+  for (const ComparedRow& row : comparison.rows) {
+    for (const MetricChange& change : row.changes) {
+      changes.push_back({{"file", row.file},
+                         {"row", row.title},
+                         {"metric", change.metric != nullptr ? Json(change.metric->name) : Json()},
+                         {"change", change_name(change.kind)},
+                         {"old", change.before},
+                         {"new", change.after},
+                         {"fails", change.fails()}});
+    }
+  }
+  return {{"passed", !comparison.fails()},
+          {"rows_compared", comparison.rows.size()},
+          {"values_compared", comparison.values},
+          {"changes", changes},
+          {"notes", comparison.notes}};
 }
 
 bool is_diff_markdown(std::string_view text) {

@@ -1,10 +1,11 @@
-// A gate's verdict for a terminal, a pull request or a CI server. Each ends with a newline.
+// A gate's verdict for a terminal, a pull request, a CI server or a script.
 #pragma once
 
 #include <string>
 #include <string_view>
 
 #include "analysis/diff/diff.h"
+#include "io/json_output.h"
 
 namespace lakesim {
 
@@ -14,6 +15,9 @@ std::string diff_markdown(const Comparison& comparison);
 
 // One test for each row of the old results, with every change.
 std::string diff_junit(const Comparison& comparison);
+
+// Every change, with its figures, for scripts.
+Json diff_json(const Comparison& comparison);
 
 // Whether a file that begins with `text` is as diff_markdown, or diff_junit, wrote it.
 bool is_diff_markdown(std::string_view text);

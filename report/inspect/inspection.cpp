@@ -204,7 +204,10 @@ std::string inspection_text(const Inspection& inspection) {
       .text();
 }
 
-std::vector<std::string> inspection_file_names() { return {"report.html"}; }
+std::vector<std::string> inspection_file_names() {
+  return {"report.html", "profile.csv",    "table_use.csv",  "reuse.csv",
+          "fit.csv",     "popularity.csv", "working_set.csv"};
+}
 
 void write_inspection(const Inspection& inspection, const std::filesystem::path& folder, bool plots,
                       std::vector<std::string>& warnings) {

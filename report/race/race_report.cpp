@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "io/json_output.h"
 
 namespace lakesim {
 namespace {
@@ -135,18 +134,18 @@ std::string race_text(const Race& race) {
                      race.splits().count() > 0 ? race_task_table(race) : "", split_rule(race));
 }
 
-std::string race_json(const Race& race) {
+Json race_json(const Race& race) {
   const auto [read, rows_old, rows_new] = race.result();
-  return json_text({{"outcome", name_of(read.outcome)},
-                    {"cause", name_of(read.cause)},
-                    {"rows_returned", read.rows_returned},
-                    {"rows_old", rows_old},
-                    {"rows_new", rows_new},
-                    {"rows_expected", read.rows_expected},
-                    {"rows_lost", read.rows_lost},
-                    {"rows_duplicated", read.rows_duplicated},
-                    {"rows_torn", read.rows_torn},
-                    {"splits", race.splits().count()}});
+  return Json::object({{"outcome", name_of(read.outcome)},
+                       {"cause", name_of(read.cause)},
+                       {"rows_returned", read.rows_returned},
+                       {"rows_old", rows_old},
+                       {"rows_new", rows_new},
+                       {"rows_expected", read.rows_expected},
+                       {"rows_lost", read.rows_lost},
+                       {"rows_duplicated", read.rows_duplicated},
+                       {"rows_torn", read.rows_torn},
+                       {"splits", race.splits().count()}});
 }
 
 }  // namespace lakesim

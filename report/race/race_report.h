@@ -4,12 +4,13 @@
 #include <string>
 
 #include "analysis/race/race.h"
+#include "io/json_output.h"
 
 namespace lakesim {
 
 // The outcome, a table of the tasks, and the rule that the reader followed.
 std::string race_text(const Race& race);
 
-std::string race_json(const Race& race);
+Json race_json(const Race& race);
 
 }  // namespace lakesim

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 
 #include "base/units.h"
 #include "report/text/text_layout.h"
@@ -38,8 +39,9 @@ ProgressBar::ProgressBar(std::ostream* out, std::optional<int> columns, Clock::t
       pause_(std::chrono::milliseconds(columns ? 100 : 5000)),
       began_(start) {}
 
-ProgressBar::~ProgressBar() {
-  if (on_screen_) {
+void ProgressBar::clear() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(on_screen_, false)) {
     *out_ << kEraseLine << std::flush;
   }
 }

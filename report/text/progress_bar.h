@@ -26,8 +26,10 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
-  // Clears the line.
-  ~ProgressBar();
+  ~ProgressBar() { clear(); }
+
+  // Takes the bar off the screen until the next update, so that something else can be printed.
+  void clear();
 
   // Must not outlive the bar.
   Progress progress();
