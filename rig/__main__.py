@@ -14,7 +14,7 @@ from rig.engines.engine import Client, Settings
 from rig.engines.presto import Presto
 from rig.engines.spark import Spark
 from rig.engines.trino import CONNECTORS, Trino
-from rig.experiment import MARGIN_SECONDS, SLOT_SECONDS, Plan, run_side_by_side, set_up
+from rig.experiment import MARGIN_SECONDS, Plan, run_side_by_side, set_up
 from rig.probes import burst, latency, races, statements
 from rig.recording import save, write_csv
 from rig.servers import RigError, Servers
@@ -50,7 +50,8 @@ def measure_workloads(servers: Servers, arguments: argparse.Namespace) -> None:
 
     engine = engine_type(servers, [plan.client for plan in plans])
     experiments = set_up(engine, plans)
-    print(f"Running for {arguments.steps * SLOT_SECONDS:.0f} s", flush=True)
+    slot_seconds = max(plan.workload.slot_seconds for plan in plans)
+    print(f"Running for {arguments.steps * slot_seconds:.0f} s", flush=True)
     errors = run_side_by_side(experiments, arguments.steps)
     time.sleep(LOG_DELAY_SECONDS)
     for experiment, error in zip(experiments, errors, strict=True):
@@ -103,7 +104,7 @@ def parse_arguments() -> argparse.Namespace:
         command = commands.add_parser(name, help=f"record timed workloads on {name.capitalize()}")
         command.add_argument("out", type=Path, help="gets a folder for each workload")
         command.add_argument("names", nargs="+", metavar="WORKLOAD-CONFIGURATION-SEED")
-        command.add_argument("--steps", type=int, default=135, help="of 4 s each (default: 135)")
+        command.add_argument("--steps", type=int, default=135, help="how many (default: 135)")
         command.add_argument(
             "--whole-log", action="store_true", help="do not trim the engine's log"
         )

@@ -12,9 +12,9 @@ from rig.lakes import File, HiveLake, Lake, SnapshotLake
 from rig.servers import RigError
 from rig.workload import WORKLOADS, Step, Table, Workload, draw_steps
 
-# One step starts every 4 s, and every TTL is 2 s off that grid. So whether an entry has expired
-# never depends on timing, as long as each step ends within 2 s of the start of its slot.
-SLOT_SECONDS, MARGIN_SECONDS = 4.0, 2.0
+# In most workloads one step starts every 4 s, and every TTL is 2 s off that grid. So whether an
+# entry has expired never depends on timing, as long as each step ends within 2 s of its start.
+MARGIN_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Experiment:
 
     def run(self, start: float, steps: int, stopping: threading.Event) -> None:
         for number, step in enumerate(draw_steps(self.plan.workload, self.plan.seed, steps)):
-            slot = start + number * SLOT_SECONDS
+            slot = start + number * self.plan.workload.slot_seconds
             if stopping.wait(slot - time.time()):
                 return
             result = self.read(step) if step.op == "read" else self.lake.write(step)
@@ -114,7 +114,7 @@ def set_up(engine: Engine, plans: list[Plan]) -> list[Experiment]:
 def run_side_by_side(experiments: list[Experiment], steps: int) -> list[BaseException | None]:
     """Spreads the experiments' steps evenly over each slot. Returns what ended each one early."""
     start, stopping = time.time() + 2, threading.Event()
-    offset = SLOT_SECONDS / len(experiments)
+    offset = experiments[0].plan.workload.slot_seconds / len(experiments)
     with ThreadPoolExecutor(len(experiments)) as pool:
         try:
             runs = [

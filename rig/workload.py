@@ -13,6 +13,7 @@ class Table:
     partitions: int  # At the start. 0 means that the table is not partitioned.
     weight: int  # Its share of the steps.
     rows: int = 40  # In each of its first files.
+    writes: tuple[str, ...] | None = None  # If given, the only kinds of write that it gets.
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Workload:
     has_joins: bool = True
     own_writes: tuple[str, ...] = ()  # The engine under test makes half of these itself.
     table_format: str = "hive"
+    slot_seconds: float = 4.0  # The time from the start of one step to that of the next.
 
 
 @dataclass
@@ -54,6 +56,23 @@ HIVE_WRITES = {
     "alter_schema": 1,
 }
 INSERTS = ("add_partition", "append_file")
+# As in a real warehouse, each table is written in one way or not at all, and a few get most reads.
+WAREHOUSE_WRITES = (
+    (),
+    ("add_partition",),
+    ("append_file",),
+    (),
+    ("replace_files",),
+    ("add_partition",),
+    ("overwrite_in_place",),
+)
+WAREHOUSE_TABLES = (
+    *(
+        Table(f"t{rank}", "TEXTFILE", 12, 100 // (rank + 2), writes=writes)
+        for rank, writes in enumerate(3 * WAREHOUSE_WRITES)
+    ),
+    DIMENSION,
+)
 SNAPSHOT_TABLES = (
     Table("t0", "PARQUET", 8, 8),
     Table("t1", "PARQUET", 6, 3),
@@ -68,6 +87,7 @@ WORKLOADS = {
     "plain": Workload(HIVE_TABLES, HIVE_WRITES, has_predicates=False, has_joins=False),
     "predicates": Workload(HIVE_TABLES, HIVE_WRITES, has_joins=False),
     "mixed": Workload(HIVE_TABLES, HIVE_WRITES, own_writes=INSERTS),
+    "warehouse": Workload(WAREHOUSE_TABLES, HIVE_WRITES, write_share=0.08, slot_seconds=2.0),
     "full": Workload(
         HIVE_TABLES,
         HIVE_WRITES | {"drop_partition": 2, "alter_schema": 2, "refresh_table": 6},
@@ -104,7 +124,8 @@ def draw_read(workload: Workload, table: Table, days: list[int], draw: random.Ra
 
 def draw_write(workload: Workload, table: Table, days: list[int], draw: random.Random) -> Step:
     """Updates `days`. A drop takes the oldest partition, and other writes go to the newest."""
-    op = draw.choices(list(workload.writes), list(workload.writes.values()))[0]
+    kinds = table.writes or tuple(workload.writes)
+    op = draw.choices(kinds, [workload.writes[kind] for kind in kinds])[0]
     rows = draw.choice([20, 30, 50, 60, 100])
     if op == "drop_partition" and len(days) < 3:
         op = "add_partition"
@@ -120,5 +141,5 @@ def draw_steps(workload: Workload, seed: int, count: int) -> Iterator[Step]:
     days = {table: list(range(table.partitions)) for table in workload.tables}
     for number in range(count):
         table = draw.choices(workload.tables, [table.weight for table in workload.tables])[0]
-        is_write = number > 0 and draw.random() < workload.write_share
+        is_write = number > 0 and draw.random() < workload.write_share and table.writes != ()
         yield (draw_write if is_write else draw_read)(workload, table, days[table], draw)

@@ -32,7 +32,7 @@ def quoted(text: str, mark: str = "'") -> str:
 
 class Trino(Coordinator):
     name = "trino"
-    workloads = ("plain", "predicates", "mixed", "iceberg", "delta")
+    workloads = ("plain", "predicates", "mixed", "warehouse", "iceberg", "delta")
     configurations = {
         "hive": {
             "nocache": UNCOMPRESSED,
