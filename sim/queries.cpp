@@ -88,6 +88,9 @@ void Queries::finish(Query& query) {
     if (run_->on_query) {
       run_->on_query(report_of(*world_, query));
     }
+    if (run_->observer != nullptr) {
+      report_reads(*world_, query, *run_->observer);
+    }
   }
   for (QueryPart& part : query.parts()) {
     part.names_at_arrival.reset();

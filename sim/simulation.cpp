@@ -1,6 +1,7 @@
 #include "sim/simulation.h"
 
 #include <algorithm>
+#include <map>
 
 #include "sim/caching/invalidator.h"
 #include "sim/caching/upkeep.h"
@@ -77,13 +78,27 @@ class Simulation {
 
  private:
   void take(const Event& event) {
-    if (event.is_query()) {
+    if (event.is_write()) {
+      const bool is_moved =
+          run_->moves_instead_of_overwriting && event.style->action == Action::overwrite_in_place;
+      take_write(is_moved ? as_move(event) : event);
+    } else if (event.at >= run_->first_query_at) {
       queries_.arrive(event);
       overloaded_ = planner_.waiting_queries() > kMostWaitingQueries ||
                     planner_.waiting_partitions() > kMostWaitingPartitions ||
                     longest_queue() > kMostQueuedCalls;
-      return;
     }
+  }
+
+  Event as_move(Event overwrite) {
+    const WriteStyle& style = *overwrite.style;
+    const WriteStyle moving{
+        .action = Action::move_partition, .select = style.select, .takes = style.takes};
+    overwrite.style = &moving_styles_.try_emplace(&style, moving).first->second;
+    return overwrite;
+  }
+
+  void take_write(const Event& event) {
     if (run_->period.contains(event.at) && !event.is_outside_period &&
         event.style->action != Action::refresh_table) {
       world_.recorder.table_written(world_.lake.table(event.table), event);
@@ -151,6 +166,9 @@ class Simulation {
 
   RunResult result() {
     const Platform& platform = world_.platform;
+    if (run_->observer != nullptr) {
+      world_.recorder.report_totals(*run_->observer);
+    }
     RunResult result = world_.recorder.finish(hazards_of(world_));
     std::erase_if(result.tiers, [&](const Scope& scope) {
       const auto* tier = std::ranges::find(kTiers, scope.name, &TierDefinition::name);
@@ -174,6 +192,7 @@ class Simulation {
   Scans scans_;
   Queries queries_;
   Upkeep upkeep_;
+  std::map<const WriteStyle*, WriteStyle> moving_styles_;
   bool period_ended_ = false;
   bool overloaded_ = false;
   std::size_t queue_halfway_ = 0;

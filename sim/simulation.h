@@ -41,6 +41,8 @@ struct QueryReport {
   PerTier<LookupCounts> lookups{};
 };
 
+class RunObserver;
+
 struct RunSettings {
   const Workload* workload = nullptr;
   const Platform* platform = nullptr;
@@ -51,6 +53,13 @@ struct RunSettings {
   // Both are optional. Progress is the share of simulated time that has passed.
   std::function<void(const QueryReport&)> on_query;
   std::function<void(double)> on_progress;
+  RunObserver* observer = nullptr;
+
+  // Earlier queries are left out. That saves time where the caches would have forgotten them.
+  Time first_query_at{};
+
+  // Each overwrite in place is made as if its writer had put the new files in a new location.
+  bool moves_instead_of_overwriting = false;
 };
 
 RunResult simulate(const RunSettings& run);

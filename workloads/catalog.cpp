@@ -44,14 +44,45 @@ std::vector<NamedTable> named_tables(std::span<const LoggedTable> logged,
   return tables;
 }
 
-// Whether a group's pattern fits any of the table's names.
-bool fits(const std::string& pattern, const NamedTable& table) {
-  const auto fits_name = [&](const std::string& name) {
-    return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  };
-  return fits_name(table.name) ||
-         (table.logged != nullptr && std::ranges::any_of(table.logged->other_names, fits_name));
-}
+// The `match` lists of all groups. Plain names are kept in a map, because a list can name thousands
+// of tables.
+class GroupPatterns {
+ public:
+  void add(const TableGroup& group, std::uint32_t number) {
+    for (const std::string& pattern : group.match) {
+      first_with_name_.try_emplace(pattern, number);
+      if (pattern.find_first_of("*?[\\") != std::string::npos) {
+        wildcards_.emplace_back(pattern, number);
+      }
+    }
+  }
+
+  // The first group with a pattern that fits any of the table's names.
+  std::optional<std::uint32_t> first_fitting(const NamedTable& table) const {
+    std::uint32_t first = first_fitting_name(table.name);
+    if (table.logged != nullptr) {
+      for (const std::string& name : table.logged->other_names) {
+        first = std::min(first, first_fitting_name(name));
+      }
+    }
+    return first != kNone ? std::optional(first) : std::nullopt;
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  std::uint32_t first_fitting_name(const std::string& name) const {
+    const auto named = first_with_name_.find(name);
+    const auto fitting = std::ranges::find_if(wildcards_, [&](const auto& wildcard) {
+      return fnmatch(wildcard.first.c_str(), name.c_str(), 0) == 0;
+    });
+    return std::min(named != first_with_name_.end() ? named->second : kNone,
+                    fitting != wildcards_.end() ? fitting->second : kNone);
+  }
+
+  absl::flat_hash_map<std::string, std::uint32_t> first_with_name_;
+  std::vector<std::pair<std::string, std::uint32_t>> wildcards_;
+};
 
 // Which of a counted group's own tables has this name.
 std::optional<std::uint32_t> index_by_name(const TableGroup& group, std::string_view name) {
@@ -71,22 +102,20 @@ std::optional<std::uint32_t> index_by_name(const TableGroup& group, std::string_
 }
 
 // Puts `table` in the group that has a table of its name, else the first that matches it.
-bool place_in_group(NamedTable& table, std::vector<Catalog::Group>& groups) {
+bool place_in_group(NamedTable& table, std::vector<Catalog::Group>& groups,
+                    const GroupPatterns& patterns) {
   for (table.group = 0; table.group < groups.size(); ++table.group) {
     if (const auto index = index_by_name(groups[table.group].settings, table.name)) {
       table.index = *index;
       return true;
     }
   }
-  for (table.group = 0; table.group < groups.size(); ++table.group) {
-    for (const std::string& pattern : groups[table.group].settings.match) {
-      if (fits(pattern, table)) {
-        table.index = groups[table.group].tables.count++;
-        return true;
-      }
-    }
+  const std::optional<std::uint32_t> fitting = patterns.first_fitting(table);
+  if (fitting) {
+    table.group = *fitting;
+    table.index = groups[*fitting].tables.count++;
   }
-  return false;
+  return fitting.has_value();
 }
 
 TableShape shape_of(const NamedTable& table, TableShape shape) {
@@ -124,7 +153,9 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
                      "there are more table groups than the limit of " + with_commas(kMostGroups));
   }
   TableGroup other{.name = "other", .match = {"*"}};
+  GroupPatterns patterns;
   for (const TableGroup& group : groups) {
+    patterns.add(group, static_cast<std::uint32_t>(groups_.size()));
     const auto count = static_cast<std::uint32_t>(group.count.value_or(1));
     groups_.push_back({group, {.count = group.match.empty() ? count : 0}});
   }
@@ -133,9 +164,10 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
   }
   std::vector<NamedTable> named = named_tables(logged, rows);
   for (NamedTable& table : named) {
-    if (!place_in_group(table, groups_)) {
+    if (!place_in_group(table, groups_, patterns)) {
+      patterns.add(other, static_cast<std::uint32_t>(groups_.size()));
       groups_.push_back({other});
-      place_in_group(table, groups_);
+      place_in_group(table, groups_, patterns);
     }
   }
   for (Group& group : groups_) {

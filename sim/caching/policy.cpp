@@ -178,6 +178,9 @@ void Policy::declare(Options& options) {
   options.add("refresh_threads", refresh_threads, "How many refreshes a node runs at once.");
   options.add("follow_logged_settings", follow_logged_settings,
               "Whether each replayed query's logged ByteHouse `Settings` apply to it.");
+  options.add("strictest_in_joins", strictest_in_joins,
+              "Whether a join carries one set of settings for all its tables, as in ByteHouse: in "
+              "each tier, the shortest TTL of their groups, and no cache if any of them has none.");
   options.add("reader", reader, "Keys that replace those of the scenario's `reader`.");
 }
 

@@ -147,6 +147,7 @@ struct Policy {
   EventPolling events;
   Quota refresh_threads;
   bool follow_logged_settings = false;
+  bool strictest_in_joins = false;
   Overlay<ReaderSettings> reader;
 
   void declare(Options& options);

@@ -174,6 +174,14 @@ bool Recorder::wants_incident(Outcome outcome, Cause cause) const {
   return outcome != Outcome::correct && !result_.has_incident(outcome, cause);
 }
 
+void Recorder::report_totals(RunObserver& observer) const {
+  for (std::uint32_t group = 0; group < tier_cells_.size(); ++group) {
+    for (const Tier tier : all_of<Tier>()) {
+      observer.on_total(group, tier, Scope{.blocks = tier_cells_[group][tier].bins}.total());
+    }
+  }
+}
+
 void Recorder::fold_tallies() {
   std::vector<Tally> lengths(Period::kBins);
   for (int bin = 0; bin < Period::kBins; ++bin) {

@@ -9,6 +9,7 @@
 #include "sim/lake/lake.h"
 #include "sim/measuring/cluster_counter.h"
 #include "sim/measuring/hazards.h"
+#include "sim/measuring/observer.h"
 #include "sim/measuring/run_result.h"
 
 namespace lakesim {
@@ -79,6 +80,8 @@ class Recorder {
 
   bool wants_incident(Outcome outcome, Cause cause) const;
   void incident(Incident example) { result_.incidents.push_back(std::move(example)); }
+
+  void report_totals(RunObserver& observer) const;
 
   // `hazards` has one for each group.
   RunResult finish(const std::vector<Hazards>& hazards);

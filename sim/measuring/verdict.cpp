@@ -128,6 +128,41 @@ void record_query(World& world, Query& query) {
   }
 }
 
+void report_reads(World& world, Query& query, RunObserver& observer) {
+  for (const QueryPart& part : query.parts()) {
+    ServedRead read{.table = part.table->id, .stream = query.stream};
+    const auto note_ages = [&](Tier tier, std::span<const Served> values) {
+      for (const Served& served : values) {
+        if (served.value) {
+          read.age[tier] = std::max(read.age[tier], query.arrived_at - served.fetched_at);
+        }
+      }
+    };
+    note_ages(Tier::schema, {&part.schema, 1});
+    if (part.snapshot) {
+      note_ages(part.pointer_tier, {&part.pointer, 1});
+    } else {
+      note_ages(Tier::partition_names, {&part.names, 1});
+      note_ages(Tier::files, part.listings);
+    }
+    if (!part.partitions.empty() && part.names_at_arrival && part.names_at_arrival->count > 0) {
+      note_ages(Tier::partitions, part.directories);
+      read.reads_oldest_partition =
+          std::min(world.lake.partition(part.partitions.front()).ordinal,
+                   world.lake.partition(part.partitions.back()).ordinal) ==
+          part.names_at_arrival->ordinals.front().begin;
+    }
+    const Finding& finding = part.finding;
+    if (finding.outcome != Outcome::correct && finding.fetched_at < query.arrived_at) {
+      read.outcome = finding.outcome;
+      read.blamed = finding.tier;
+      read.data_age = query.arrived_at - finding.written_at;
+      read.incident = incident_of(*part.table, finding.incident_at);
+    }
+    observer.on_read(read);
+  }
+}
+
 QueryReport report_of(World& world, Query& query) {
   QueryReport report{.arrived_at = query.arrived_at,
                      .planned_at = query.planned_at,

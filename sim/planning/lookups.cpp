@@ -18,13 +18,20 @@ LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) c
                   .cached = rule.enabled,
                   .bin = query.bin,
                   .stream = query.stream};
-  if (!world_->has_query_settings) {
+  const bool takes_strictest = query.part_count > 1 && world_->caches.policy->strictest_in_joins;
+  if (!world_->has_query_settings && !takes_strictest) {
     return terms;
+  }
+  Duration ttl = rule.freshness.ttl;
+  for (std::size_t part = 0; takes_strictest && part < query.part_count; ++part) {
+    const CachingRule& joined = world_->rule(*query.storage[part].table, tier);
+    terms.cached = terms.cached && joined.enabled;
+    ttl = std::min(ttl, joined.freshness.ttl);
   }
   const QuerySettings::ForTier own =
       query.settings != nullptr ? query.settings->tiers[tier] : QuerySettings::ForTier();
-  const Duration ttl = own.ttl ? own.ttl->value : rule.freshness.ttl;
-  terms.cached = rule.enabled && own.enabled.value_or(true);
+  ttl = own.ttl ? own.ttl->value : ttl;
+  terms.cached = terms.cached && own.enabled.value_or(true);
   terms.ttl = rule.ttl_from == TtlFrom::reader ? kNever : ttl;
   max_age = rule.ttl_from == TtlFrom::loader ? kNever : ttl;
   return terms;

@@ -199,6 +199,8 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"dropped_with_schema=true"},
     {"min_calls=2"},
     {"policies.p.tables.t.ttl=5s"},
+    {"queries.q.joins={tables: u}", "policies.p.tables.t.ttl=5s",
+     "policies.p.strictest_in_joins=true"},
     {"policies.p.reader.actions=1"},
     {"events.poll=9s"},
     {"events.lag=9s"},

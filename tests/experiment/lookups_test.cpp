@@ -195,4 +195,19 @@ TEST_CASE("a metastore that cannot keep up is overloaded, with no rates") {
   CHECK_FALSE(cell_at("9/s").overloaded);
 }
 
+TEST_CASE("with strictest_in_joins, a join has the shortest TTL of its tables' groups") {
+  const auto schema_hits = [](const std::string& rule_of_b, const std::string& is_strictest) {
+    const Cell cell = replay_of(
+        "0,read,a;30,read,a,,,q1;30,read,b,,,q1;50,read,a;",
+        "{ttl: 1h, tables: {b: " + rule_of_b + "}, strictest_in_joins: " + is_strictest + "}",
+        "tables: {b: {match: b}}");
+    return value_in(cell, Tier::schema, "hits");
+  };
+  CHECK(schema_hits("{ttl: 10s}", "false") == 2);
+  // The join finds a's entry too old, and what it loads has expired by the last query.
+  CHECK(schema_hits("{ttl: 10s}", "true") == 0);
+  // The join bypasses the cache, and leaves the entry for the last query.
+  CHECK(schema_hits("{enabled: false}", "true") == 1);
+}
+
 }  // namespace lakesim
