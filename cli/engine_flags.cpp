@@ -12,7 +12,7 @@ Flag engine_flag(std::string_view purpose) {
 }
 
 Flag config_flag() {
-  return {"config", "FILE", "the engine's own settings file, such as hive.properties"};
+  return {"config", "FILE", "the engine's own settings file; repeat it for each catalog", true};
 }
 
 std::optional<Setting> policy_from_engine_flags(const Arguments& arguments, const Engine* assumed) {
@@ -24,8 +24,8 @@ std::optional<Setting> policy_from_engine_flags(const Arguments& arguments, cons
     engine = at_location({"--engine"}, "", [&] { return &engine_named(*name); });
   }
   Setting policy{.location = {arguments.has("config") ? "--config" : "--engine"}};
-  if (const auto path = arguments.get<std::string>("config")) {
-    const EngineConfig config = read_engine_config(Setting::of(*path), engine);
+  if (arguments.has("config")) {
+    const EngineConfig config = read_engine_config(write_setting(arguments.all("config")), engine);
     policy.put("preset", Setting::of(config.engine->name));
     policy.put("config", write_setting(config));
   } else {

@@ -54,7 +54,10 @@ Setting with_one_policy(Setting scenario, const std::string& policy) {
 SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
                          const TuneRequest& request, const Variant& start, const Period& period,
                          const std::function<const Cell&(const Setting&)>& measure, Inputs& inputs)
-    : request_(&request), policy_(policy), base_(source) {
+    : request_(&request),
+      policy_(policy),
+      base_(source),
+      formats_(formats_in(start.model.workload)) {
   base_.erase("expect");
   // An engine's property names would win over the options that the search sets.
   replace_property_names(*base_.find("policies")->find(policy));
@@ -74,8 +77,9 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
   unbounded.find("policies")->put(policy, Setting::map());
 
   std::vector<std::string> unlimited_by_writes;
-  for (const Tunable& tunable :
-       engine_ != nullptr ? tunables_of_engine(*engine_) : tunables_of_policy(start, request)) {
+  const std::vector<Tunable> tunables = engine_ != nullptr ? tunables_of_engine(*engine_, formats_)
+                                                           : tunables_of_policy(start, request);
+  for (const Tunable& tunable : tunables) {
     const std::string path = level_for(tunable, 1).assignments.front().first;
     if (std::ranges::any_of(named, [&](const Parameter& parameter) {
           return parameter.levels.front().assignments.front().first == path;
@@ -96,7 +100,7 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
     } else {
       const bool can_go_stale = is_superseded(tunable, start);
       add_parameter(tunable, start, base, 1, longest_testable_ttl(period, can_go_stale));
-      if (!can_go_stale) {
+      if (!can_go_stale && definition_of(tunable.tiers.front()).can_change) {
         unlimited_by_writes.push_back(tunable.name);
       }
     }
@@ -112,8 +116,15 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
     start_labels_.push_back(present != nullptr ? yaml_line(*present) : "unset");
     parameters_.push_back(std::move(parameter));
   }
-  if (std::ranges::none_of(
-          parameters_, [](const Parameter& parameter) { return parameter.levels.size() > 1; })) {
+  if (engine_ != nullptr && tunables.empty()) {
+    notes_.push_back(
+        fmt::format("{} has no cache setting to tune for these tables' format.", engine_->title));
+    // The one choice is still run, to say whether the engine as it is meets the bounds.
+    parameters_.push_back({.name = "cache settings", .levels = {{.label = "none"}}});
+    start_labels_.emplace_back("none");
+  } else if (std::ranges::none_of(parameters_, [](const Parameter& parameter) {
+               return parameter.levels.size() > 1;
+             })) {
     throw InputError(has_writes(start.model) ? "there is nothing to tune; see --only and --vary"
                                              : kNoWrites);
   }
@@ -137,7 +148,7 @@ void SearchSpace::adopt_engine(const Variant& start) {
   replacement.put("preset", Setting::of(engine_->name));
   replacement.put("reader", write_setting(policy.reader.over(start.scenario.platform.reader)));
   const bool has_capacity_tunable =
-      std::ranges::count(tunables_of_engine(*engine_), "capacity", &Tunable::option) > 0;
+      std::ranges::count(tunables_of_engine(*engine_, formats_), "capacity", &Tunable::option) > 0;
   if (!has_capacity_tunable && policy.shared.capacity != Capacity()) {
     replacement.put("capacity", write_setting(policy.shared.capacity));
   }
@@ -201,16 +212,12 @@ bool SearchSpace::is_wanted(const Tunable& tunable, const Variant& start, const 
 Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
   Level level = level_of(tunable.unit, amount);
   const std::string policy = fmt::format("policies.{}.", policy_);
-  if (tunable.tiers.empty()) {
-    level.assignments.emplace_back(policy + tunable.option, Setting::of(level.label));
+  for (const std::string& path : tunable.paths_of(tunable.option)) {
+    level.assignments.emplace_back(policy + path, Setting::of(level.label));
   }
-  for (const Tier tier : tunable.tiers) {
-    const std::string path =
-        fmt::format("{}{}tiers.{}.", policy,
-                    tunable.group.empty() ? "" : "tables." + tunable.group + ".", name_of(tier));
-    level.assignments.emplace_back(path + tunable.option, Setting::of(level.label));
-    if (tunable.option == "ttl") {
-      level.assignments.emplace_back(path + "enabled", write_setting(amount > 0));
+  if (tunable.option == "ttl") {
+    for (const std::string& path : tunable.paths_of("enabled")) {
+      level.assignments.emplace_back(policy + path, write_setting(amount > 0));
     }
   }
   if (tunable.option == "ttl" && amount == 0) {
@@ -290,9 +297,14 @@ Setting SearchSpace::whole_scenario(const Choice& choice) const {
     // What is simulated is what the engine would make of the printed settings.
     const Setting options = options_from_properties(*engine_, engine_properties(scenario)).options;
     Setting& policy = *scenario.find("policies")->find(policy_);
-    for (const Setting& tier : options.find("tiers")->children) {
-      for (const Setting& option : tier.children) {
-        policy.put_path(fmt::format("tiers.{}.{}", tier.name, option.name), option);
+    for (const EngineProperty* property : engine_->properties(formats_)) {
+      for (const FormatTier cache : property->caches(formats_)) {
+        for (const std::string& path :
+             {cache.path_of(property->option), cache.path_of("enabled")}) {
+          if (const Setting* value = options.find_path(path)) {
+            policy.put_path(path, *value);
+          }
+        }
       }
     }
   }
@@ -304,12 +316,12 @@ Setting SearchSpace::engine_properties(const Setting& scenario) const {
   const Setting* config = typed.find("config");
   return properties_from_policy(
       *engine_, read_setting<Policy>(expand_preset(typed)),
-      config != nullptr ? read_engine_config(*config, engine_).properties : Setting());
+      config != nullptr ? read_engine_config(*config, engine_).properties : Setting(), formats_);
 }
 
 std::string SearchSpace::engine_settings(const Choice& choice) const {
   return engine_ != nullptr
-             ? printed_properties(*engine_, engine_properties(whole_scenario(choice)))
+             ? printed_properties(*engine_, engine_properties(whole_scenario(choice)), formats_)
              : "";
 }
 

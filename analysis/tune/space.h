@@ -52,6 +52,7 @@ class SearchSpace {
   std::string policy_;
   Setting base_;  // The scenario that each choice is applied to.
   const Engine* engine_ = nullptr;
+  FormatList formats_;  // Those of the workload.
   std::vector<Parameter> parameters_;
   std::vector<std::string> start_labels_;
   std::vector<std::string> notes_;

@@ -37,23 +37,62 @@ ParameterUnit unit_of(const EngineProperty& property) {
 
 }  // namespace
 
-std::vector<Tunable> tunables_of_engine(const Engine& engine) {
-  const std::vector<const EngineProperty*> properties = engine.properties();
+std::vector<FormatTier> Tunable::caches() const {
+  std::vector<FormatTier> all;
+  all.reserve(tiers.size() + other_caches.size());
+  for (const Tier tier : tiers) {
+    all.push_back({format, tier});
+  }
+  all.insert(all.end(), other_caches.begin(), other_caches.end());
+  return all;
+}
+
+std::vector<std::string> Tunable::paths_of(std::string_view option_name) const {
+  std::vector<std::string> paths;
+  if (tiers.empty()) {
+    paths.emplace_back(option_name);
+  }
+  for (const FormatTier cache : caches()) {
+    paths.push_back((group.empty() ? "" : "tables." + group + ".") + cache.path_of(option_name));
+  }
+  return paths;
+}
+
+FormatList formats_in(const Workload& workload) {
+  FormatList formats = all_formats();
+  std::erase_if(formats, [&](TableFormat format) {
+    return std::ranges::none_of(workload.formats_of_groups(),
+                                [&](const auto& of_group) { return of_group[format]; });
+  });
+  return formats;
+}
+
+std::vector<Tunable> tunables_of_engine(const Engine& engine, const FormatList& formats) {
+  const std::vector<const EngineProperty*> properties = engine.properties(formats);
   std::vector<Tunable> tunables;
   for (const EngineProperty* property : properties) {
     if (!property->tuned || property->is_switch()) {
       continue;
     }
+    const std::vector<FormatTier> caches = property->caches(formats);
     const bool has_switch = std::ranges::any_of(properties, [&](const EngineProperty* other) {
-      return other->tuned && other->is_switch() && other->tiers == property->tiers;
+      return other->tuned && other->is_switch() && other->caches(formats) == caches;
     });
-    tunables.push_back(
-        {.name = property->name,
-         .option = property->option,
-         .tiers = property->tiers,
-         .unit = unit_of(*property),
-         .can_be_off = property->option == "ttl" && (has_switch || property->can_turn_off()),
-         .can_be_endless = property->negative == SpecialValue::never});
+    Tunable& tunable = tunables.emplace_back(
+        Tunable{.name = property->name,
+                .option = property->option,
+                .unit = unit_of(*property),
+                .can_be_off = property->option == "ttl" && (has_switch || property->can_turn_off()),
+                .can_be_endless = property->negative == SpecialValue::never ||
+                                  property->zero == SpecialValue::never,
+                .format = caches.front().format});
+    for (const FormatTier cache : caches) {
+      if (cache.format == tunable.format) {
+        tunable.tiers.push_back(cache.tier);
+      } else {
+        tunable.other_caches.push_back(cache);
+      }
+    }
   }
   return tunables;
 }
@@ -133,7 +172,7 @@ std::optional<double> amount_under(const Tunable& tunable, const Variant& varian
   for (const Tier tier : tunable.tiers) {
     const CachingRule rule =
         tunable.group.empty()
-            ? policy.settings_of(tier).rule
+            ? policy.rule_of(tunable.format, tier)
             : variant.model.caches.front()
                   .rules[variant.model.workload.catalog().group_named({tunable.group})][tier];
     const Duration time =
@@ -167,8 +206,12 @@ bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& ce
 
 bool is_superseded(const Tunable& tunable, const Variant& variant) {
   const auto reaches = [&](Action action) {
-    return std::ranges::any_of(tunable.tiers, [&](Tier tier) {
-      return supersedes(action, tier, true) || supersedes(action, tier, false);
+    return std::ranges::any_of(tunable.caches(), [&](FormatTier cache) {
+      // Every commit moves an Iceberg or Delta table's pointer.
+      const bool is_pointer = cache == FormatTier{TableFormat::iceberg, Tier::schema} ||
+                              cache == FormatTier{TableFormat::delta, Tier::files};
+      return is_pointer || supersedes(action, cache.tier, true) ||
+             supersedes(action, cache.tier, false);
     });
   };
   const Trace* trace = variant.model.workload.trace();

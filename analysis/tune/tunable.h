@@ -20,10 +20,26 @@ struct Tunable {
   bool can_be_off = false;
   bool can_be_endless = false;
   std::string group;  // Set if it applies to one table group alone.
+
+  // The table format whose `tiers` these are.
+  TableFormat format = TableFormat::hive;
+  // The caches of other formats that a server-wide setting reaches as well.
+  std::vector<FormatTier> other_caches;
+
+  // `tiers` for `format`, then `other_caches`.
+  std::vector<FormatTier> caches() const;
+
+  // The paths within a policy at which an option, such as its own or `enabled`, is set for those
+  // caches.
+  std::vector<std::string> paths_of(std::string_view option_name) const;
 };
 
-// The engine's tuned properties. A switch is not among them, but lets its TTL be off.
-std::vector<Tunable> tunables_of_engine(const Engine& engine);
+// The formats that the workload's tables have.
+FormatList formats_in(const Workload& workload);
+
+// The engine's tuned properties that bear on the tables of `formats`. A switch is not among them,
+// but lets its TTL be off.
+std::vector<Tunable> tunables_of_engine(const Engine& engine, const FormatList& formats);
 
 // A TTL for each tier, or each tier of each group, and each capacity that the policy has or that
 // `only` names.

@@ -13,6 +13,7 @@ preset:
 syntax: sql
 blocks:
   query:
+    format: hive
     printed_as:
       - opening: "-- At the end of each query:\nSETTINGS\n"
         line: "    {name} = {value}"

@@ -19,7 +19,7 @@ preset:
     iceberg:
       tiers:
         schema: {enabled: true, ttl: 24h, refresh_after: 10m}
-        metadata_files: {enabled: false}
+        metadata_files: {enabled: false, ttl: 48h, refresh_after: never}
   lacks_formats: delta
   reader: {preset: listed_length}
 
@@ -29,9 +29,11 @@ cannot:
   coalesce: [partitions, files]
 
 syntax: sql
-catalog_type: {property: type, values: [hms]}
+catalog_type: type
 blocks:
   hive_catalog:
+    format: hive
+    catalog_types: hms
     printed_as:
       opening: "-- With your catalog's name:\nALTER CATALOG hive SET PROPERTIES (\n"
       line: '    "{name}" = "{value}"'
@@ -48,14 +50,36 @@ blocks:
         {option: ttl, tiers: files, unit: seconds, zero: off, negative: unset, tuned: true,
          falls_back_to: external_cache_expire_time_seconds_after_access}
       metadata_refresh_interval_sec: {option: refresh_table.every, unit: seconds, zero: unset}
+  iceberg_catalog:
+    format: iceberg
+    catalog_types: iceberg
+    printed_as:
+      opening: |
+        -- With your Iceberg catalog's name. These need Doris 4.0.3:
+        ALTER CATALOG iceberg SET PROPERTIES (
+      line: '    "{name}" = "{value}"'
+      separator: ",\n"
+      closing: "\n);\n"
+    properties:
+      iceberg.table.meta.cache.ttl-second:
+        {option: ttl, iceberg: schema, unit: seconds, zero: off, negative: unset, tuned: true,
+         falls_back_to: external_cache_expire_time_seconds_after_access}
+      iceberg.manifest.cache.enable:
+        {option: enabled, iceberg: metadata_files, unit: boolean, default: false, tuned: true}
+      iceberg.manifest.cache.ttl-second:
+        {option: ttl, iceberg: metadata_files, unit: seconds, default: 172800, tuned: true}
+      iceberg.manifest.cache.capacity-mb:
+        {option: capacity, iceberg: metadata_files, unit: mebibytes, default: 1024}
+      iceberg/metadata_refresh_interval_sec:
+        {option: refresh_table.every, iceberg: schema, unit: seconds, zero: unset}
   frontend:
     printed_as: {opening: "# In fe.conf:\n", line: "{name} = {value}"}
     properties:
       external_cache_expire_time_seconds_after_access:
         {option: ttl, tiers: partitions, unit: seconds, default: 86400, tuned: true}
       external_cache_refresh_time_minutes:
-        {option: refresh_after, tiers: [schema, partition_names, files], unit: minutes, default: 10,
-         tuned: true}
+        {option: refresh_after, tiers: [schema, partition_names, files], iceberg: schema,
+         unit: minutes, default: 10, tuned: true}
       max_external_schema_cache_num:
         {option: capacity, tiers: schema, unit: count, default: 10000, zero: off, tuned: true}
       max_hive_partition_table_cache_num:

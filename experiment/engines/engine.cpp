@@ -15,13 +15,16 @@ void PrintedForm::declare(Options& options) {
 }
 
 void PropertyBlock::declare(Options& options) {
+  options.add("format", format, "The table format that it concerns, if only one.");
+  options.add("catalog_types", catalog_types, "The kinds of catalog that take these properties.");
+  options.add("declared_by", declared_by, "The property that declares a catalog by name.");
   options.add("printed_as", printed_as, "Each of these forms is printed.").required();
+  options.add("when_empty", when_empty, "What is printed if there is nothing to set.");
   options.add("properties", properties, "By name, in the order in which they apply.").required();
 }
 
-void CatalogType::declare(Options& options) {
-  options.add("property", property, "Its name.").required();
-  options.add("values", values, "The values that mean a Hive catalog.").required();
+bool PropertyBlock::concerns(const FormatList& formats) const {
+  return !format || std::ranges::count(formats, *format) > 0;
 }
 
 void Engine::declare(Options& options) {
@@ -29,17 +32,20 @@ void Engine::declare(Options& options) {
   options.add("preset", preset, "The engine's defaults, as a policy.").required();
   options.add("cannot", cannot, "Options, each with the tiers that cannot have it.");
   options.add("syntax", syntax, "The grammar of its settings file.");
-  options.add("catalog_type", catalog_type, "How a catalog says that it is a Hive catalog.");
+  options.add("catalog_type", catalog_type, "The property that gives the kind of a catalog.");
   options.add("prefix", prefix, "What the names of all its properties start with.");
   options.add("blocks", blocks, "Its properties, by where they are set.").required();
   options.add("not_modelled", not_modelled, "Cache properties to warn of.");
 }
 
-std::vector<const EngineProperty*> Engine::properties() const {
+std::vector<const EngineProperty*> Engine::properties(const FormatList& formats) const {
   std::vector<const EngineProperty*> all;
   for (const PropertyBlock& block : blocks) {
     for (const EngineProperty& property : block.properties) {
-      all.push_back(&property);
+      if (block.concerns(formats) &&
+          (property.caches().empty() || !property.caches(formats).empty())) {
+        all.push_back(&property);
+      }
     }
   }
   return all;

@@ -35,18 +35,22 @@ struct PrintedForm {
 // The properties that are set in one place, such as a Hive catalog or a server's own file.
 struct PropertyBlock {
   std::string name;
+  std::optional<TableFormat> format;  // If set, the block concerns only the tables of this format.
+
+  // If the block is a catalog, the values of the engine's `catalog_type` that mean this kind.
+  std::vector<std::string> catalog_types;
+
+  // If its properties have the catalog's name in theirs, the property that declares a catalog. The
+  // value of that property names the format.
+  std::string declared_by;
+
   std::vector<PrintedForm> printed_as;
+  std::string when_empty;  // What is printed if there is nothing to set.
   Named<EngineProperty> properties;
 
   void declare(Options& options);
-};
 
-// The property by which a catalog says what kind it is, and the values that mean Hive.
-struct CatalogType {
-  std::string property;
-  std::vector<std::string> values;
-
-  void declare(Options& options);
+  bool concerns(const FormatList& formats) const;
 };
 
 struct Engine {
@@ -59,8 +63,8 @@ struct Engine {
   Setting cannot;
 
   ConfigSyntax syntax = ConfigSyntax::java_properties;
-  std::optional<CatalogType> catalog_type;
-  std::string prefix;  // If set, any property that starts with it identifies the engine.
+  std::string catalog_type;  // The property by which a catalog says what kind it is.
+  std::string prefix;        // If set, any property that starts with it identifies the engine.
   Named<PropertyBlock> blocks;
 
   // Cache properties that lakesim does not model, other than those with "cache" in their name.
@@ -68,8 +72,8 @@ struct Engine {
 
   void declare(Options& options);
 
-  // Those of every block, in order.
-  std::vector<const EngineProperty*> properties() const;
+  // Those of every block that bear on the tables of these formats, in order.
+  std::vector<const EngineProperty*> properties(const FormatList& formats = all_formats()) const;
 
   // The property with this name, or with this among its other names. Null if there is none.
   const EngineProperty* find_property(std::string_view property) const;

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <span>
 
 #include "base/text.h"
+#include "experiment/engines/config_catalogs.h"
 #include "experiment/engines/config_syntax.h"
 #include "io/input.h"
 
@@ -23,21 +25,10 @@ std::string trimmed_value(const ConfigEntry& entry) {
   return std::string(absl::StripAsciiWhitespace(entry.value.value_or("")));
 }
 
-// The last entry that says what kind of catalog this is, or null.
-const ConfigEntry* catalog_type_in(std::span<const ConfigEntry> entries, const Engine& engine) {
-  const ConfigEntry* type = nullptr;
-  for (const ConfigEntry& entry : entries) {
-    if (engine.catalog_type && entry.value && entry.name == engine.catalog_type->property) {
-      type = &entry;
-    }
-  }
-  return type;
-}
-
-bool names_hive_catalog(const ConfigEntry& type, const Engine& engine) {
-  return std::ranges::count(engine.catalog_type->values,
-                            absl::AsciiStrToLower(trimmed_value(type))) > 0;
-}
+struct ConfigText {
+  std::string text;
+  std::string file;
+};
 
 // How many of the file's entries are recognisably this engine's.
 std::int64_t evidence_for(const Engine& engine, std::string_view text) {
@@ -47,22 +38,25 @@ std::int64_t evidence_for(const Engine& engine, std::string_view text) {
   } catch (const InputError&) {  // It is not in this engine's syntax.
     return 0;
   }
-  const ConfigEntry* type = catalog_type_in(entries, engine);
-  if (type != nullptr && !names_hive_catalog(*type, engine)) {
+  const ConfigCatalogs catalogs(engine, entries, text);
+  if (catalogs.type() != nullptr && catalogs.blocks_of_type().empty()) {
     return 0;
   }
   return std::ranges::count_if(entries, [&](const ConfigEntry& entry) {
     const bool has_prefix = !engine.prefix.empty() && entry.name.starts_with(engine.prefix);
-    return &entry == type || has_prefix || engine.find_property(entry.name) != nullptr;
+    return &entry == catalogs.type() || has_prefix || catalogs.is_modelled(entry);
   });
 }
 
-// The engines for which the file holds the most evidence, if it holds any.
-std::vector<std::string> likeliest_engines(std::string_view text) {
+// The engines for which the files hold the most evidence, if they hold any.
+std::vector<std::string> likeliest_engines(std::span<const ConfigText> files) {
   std::vector<std::string> names;
   std::int64_t most = 1;
   for (const Engine& engine : all_engines()) {
-    const std::int64_t evidence = evidence_for(engine, text);
+    std::int64_t evidence = 0;
+    for (const ConfigText& file : files) {
+      evidence += evidence_for(engine, file.text);
+    }
     if (evidence > most) {
       names.clear();
       most = evidence;
@@ -74,39 +68,53 @@ std::vector<std::string> likeliest_engines(std::string_view text) {
   return names;
 }
 
-const Engine& engine_told_from(std::string_view text, const std::string& file) {
-  const std::vector<std::string> names = likeliest_engines(text);
+const Engine& engine_told_from(std::span<const ConfigText> files) {
+  const std::vector<std::string> names = likeliest_engines(files);
   if (names.size() != 1) {
     throw InputError(
-        {file}, fmt::format("{}; name the engine with --engine, or with `preset` in "
-                            "the policy",
-                            names.empty() ? "this is no engine's Hive catalog or cache settings"
-                                          : fmt::format("these settings could be for {}",
-                                                        fmt::join(names, " or "))));
+        {files.front().file},
+        fmt::format("{}; name the engine with --engine, or with `preset` in the policy",
+                    names.empty()
+                        ? "this is no engine's lake catalog or cache settings"
+                        : fmt::format("these settings could be for {}", fmt::join(names, " or "))));
   }
   return engine_named(names.front());
 }
 
-// Reading the wrong file as if it set nothing would quietly give the engine's defaults.
-void require_file_of(const Engine& engine, std::span<const ConfigEntry> entries,
-                     std::string_view text, const std::string& file) {
-  if (const ConfigEntry* type = catalog_type_in(entries, engine)) {
-    if (!names_hive_catalog(*type, engine)) {
-      throw InputError({file, type->line},
-                       fmt::format("{} is not {}, so this is not a Hive catalog of {}", type->name,
-                                   engine.catalog_type->values.front(), engine.title));
-    }
-    if (engine.syntax == ConfigSyntax::sql &&
-        std::ranges::count_if(entries, [&](const ConfigEntry& entry) {
-          return entry.value && entry.name == type->name;
-        }) > 1) {
-      throw InputError({file, type->line}, "this is a second catalog; give a file with only one");
-    }
-  }
-  if (evidence_for(engine, text) > 0) {
+void require_one_known_catalog(const Engine& engine, const ConfigCatalogs& catalogs,
+                               std::span<const ConfigEntry> entries, const std::string& file) {
+  const ConfigEntry* type = catalogs.type();
+  if (type == nullptr) {
     return;
   }
-  if (const std::vector<std::string> others = likeliest_engines(text); !others.empty()) {
+  if (catalogs.blocks_of_type().empty()) {
+    std::vector<std::string> known;
+    for (const PropertyBlock& block : engine.blocks) {
+      if (!block.catalog_types.empty()) {
+        known.push_back(block.catalog_types.front());
+      }
+    }
+    throw InputError({file, type->line},
+                     fmt::format("{} is not {}, so lakesim knows no cache of this {} catalog",
+                                 type->name, fmt::join(known, " or "), engine.title));
+  }
+  if (std::ranges::any_of(entries, [&](const ConfigEntry& entry) {
+        return &entry != type && entry.value && entry.name == type->name &&
+               (engine.syntax == ConfigSyntax::sql || trimmed_value(entry) != trimmed_value(*type));
+      })) {
+    throw InputError({file, type->line},
+                     "this is a second catalog; give each in a file of its own");
+  }
+}
+
+// Reading the wrong file as if it set nothing would quietly give the engine's defaults.
+void require_file_of(const Engine& engine, std::span<const ConfigEntry> entries,
+                     const ConfigText& source) {
+  const std::string& file = source.file;
+  if (evidence_for(engine, source.text) > 0) {
+    return;
+  }
+  if (const std::vector<std::string> others = likeliest_engines({&source, 1}); !others.empty()) {
     throw InputError({file}, fmt::format("these are settings for {}, not for {}",
                                          fmt::join(others, " or "), engine.name));
   }
@@ -119,18 +127,22 @@ void require_file_of(const Engine& engine, std::span<const ConfigEntry> entries,
   }
 }
 
-// A modelled property that the entry mentions without setting it, as `--conf NAME=1` does; or null.
-const EngineProperty* misplaced_property(const ConfigEntry& entry, const Engine& engine) {
+// A modelled property that the entry mentions without setting it, as `--conf NAME=1` does.
+std::optional<std::string> misplaced_property(const ConfigEntry& entry,
+                                              const ConfigCatalogs& catalogs) {
+  if (entry.value && catalogs.is_modelled(entry)) {  // It is set, if only for another catalog.
+    return std::nullopt;
+  }
   for (const std::string& text : {entry.name, entry.value.value_or("")}) {
     const auto start = std::ranges::find_if(text, absl::ascii_isalpha);
     const auto end = std::find_if_not(start, text.end(), [](char letter) {
       return absl::ascii_isalnum(letter) || letter == '.' || letter == '_' || letter == '-';
     });
-    if (const EngineProperty* property = engine.find_property(std::string(start, end))) {
-      return property;
+    if (std::string name(start, end); catalogs.is_modelled({.name = name})) {
+      return name;
     }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 // It is strict about the form of a name, so that a stray line of a secret is never taken for one.
@@ -147,8 +159,100 @@ bool is_other_cache_property(const ConfigEntry& entry, const Engine& engine) {
          (mentions("cach") && is_plain_name && !concerns_secrets && !trimmed_value(entry).empty());
 }
 
+// Gathers the settings of one engine from its files.
+class ConfigReader {
+ public:
+  explicit ConfigReader(const Engine& engine)
+      : engine_(&engine), config_{.from = "", .engine = Reference{engine.name}} {}
+
+  void read(const ConfigText& source) {
+    const std::string& file = source.file;
+    const std::vector<ConfigEntry> entries = config_entries(source.text, engine_->syntax, file);
+    const ConfigCatalogs catalogs(*engine_, entries, source.text);
+    require_one_known_catalog(*engine_, catalogs, entries, file);
+    require_file_of(*engine_, entries, source);
+    for (const PropertyBlock* block : catalogs.blocks_of_type()) {
+      if (const auto [earlier, is_new] = file_of_.try_emplace(block, file); !is_new) {
+        throw InputError(
+            {file, catalogs.type()->line},
+            fmt::format("{} is the same kind of catalog; give one for each table format",
+                        earlier->second));
+      }
+    }
+    Setting properties;
+    for (const ConfigEntry& entry : entries) {
+      take(entry, catalogs, file, properties);
+    }
+    for (const Setting& given : properties.children) {
+      at_location(given.location, given.name,
+                  [&] { return engine_->find_property(given.name)->read(given.text); });
+    }
+    if (const std::vector<std::string> names = catalogs.catalog_names(file); !names.empty()) {
+      properties.put(kCatalogName, write_setting(names)).location = {file};
+    }
+    merge(properties);
+    config_.from += config_.from.empty() ? "" : ", ";
+    config_.from += std::filesystem::path(file).filename().string();
+  }
+
+  const EngineConfig& config() const { return config_; }
+
+ private:
+  void take(const ConfigEntry& entry, const ConfigCatalogs& catalogs, const std::string& file,
+            Setting& properties) {
+    if (const auto name = misplaced_property(entry, catalogs)) {
+      throw InputError(
+          {file, entry.line},
+          fmt::format("{} is not set here in {}'s syntax; check the quotes and spaces around it",
+                      *name, engine_->title));
+    }
+    const std::vector<std::string> names = catalogs.properties_set_by(entry);
+    for (const std::string& name : names) {
+      properties.put(name, Setting::of(trimmed_value(entry))).location = {file, entry.line};
+    }
+    if (names.empty() && config_.not_modelled.size() < kMostUnmodelledNames &&
+        is_other_cache_property(entry, *engine_) &&
+        std::ranges::count(config_.not_modelled, entry.name) == 0) {
+      config_.not_modelled.push_back(entry.name);
+    }
+  }
+
+  void merge(const Setting& properties) {
+    for (const Setting& given : properties.children) {
+      const Setting* earlier = config_.properties.find(given.name);
+      if (earlier != nullptr && !earlier->same_as(given)) {
+        throw InputError(given.location,
+                         fmt::format("{} has another value in {}; give it in only one file",
+                                     given.name, earlier->location.file));
+      }
+      config_.properties.put(given.name, given);
+    }
+  }
+
+  const Engine* engine_;
+  EngineConfig config_;
+  std::map<const PropertyBlock*, std::string> file_of_;  // For each catalog read so far.
+};
+
+EngineConfig parse_config_texts(std::span<const ConfigText> files, const Engine* engine) {
+  for (const ConfigText& source : files) {
+    if (source.text.find('\0') != std::string::npos) {
+      throw InputError({source.file}, "this is not a text file");
+    }
+  }
+  ConfigReader reader(engine != nullptr ? *engine : engine_told_from(files));
+  for (const ConfigText& source : files) {
+    reader.read(source);
+  }
+  return reader.config();
+}
+
+bool names_files(const Setting& config) {
+  return config.kind == Setting::Kind::text || config.kind == Setting::Kind::list;
+}
+
 void embed_config(Setting& config, const Engine* engine) {
-  if (config.kind == Setting::Kind::text) {
+  if (names_files(config)) {
     Setting embedded = write_setting(read_engine_config(config, engine));
     embedded.name = config.name;
     embedded.location = config.location;
@@ -181,7 +285,7 @@ const Engine* engine_of_swept_policy(const Setting& policies, const std::string&
 }  // namespace
 
 void EngineConfig::declare(Options& options) {
-  options.add("from", from, "The name of the file that these settings came from.");
+  options.add("from", from, "The names of the files that these settings came from.");
   options.add("engine", engine, "The engine whose settings they are.");
   options.add("properties", properties, "The engine's names, each with a value in its notation.");
   options.add("not_modelled", not_modelled, "The file's other cache settings, for a warning.");
@@ -189,35 +293,8 @@ void EngineConfig::declare(Options& options) {
 
 EngineConfig parse_engine_config(std::string_view text, const std::string& file,
                                  const Engine* engine) {
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError({file}, "this is not a text file");
-  }
-  const Engine& owner = engine != nullptr ? *engine : engine_told_from(text, file);
-  const std::vector<ConfigEntry> entries = config_entries(text, owner.syntax, file);
-  require_file_of(owner, entries, text, file);
-
-  EngineConfig config{.from = std::filesystem::path(file).filename().string(),
-                      .engine = Reference{owner.name}};
-  for (const ConfigEntry& entry : entries) {
-    if (entry.value && owner.find_property(entry.name) != nullptr) {
-      config.properties.put(entry.name, Setting::of(trimmed_value(entry))).location = {file,
-                                                                                       entry.line};
-    } else if (const EngineProperty* property = misplaced_property(entry, owner)) {
-      throw InputError(
-          {file, entry.line},
-          fmt::format("{} is not set here in {}'s syntax; check the quotes and spaces around it",
-                      property->name, owner.title));
-    } else if (config.not_modelled.size() < kMostUnmodelledNames &&
-               is_other_cache_property(entry, owner) &&
-               std::ranges::count(config.not_modelled, entry.name) == 0) {
-      config.not_modelled.push_back(entry.name);
-    }
-  }
-  for (const Setting& given : config.properties.children) {
-    at_location(given.location, given.name,
-                [&] { return owner.find_property(given.name)->read(given.text); });
-  }
-  return config;
+  const ConfigText source{std::string(text), file};
+  return parse_config_texts({&source, 1}, engine);
 }
 
 const Engine* engine_of_preset(const Setting& policy) {
@@ -229,9 +306,15 @@ const Engine* engine_of_preset(const Setting& policy) {
 }
 
 EngineConfig read_engine_config(const Setting& config, const Engine* engine) {
-  if (config.kind == Setting::Kind::text) {
-    return parse_engine_config(read_text(config.text, kLargestConfig), printable(config.text),
-                               engine);
+  if (names_files(config)) {
+    std::vector<ConfigText> files;
+    for (const std::string& path : read_setting<std::vector<std::string>>(config)) {
+      files.push_back({read_text(path, kLargestConfig), printable(path)});
+    }
+    if (files.empty()) {
+      throw InputError(config.location, "config: expected the path of the engine's settings file");
+    }
+    return parse_config_texts(files, engine);
   }
   auto given = read_setting<EngineConfig>(config);
   at_location(config.location, "config", [&] {

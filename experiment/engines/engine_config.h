@@ -1,4 +1,4 @@
-// A policy's `config`: the cache settings in an engine's own settings file.
+// A policy's `config`: the cache settings in an engine's own settings files.
 //
 // Such files hold secrets. All that is kept of one is the properties that lakesim models, once
 // their values have been checked, and the names of the other cache properties.
@@ -15,7 +15,8 @@
 
 namespace lakesim {
 
-// A scenario gives a file's path. Stored scenarios have these options instead, and need no file.
+// A scenario gives a file's path, or a path for each catalog. Stored scenarios have these options
+// instead, and need no file.
 struct EngineConfig {
   static constexpr std::array<std::string_view, 0> kWords{};
 
@@ -36,8 +37,8 @@ EngineConfig parse_engine_config(std::string_view text, const std::string& file,
 // The engine that a policy's `preset` names, or null if it has none. Throws InputError.
 const Engine* engine_of_preset(const Setting& policy);
 
-// Reads the value of a `config` option: a path, or the options above. The result always names its
-// engine, which is `engine` if that is not null. Throws InputError.
+// Reads the value of a `config` option: a path, a list of paths, or the options above. The result
+// always names its engine, which is `engine` if that is not null. Throws InputError.
 EngineConfig read_engine_config(const Setting& config, const Engine* engine);
 
 // Replaces the path of each `config` in the scenario's policies and sweep with what the file says.

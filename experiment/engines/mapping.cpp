@@ -1,5 +1,6 @@
 #include "experiment/engines/mapping.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,6 +10,11 @@
 
 namespace lakesim {
 namespace {
+
+template <class T>
+struct PerCache : EnumArray<TableFormat, PerTier<T>> {
+  T& of(FormatTier cache) { return (*this)[cache.format][cache.tier]; }
+};
 
 std::optional<PropertyEffect> given_effect(const Engine& engine, const EngineProperty& property,
                                            const Setting& properties) {
@@ -52,54 +58,67 @@ std::optional<PropertyEffect> effect_under(const Engine& engine, const EnginePro
       limit && effect && time_of(*effect) >= time_of(*limit)) {
     effect->value = write_setting(kNever);
   }
+  if (!effect && std::ranges::any_of(property.turned_on_by, [&](const std::string& other) {
+        return effect_of(other).has_value();
+      })) {
+    effect.emplace();
+  }
   return effect;
 }
 
 void put_option(Setting& options, const EngineProperty& property, const Setting& value) {
-  if (property.tiers.empty()) {
+  if (property.caches().empty()) {
     options.put_path(property.option, value);
   }
-  for (const Tier tier : property.tiers) {
-    options.put_path(property.path_in(tier), value);
+  for (const FormatTier cache : property.caches()) {
+    options.put_path(cache.path_of(property.option), value);
   }
 }
 
-// The value of the property's option in the first of its tiers that is cached.
-Setting option_under(const EngineProperty& property, const Policy& policy) {
-  const auto cached = std::ranges::find_if(
-      property.tiers, [&](Tier tier) { return policy.settings_of(tier).rule.enabled; });
-  const Setting options = property.tiers.empty()
-                              ? write_setting(policy)
-                              : write_setting(policy.settings_of(
-                                    cached != property.tiers.end() ? *cached : property.tiers[0]));
+// The value of the property's option in the first of `caches` that is on.
+Setting option_under(const EngineProperty& property, const std::vector<FormatTier>& caches,
+                     const Policy& policy) {
+  Setting options;
+  if (caches.empty()) {
+    options = write_setting(policy);
+  } else {
+    const auto on = std::ranges::find_if(
+        caches, [&](FormatTier cache) { return policy.rule_of(cache.format, cache.tier).enabled; });
+    const FormatTier cache = on != caches.end() ? *on : caches.front();
+    TierSettings settings = policy.settings_of(cache.tier);
+    settings.rule = policy.rule_of(cache.format, cache.tier);
+    options = write_setting(settings);
+  }
   const Setting* value = options.find_path(property.option);
   return value != nullptr ? *value : Setting();
 }
 
 // Every property that the policy has a value for.
-Setting all_properties_of(const Engine& engine, const Policy& policy) {
+Setting all_properties_of(const Engine& engine, const Policy& policy, const FormatList& formats) {
   Setting properties = Setting::map();
-  PerTier<const EngineProperty*> turned_off_by{};
-  for (const EngineProperty* property : engine.properties()) {
-    const auto all_tiers = [&](auto test) {
-      return !property->tiers.empty() && std::ranges::all_of(property->tiers, test);
+  PerCache<const EngineProperty*> turned_off_by{};
+  for (const EngineProperty* property : engine.properties(formats)) {
+    const std::vector<FormatTier> caches = property->caches(formats);
+    const auto all_caches = [&](auto test) {
+      return !caches.empty() && std::ranges::all_of(caches, test);
     };
-    const bool is_off = all_tiers([&](Tier tier) { return turned_off_by[tier] != nullptr; });
-    if (is_off && (property->is_switch() || turned_off_by[property->tiers[0]]->is_switch())) {
+    const bool is_off =
+        all_caches([&](FormatTier cache) { return turned_off_by.of(cache) != nullptr; });
+    if (is_off && (property->is_switch() || turned_off_by.of(caches.front())->is_switch())) {
       continue;
     }
-    const bool turns_off = !is_off && property->can_turn_off() && all_tiers([&](Tier tier) {
-      return !policy.settings_of(tier).rule.enabled;
+    const bool turns_off = !is_off && property->can_turn_off() && all_caches([&](FormatTier cache) {
+      return !policy.rule_of(cache.format, cache.tier).enabled;
     });
-    const Setting value = option_under(*property, policy);
+    const Setting value = option_under(*property, caches, policy);
     const Setting* limit = properties.find(property->never_from);
     if (limit != nullptr && value.same_as(write_setting(kNever))) {
       properties.put(property->name, *limit);
     } else if (const auto text = property->write({turns_off, value})) {
       properties.put(property->name, Setting::of(*text));
     }
-    for (const Tier tier : property->tiers) {
-      turned_off_by[tier] = turns_off ? property : turned_off_by[tier];
+    for (const FormatTier cache : caches) {
+      turned_off_by.of(cache) = turns_off ? property : turned_off_by.of(cache);
     }
   }
   return properties;
@@ -124,11 +143,9 @@ bool goes_without_saying(const Engine& engine, const EngineProperty& property,
          (effect.turns_off == usual.turns_off && effect.value.same_as(usual.value));
 }
 
-}  // namespace
-
-MappedOptions options_from_properties(const Engine& engine, const Setting& properties) {
+void require_known_properties(const Engine& engine, const Setting& properties) {
   for (const Setting& given : properties.children) {
-    if (engine.find_property(given.name) == nullptr) {
+    if (engine.find_property(given.name) == nullptr && given.name != kCatalogName) {
       std::vector<std::string> names;
       for (const EngineProperty* property : engine.properties()) {
         names.push_back(property->name);
@@ -136,37 +153,81 @@ MappedOptions options_from_properties(const Engine& engine, const Setting& prope
       throw InputError(given.location, unknown_name(engine.title + " property", given.name, names));
     }
   }
+}
+
+bool is_capacity_of_other_format(const EngineProperty& property) {
+  return property.option == "capacity" && property.tiers.empty();
+}
+
+// A line for each of the block's properties that is among `properties`.
+std::vector<std::string> lines_of(const PropertyBlock& block, const PrintedForm& form,
+                                  const Setting& properties) {
+  std::vector<std::string> catalogs{block.format ? std::string(name_of(*block.format)) : ""};
+  if (const Setting* names = properties.find(kCatalogName);
+      names != nullptr && !block.declared_by.empty()) {
+    catalogs = read_setting<std::vector<std::string>>(*names);
+  }
+  std::vector<std::string> lines;
+  for (const std::string& catalog : catalogs) {
+    for (const EngineProperty& property : block.properties) {
+      if (const Setting* value = properties.find(property.name)) {
+        const std::string name =
+            absl::StrReplaceAll(property.written_name(), {{std::string(kCatalogName), catalog}});
+        lines.push_back(value->text.empty()
+                            ? property.when_empty
+                            : fmt::format(fmt::runtime(form.line), fmt::arg("name", name),
+                                          fmt::arg("value", value->text)));
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace
+
+MappedOptions options_from_properties(const Engine& engine, const Setting& properties) {
+  require_known_properties(engine, properties);
   MappedOptions mapped;
-  PerTier<bool> is_off{};
-  PerTier<bool> is_decided{};
+  PerCache<bool> is_off{};
+  PerCache<bool> is_decided{};
   for (const EngineProperty* property : engine.properties()) {
     if (properties.find(property->yields_to) != nullptr) {
       continue;
     }
     const std::optional<PropertyEffect> given = effect_under(engine, *property, properties);
-    if (given && given->value.kind != Setting::Kind::empty) {
+    if (given && given->value.kind != Setting::Kind::empty &&
+        !is_capacity_of_other_format(*property)) {
       put_option(mapped.options, *property, given->value);
     }
-    // A tier is cached only if none of its properties, given or not, turns it off.
+    // A cache is on only if none of its properties, given or not, turns it off.
     const bool turns_off = given.value_or(default_effect(*property)).turns_off;
-    for (const Tier tier : property->tiers) {
-      is_off[tier] |= turns_off;
-      is_decided[tier] |= given && property->can_turn_off();
-      mapped.switched_off[tier] |= turns_off && property->option == "enabled";
+    for (const FormatTier cache : property->caches()) {
+      is_off.of(cache) |= turns_off;
+      is_decided.of(cache) |= given && property->can_turn_off();
+      mapped.switched_off[cache.tier] |=
+          turns_off && property->option == "enabled" && cache.format == TableFormat::hive;
     }
   }
-  for (const Tier tier : all_of<Tier>()) {
-    if (is_decided[tier]) {
-      mapped.options.put_path(fmt::format("tiers.{}.enabled", name_of(tier)),
-                              write_setting(!is_off[tier]));
+  for (const EngineProperty* property : engine.properties()) {
+    for (const FormatTier cache : property->caches()) {
+      if (is_decided.of(cache)) {
+        mapped.options.put_path(cache.path_of("enabled"), write_setting(!is_off.of(cache)));
+      }
+      // All formats share a tier's capacity, so the size of a cache that is off must not apply.
+      if (is_capacity_of_other_format(*property) && !is_off.of(cache)) {
+        const std::optional<PropertyEffect> given = effect_under(engine, *property, properties);
+        if (given || is_decided.of(cache)) {
+          put_option(mapped.options, *property, given.value_or(default_effect(*property)).value);
+        }
+      }
     }
   }
   return mapped;
 }
 
 Setting properties_from_policy(const Engine& engine, const Policy& policy,
-                               const Setting& already_set) {
-  Setting properties = all_properties_of(engine, policy);
+                               const Setting& already_set, const FormatList& formats) {
+  Setting properties = all_properties_of(engine, policy, formats);
   for (const EngineProperty* property : engine.properties()) {
     const bool is_needed = property->tuned || already_set.find(property->name) != nullptr;
     if (properties.find(property->name) != nullptr &&
@@ -175,29 +236,41 @@ Setting properties_from_policy(const Engine& engine, const Policy& policy,
       properties.erase(property->name);
     }
   }
+  if (const Setting* names = already_set.find(kCatalogName)) {
+    properties.put(kCatalogName, *names);
+  }
   return properties;
 }
 
-std::string printed_properties(const Engine& engine, const Setting& properties) {
-  std::vector<std::string> passages;
+std::vector<PrintedBlock> printed_blocks(const Engine& engine, const Setting& properties,
+                                         const FormatList& formats) {
+  std::vector<PrintedBlock> blocks;
   for (const PropertyBlock& block : engine.blocks) {
+    std::vector<std::string> passages;
     for (const PrintedForm& form : block.printed_as) {
-      std::vector<std::string> lines;
-      for (const EngineProperty& property : block.properties) {
-        if (const Setting* value = properties.find(property.name)) {
-          lines.push_back(value->text.empty() ? property.when_empty
-                                              : fmt::format(fmt::runtime(form.line),
-                                                            fmt::arg("name", property.name),
-                                                            fmt::arg("value", value->text)));
-        }
-      }
+      const std::vector<std::string> lines = lines_of(block, form, properties);
       if (!lines.empty()) {
         passages.push_back(
             fmt::format("{}{}{}", form.opening, fmt::join(lines, form.separator), form.closing));
+      } else if (!block.when_empty.empty()) {
+        passages.push_back(form.opening + block.when_empty);
       }
     }
+    if (block.concerns(formats) && !passages.empty()) {
+      blocks.push_back({block.name, fmt::to_string(fmt::join(passages, "\n"))});
+    }
   }
-  return fmt::to_string(fmt::join(passages, "\n"));
+  return blocks;
+}
+
+std::string printed_properties(const Engine& engine, const Setting& properties,
+                               const FormatList& formats) {
+  std::string text;
+  for (const PrintedBlock& block : printed_blocks(engine, properties, formats)) {
+    text += text.empty() ? "" : "\n";
+    text += block.text;
+  }
+  return text;
 }
 
 }  // namespace lakesim

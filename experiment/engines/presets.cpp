@@ -175,7 +175,7 @@ MappedOptions take_config(Setting& policy, std::vector<std::string>* warnings) {
   policy.put("preset", Setting::of(config.engine->name));
   if (!config.not_modelled.empty()) {
     warn_once(warnings, printable(fmt::format(
-                            "{} has cache settings that lakesim does not model, so the results "
+                            "lakesim does not model these cache settings in {}, so the results "
                             "leave them out: {}.",
                             config.from, fmt::join(config.not_modelled, ", "))));
   }
@@ -186,11 +186,11 @@ MappedOptions take_config(Setting& policy, std::vector<std::string>* warnings) {
 
 Shape typed_policy_shape() {
   Shape policy = Codec<Policy>::shape();
-  Shape config = Codec<EngineConfig>::shape();
+  Shape config = Codec<std::vector<EngineConfig>>::shape();
   config.name = "config";
   config.help =
-      "The engine's own settings file, relative to the scenario. It overrides the `preset`, and "
-      "the policy's other options override it.";
+      "The engine's own settings file, or one for each catalog, relative to the scenario. It "
+      "overrides the `preset`, and the policy's other options override it.";
   policy.parts.insert(policy.parts.begin() + 1, config);
   for_each_policy_property([&](const EngineProperty& property, const Engine& engine) {
     Shape& option = policy.parts.emplace_back(

@@ -1,4 +1,5 @@
-# Presto 0.284's Hive connector. Every tier is off until it is given a TTL.
+# Presto 0.284's Hive connector, whose tiers are off until they are given a TTL, and the Iceberg
+# connector of later releases.
 title: Presto
 
 preset:
@@ -42,9 +43,11 @@ cannot:
   coalesce: [partitions, statistics, files]
 
 syntax: java_properties
-catalog_type: {property: connector.name, values: [hive-hadoop2]}
+catalog_type: connector.name
 blocks:
   hive_catalog:
+    format: hive
+    catalog_types: hive-hadoop2
     printed_as:
       opening: "# In the catalog's file, such as etc/catalog/hive.properties:\n"
       line: "{name}={value}"
@@ -77,4 +80,20 @@ blocks:
       # Later releases limit listings by bytes instead.
       hive.file-status-cache.max-retained-size:
         {option: capacity, tiers: files, unit: data_size, zero: off}
+  iceberg_catalog:
+    format: iceberg
+    catalog_types: iceberg
+    printed_as:
+      opening: |
+        # In the Iceberg catalog's file, such as etc/catalog/iceberg.properties.
+        # Presto 0.284 has no manifest cache, so these need a later release.
+      line: "{name}={value}"
+    properties:
+      iceberg.io.manifest.cache-enabled:
+        {option: enabled, iceberg: metadata_files, unit: boolean, default: true, tuned: true}
+      iceberg.io.manifest.cache.expiration-interval-ms:
+        {option: ttl, iceberg: metadata_files, unit: milliseconds, default: 60000, zero: never,
+         tuned: true}
+      iceberg.io.manifest.cache.max-total-bytes:
+        {option: capacity, iceberg: metadata_files, unit: bytes, default: 104857600, tuned: true}
 not_modelled: [hive.partition-versioning-enabled]

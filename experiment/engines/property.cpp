@@ -38,6 +38,8 @@ double worth_of_one(const EngineProperty& property) {
       return 1e-3;
     case PropertyUnit::minutes:
       return 60;
+    case PropertyUnit::mebibytes:
+      return 0x1p20;
     case PropertyUnit::files:
     case PropertyUnit::heap_share:
       return static_cast<double>(property.worth.count);
@@ -241,9 +243,36 @@ std::string write_tables(const PropertyEffect& effect) {
 
 }  // namespace
 
+FormatList all_formats() {
+  constexpr auto kAll = all_of<TableFormat>();
+  return {kAll.begin(), kAll.end()};
+}
+
+std::string FormatTier::path_of(std::string_view option) const {
+  return format == TableFormat::hive || option == "capacity"
+             ? fmt::format("tiers.{}.{}", name_of(tier), option)
+             : fmt::format("formats.{}.tiers.{}.{}", name_of(format), name_of(tier), option);
+}
+
+std::optional<std::string> catalog_name_in(std::string_view text, std::string_view pattern) {
+  const std::size_t start = pattern.find(kCatalogName);
+  if (start == std::string_view::npos || text.size() + kCatalogName.size() <= pattern.size() ||
+      !text.starts_with(pattern.substr(0, start)) ||
+      !text.ends_with(pattern.substr(start + kCatalogName.size()))) {
+    return std::nullopt;
+  }
+  std::string name(text.substr(start, text.size() + kCatalogName.size() - pattern.size()));
+  const bool is_name = std::ranges::all_of(name, [](char letter) {
+    return absl::ascii_isalnum(letter) || letter == '_' || letter == '-';
+  });
+  return is_name ? std::optional(std::move(name)) : std::nullopt;
+}
+
 void EngineProperty::declare(Options& options) {
   options.add("option", option, "The policy option that it sets.").required();
-  options.add("tiers", tiers, "The tiers in which it sets that option.");
+  options.add("tiers", tiers, "The tiers in which it sets that option for Hive tables.");
+  options.add("iceberg", iceberg_tiers, "The same for Iceberg tables.");
+  options.add("delta", delta_tiers, "The same for Delta tables.");
   options.add("unit", unit, "How its value is written.").required();
   options.add("worth", worth, "The size of one file, or of the heap.");
   options.add("words", words, "The option's value for each word.");
@@ -255,13 +284,31 @@ void EngineProperty::declare(Options& options) {
   options.add("at_least", at_least, "The property whose duration it is raised to.");
   options.add("never_from", never_from, "The property at whose duration it means never.");
   options.add("yields_to", yields_to, "The property that replaces it.");
+  options.add("turned_on_by", turned_on_by, "Properties that show this switch to be on.");
   options.add("tuned", tuned, "Whether `tune` may change it.");
   options.add("in_any_policy", in_any_policy, "Whether its name is an option of any policy.");
   options.add("when_empty", when_empty, "The line that is printed in place of an empty value.");
 }
 
+bool EngineProperty::is_written_as(std::string_view text) const {
+  return text == written_name() || std::ranges::count(other_names, text) > 0 ||
+         catalog_name_in(text, name);
+}
+
+std::vector<FormatTier> EngineProperty::caches(const FormatList& formats) const {
+  std::vector<FormatTier> caches;
+  for (const TableFormat format : formats) {
+    for (const Tier tier : format == TableFormat::hive      ? tiers
+                           : format == TableFormat::iceberg ? iceberg_tiers
+                                                            : delta_tiers) {
+      caches.push_back({format, tier});
+    }
+  }
+  return caches;
+}
+
 std::string EngineProperty::path_in(Tier tier) const {
-  return fmt::format("tiers.{}.{}", name_of(tier), option);
+  return FormatTier{TableFormat::hive, tier}.path_of(option);
 }
 
 PropertyEffect EngineProperty::read(std::string_view text) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/config/options.h"
+#include "workloads/table_group.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -24,16 +25,17 @@ enum class PropertyUnit : std::uint8_t {
   minutes,         // Likewise.
   duration,        // As in Trino and Presto: 90s, 1.5h.
   bytes,           // A whole number of them.
+  mebibytes,       // Likewise.
   data_size,       // As in Trino and Presto: 512MB, in powers of 1,024.
   files,           // A whole number of files, each of which weighs `worth`.
   heap_share,      // A fraction of a heap, whose size is `worth`.
   table_names,     // `*`, or SCHEMA.TABLE names between commas.
   table_patterns,  // The same, and SCHEMA.* too.
 };
-constexpr std::array<std::string_view, 14> names_of(PropertyUnit /*any*/) {
-  return {"boolean", "bit",        "words",       "count",         "milliseconds",
-          "seconds", "minutes",    "duration",    "bytes",         "data_size",
-          "files",   "heap_share", "table_names", "table_patterns"};
+constexpr std::array<std::string_view, 15> names_of(PropertyUnit /*any*/) {
+  return {"boolean",   "bit",     "words",      "count",       "milliseconds",
+          "seconds",   "minutes", "duration",   "bytes",       "mebibytes",
+          "data_size", "files",   "heap_share", "table_names", "table_patterns"};
 }
 
 // What an engine takes zero, or a negative number, to mean.
@@ -48,10 +50,34 @@ struct PropertyEffect {
   Setting value;           // For the property's option. If it is empty, the option is left alone.
 };
 
+using FormatList = std::vector<TableFormat>;
+FormatList all_formats();
+
+// One of an engine's caches: a tier, for the tables of one format.
+struct FormatTier {
+  TableFormat format;
+  Tier tier;
+
+  bool operator==(const FormatTier&) const = default;
+
+  // Where a policy sets `option` for this cache. A tier's capacity is shared by all formats.
+  std::string path_of(std::string_view option) const;
+};
+
+// In a property's name, this stands for the name that the user gave to the catalog.
+inline constexpr std::string_view kCatalogName = "NAME";
+
+// The catalog's name in `text`, if `text` is `pattern` with a name in place of kCatalogName.
+std::optional<std::string> catalog_name_in(std::string_view text, std::string_view pattern);
+
 struct EngineProperty {
+  // It is unique within the engine. Where two kinds of catalog have a property of the same name,
+  // the second has a prefix that ends in a slash: `delta/hive.metastore-cache-ttl`.
   std::string name;
-  std::string option;  // A dotted path within each of `tiers`, or else within the policy.
-  std::vector<Tier> tiers;
+  std::string option;       // A dotted path within each of its caches, or else within the policy.
+  std::vector<Tier> tiers;  // Its caches for Hive tables.
+  std::vector<Tier> iceberg_tiers;
+  std::vector<Tier> delta_tiers;
   PropertyUnit unit = PropertyUnit::count;
   Bytes worth;
   Setting words;  // The option's value for each word. An empty value leaves the option alone.
@@ -65,6 +91,7 @@ struct EngineProperty {
   std::string at_least;                  // Whose duration it is raised to.
   std::string never_from;  // At this one's duration it means never, which is printed so too.
   std::string yields_to;   // It is ignored if this one is given.
+  std::vector<std::string> turned_on_by;  // A switch that is not given is on if any of these is.
 
   bool tuned = false;          // `tune` searches it or, if it is a switch, may turn it off.
   bool in_any_policy = false;  // Its name also works as an option of any policy.
@@ -72,7 +99,16 @@ struct EngineProperty {
 
   void declare(Options& options);
 
-  // The path of its option in one tier of a policy.
+  // Its name as the engine has it, without a prefix.
+  std::string written_name() const { return name.substr(name.find('/') + 1); }
+
+  // Whether a line of a settings file with this name sets it.
+  bool is_written_as(std::string_view text) const;
+
+  // The caches whose option it sets, among those of `formats`.
+  std::vector<FormatTier> caches(const FormatList& formats = all_formats()) const;
+
+  // The path of its option in one of a policy's tiers for Hive tables.
   std::string path_in(Tier tier) const;
 
   bool lists_tables() const {

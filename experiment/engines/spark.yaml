@@ -1,4 +1,4 @@
-# Apache Spark 4.1 on file-source tables, in one long-lived session.
+# Apache Spark 4.1 on file-source, Iceberg and Delta tables, in one long-lived session.
 title: Spark
 
 preset:
@@ -17,10 +17,11 @@ preset:
   formats:
     iceberg:
       tiers:
-        schema: {ttl: 30s, expire: after_access, min_calls: 0}
-        metadata_files: {enabled: false}
+        schema: {enabled: true, ttl: 30s, expire: after_access, min_calls: 0}
+        metadata_files: {enabled: false, ttl: 60s, expire: after_access}
     delta:
       tiers:
+        schema: {enabled: true, ttl: never}
         files: {enabled: false}
         metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
   reader: {preset: spark}
@@ -35,6 +36,7 @@ syntax: java_properties
 prefix: spark.
 blocks:
   defaults:
+    format: hive
     printed_as: {opening: "# In spark-defaults.conf:\n", line: "{name} {value}"}
     properties:
       spark.sql.metadataCacheTTLSeconds:
@@ -44,4 +46,32 @@ blocks:
         {option: capacity, tiers: schema, unit: count, default: 1000, zero: off, tuned: true}
       spark.sql.hive.filesourcePartitionFileCacheSize:
         {option: capacity, tiers: files, unit: bytes, default: 262144000, zero: off, tuned: true}
-not_modelled: [spark.sql.hive.manageFilesourcePartitions, spark.sql.hive.metastorePartitionPruning]
+  iceberg_catalog:
+    format: iceberg
+    declared_by: spark.sql.catalog.NAME
+    printed_as:
+      opening: "# For Iceberg tables, in spark-defaults.conf, with your catalog's name:\n"
+      line: "{name} {value}"
+    properties:
+      spark.sql.catalog.NAME.cache-enabled:
+        {option: enabled, iceberg: schema, unit: boolean, default: true, tuned: true}
+      spark.sql.catalog.NAME.cache.expiration-interval-ms:
+        {option: ttl, iceberg: schema, unit: milliseconds, default: 30000, zero: off,
+         negative: never, tuned: true}
+      spark.sql.catalog.NAME.io.manifest.cache-enabled:
+        {option: enabled, iceberg: metadata_files, unit: boolean, default: false, tuned: true}
+      spark.sql.catalog.NAME.io.manifest.cache.expiration-interval-ms:
+        {option: ttl, iceberg: metadata_files, unit: milliseconds, default: 60000, zero: never,
+         tuned: true}
+      spark.sql.catalog.NAME.io.manifest.cache.max-total-bytes:
+        {option: capacity, iceberg: metadata_files, unit: bytes, default: 104857600}
+  delta_log:
+    format: delta
+    printed_as: {opening: "# For Delta tables, in spark-defaults.conf:\n", line: "{name} {value}"}
+    properties:
+      spark.databricks.delta.delta.log.cacheRetentionMinutes:
+        {option: ttl, delta: metadata_files, unit: minutes, default: 60, zero: off, tuned: true}
+not_modelled:
+  - spark.sql.hive.manageFilesourcePartitions
+  - spark.sql.hive.metastorePartitionPruning
+  - spark.databricks.delta.stalenessLimit

@@ -1,4 +1,4 @@
-# StarRocks 4.0 on external Hive tables, with an 8 GiB frontend heap.
+# StarRocks 4.0 on external tables, with an 8 GiB frontend heap.
 title: StarRocks
 
 preset:
@@ -23,7 +23,7 @@ preset:
         schema: &pointer {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
         metadata_files: {ttl: 24h}
     delta:
-      tiers: {files: *pointer, metadata_files: {ttl: 48h}}
+      tiers: {schema: *pointer, files: *pointer, metadata_files: {ttl: 48h}}
   reader: {preset: listed_length}
 
 cannot:
@@ -31,9 +31,11 @@ cannot:
   coalesce: [partitions]
 
 syntax: sql
-catalog_type: {property: type, values: [hive, unified]}
+catalog_type: type
 blocks:
   hive_catalog:
+    format: hive
+    catalog_types: [hive, unified]
     printed_as:
       opening: "-- Among the PROPERTIES of CREATE EXTERNAL CATALOG. The ratio is of an 8 GiB heap.\n"
       line: '"{name}" = "{value}"'
@@ -64,14 +66,56 @@ blocks:
       remote_file_cache_memory_ratio:
         {option: capacity, tiers: files, unit: heap_share, worth: 8GiB, default: 0.1, zero: off,
          tuned: true}
+  iceberg_catalog:
+    format: iceberg
+    catalog_types: [iceberg, unified]
+    printed_as:
+      opening: "-- Among the PROPERTIES of the Iceberg catalog. The ratio is of an 8 GiB heap.\n"
+      line: '"{name}" = "{value}"'
+      separator: ",\n"
+    properties:
+      enable_iceberg_metadata_cache:
+        {option: enabled, iceberg: [schema, metadata_files], unit: boolean, default: true,
+         tuned: true}
+      iceberg_meta_cache_ttl_sec:
+        {option: ttl, iceberg: [schema, metadata_files], unit: seconds, default: 86400, zero: off,
+         tuned: true}
+      iceberg_table_cache_refresh_interval_sec:
+        {option: refresh_after, iceberg: schema, unit: seconds, default: 60, zero: never,
+         tuned: true}
+      iceberg_data_file_cache_memory_usage_ratio:
+        {option: capacity, iceberg: metadata_files, unit: heap_share, worth: 8GiB, default: 0.1,
+         zero: off, tuned: true}
+  delta_catalog:
+    format: delta
+    catalog_types: [deltalake, unified]
+    printed_as:
+      opening: "-- Among the PROPERTIES of the Delta Lake catalog. Keep it apart from Hive's.\n"
+      line: '"{name}" = "{value}"'
+      separator: ",\n"
+    # The table cache holds the location and the version, and takes the Hive catalog's names.
+    properties:
+      enable_deltalake_table_cache:
+        {option: enabled, delta: &table [schema, files], unit: boolean, default: true, tuned: true}
+      delta/metastore_cache_ttl_sec:
+        {option: ttl, delta: *table, unit: seconds, default: 86400, zero: off, negative: never,
+         tuned: true, other_names: hive_meta_cache_ttl_s}
+      delta/metastore_cache_refresh_interval_sec:
+        {option: refresh_after, delta: *table, unit: seconds, default: 60, zero: never,
+         negative: never, tuned: true, other_names: hive_meta_cache_refresh_interval_s}
+      enable_deltalake_json_meta_cache:
+        {option: enabled, delta: metadata_files, unit: boolean, default: true}
+      deltalake_json_meta_cache_ttl_sec:
+        {option: ttl, delta: metadata_files, unit: seconds, default: 172800, zero: off}
   frontend:
     printed_as: {opening: "# In fe.conf:\n", line: "{name} = {value}"}
     properties:
       background_refresh_metadata_interval_millis:
-        {option: refresh_every, tiers: *metastore, unit: milliseconds, default: 600000}
+        {option: refresh_every, tiers: *metastore, iceberg: schema, delta: *table,
+         unit: milliseconds, default: 600000}
       enable_background_refresh_connector_metadata:
-        {option: refresh_every, tiers: *metastore, unit: words, words: {true: , false: never},
-         default: true}
+        {option: refresh_every, tiers: *metastore, iceberg: schema, delta: *table, unit: words,
+         words: {true: , false: never}, default: true}
       background_refresh_metadata_time_secs_since_last_access_secs:
         {option: refresh_idle, unit: seconds, default: 86400, negative: never}
       enable_hms_events_incremental_sync:

@@ -1,4 +1,5 @@
-# Trino's Hive connector. Every tier but statistics is off until it is given a TTL.
+# Trino 434's Hive, Iceberg and Delta Lake connectors. For Hive tables, every tier but statistics is
+# off until it is given a TTL.
 title: Trino
 
 preset:
@@ -43,11 +44,12 @@ preset:
        own_writes: {replace_files: nothing, refresh_table: nothing}}
   formats:
     iceberg:
-      tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}
+      tiers: {schema: {enabled: false}, metadata_files: {enabled: false, ttl: 1h}}
     delta:
       tiers:
-        schema: {enabled: false, invalidate_on: []}
-        files: {enabled: true, ttl: 5m, invalidate_on: []}
+        schema:
+          {enabled: false, ttl: 0s, refresh_after: never, cache_missing: true, invalidate_on: []}
+        files: {enabled: true, only_tables: [], ttl: 5m, invalidate_on: []}
         metadata_files: {ttl: 30m, invalidate_on: []}
   reader: {preset: trino}
 
@@ -57,9 +59,11 @@ cannot:
   coalesce: [partitions, statistics, files]
 
 syntax: java_properties
-catalog_type: {property: connector.name, values: [hive, hive-hadoop2]}
+catalog_type: connector.name
 blocks:
   hive_catalog:
+    format: hive
+    catalog_types: [hive, hive-hadoop2]
     printed_as:
       opening: "# In the catalog's file, such as etc/catalog/hive.properties:\n"
       line: "{name}={value}"
@@ -97,3 +101,37 @@ blocks:
       fs.native-s3.enabled:
         {option: reader.preset, unit: words, words: {true: trino_native, false: trino},
          default: false, other_names: fs.s3.enabled}
+  iceberg_catalog:
+    format: iceberg
+    catalog_types: iceberg
+    printed_as:
+      opening: "# In the Iceberg catalog's file, such as etc/catalog/iceberg.properties:\n"
+      line: "{name}={value}"
+    when_empty: |
+      # Nothing to set. Trino 434 keeps no Iceberg metadata from one query to the next.
+      # Do not copy the Hive catalog's cache settings here: Trino would refuse to start.
+    # Release 434 refuses these, so they are not tuned. Releases that have them default to on.
+    properties:
+      iceberg.metadata-cache.enabled:
+        {option: enabled, iceberg: metadata_files, unit: boolean, default: false,
+         turned_on_by: [fs.memory-cache.ttl, fs.memory-cache.max-size]}
+      fs.memory-cache.ttl:
+        {option: ttl, iceberg: metadata_files, unit: duration, default: 1h, zero: off}
+      fs.memory-cache.max-size:
+        {option: capacity, iceberg: metadata_files, unit: data_size, default: 200MB, zero: off}
+  delta_catalog:
+    format: delta
+    catalog_types: [delta_lake, delta-lake]
+    printed_as:
+      opening: |
+        # In the Delta Lake catalog's file, such as etc/catalog/delta.properties.
+        # These are Trino 434's names. Leave out live-files if your release no longer has it.
+      line: "{name}={value}"
+    properties:
+      delta/hive.metastore-cache-ttl:
+        {option: ttl, delta: schema, unit: duration, default: 0s, zero: off, tuned: true}
+      delta/hive.metastore-refresh-interval: {option: refresh_after, delta: schema, unit: duration}
+      delta.metadata.cache-ttl:
+        {option: ttl, delta: files, unit: duration, default: 5m, zero: off, tuned: true}
+      delta.metadata.live-files.cache-ttl:
+        {option: ttl, delta: metadata_files, unit: duration, default: 30m, zero: off, tuned: true}

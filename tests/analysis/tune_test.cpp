@@ -51,6 +51,24 @@ const Level& winning_level(const Tuning& tuning, std::size_t parameter = 0) {
 const std::vector<std::string> kOverwrites{"writes.w.action=overwrite_in_place",
                                            "queries.q.read_delay=1m", "duration=4h"};
 
+TEST_CASE("an engine's settings are searched for the table formats that the workload has") {
+  const auto tuned_for = [](const std::string& engine, const std::string& format) {
+    TuneRequest request = minimizing("requests_per_s", {"stale_query_rate<=0.02"});
+    request.engine = engine;
+    return tuned(request, {"tables.t.table_format=" + format, "tables.t.count=2", "duration=1h",
+                           "warmup=10m", "queries.q.arrival.poisson=30/h",
+                           "writes.w.action=append_file", "policies.p={preset: " + engine + "}"});
+  };
+  const Tuning delta = tuned_for("trino", "delta");
+  CHECK_THAT(delta.engine_settings, has("delta.metadata.cache-ttl=") && !has("file-status"));
+  CHECK(delta.winner_cell.summary["requests_per_s"].value <
+        delta.start_cell.summary["requests_per_s"].value);
+
+  const Tuning iceberg = tuned_for("trino", "iceberg");
+  CHECK(iceberg.succeeded);
+  CHECK_THAT(iceberg.engine_settings, has("Nothing to set") && !has("="));
+}
+
 TEST_CASE("a bound can name a stream, whose own freshness then limits the TTL") {
   const auto load_under = [](const std::string& bound) {
     const Tuning tuning =

@@ -14,7 +14,8 @@ std::string kept_of(const std::string& text, const char* engine = nullptr) {
       parse_engine_config(text, "file", engine != nullptr ? &engine_named(engine) : nullptr);
   std::string kept = config.engine->name + ": ";
   for (const Setting& property : config.properties.children) {
-    kept += property.name + "=" + property.text + ";";
+    kept += property.name + "=" +
+            (property.children.empty() ? property.text : yaml_line(property)) + ";";
   }
   return kept;
 }
@@ -55,10 +56,48 @@ TEST_CASE("each engine's own file is read, and tells which engine it is for") {
       "bytehouse: hive_schema_cache_ttl=60;enable_hive_partition_cache=0;");
 }
 
+TEST_CASE("a property sets the cache of the catalog whose file it is in") {
+  const std::string ttl = "\nhive.metastore-cache-ttl=5m";
+  CHECK(kept_of("connector.name=delta_lake" + ttl) == "trino: delta/hive.metastore-cache-ttl=5m;");
+  CHECK(kept_of("connector.name=iceberg" + ttl, "trino") == "trino: ");
+  CHECK_THAT(kept_of("delta.metadata.cache-ttl=1m" + ttl), has("delta/hive.metastore-cache-ttl"));
+  CHECK(kept_of("('type'='unified', 'metastore_cache_ttl_sec'='9')") ==
+        "starrocks: metastore_cache_ttl_sec=9;delta/metastore_cache_ttl_sec=9;");
+}
+
+TEST_CASE("Spark's Iceberg catalog is read under the name that the user gave it") {
+  const std::string prod =
+      "spark.sql.catalog.prod org.apache.iceberg.spark.SparkCatalog\n"
+      "spark.sql.catalog.prod.cache-enabled false\n";
+  CHECK(kept_of(prod + "spark.sql.catalog.p org.apache.paimon.spark.SparkCatalog\n"
+                       "spark.sql.catalog.p.cache-enabled true") ==
+        "spark: spark.sql.catalog.NAME.cache-enabled=false;NAME=[prod];");
+  CHECK_THAT(refusal_of(prod + "spark.sql.catalog.test org.apache.iceberg.spark.SparkCatalog"),
+             has("prod and test have different cache settings"));
+}
+
+TEST_CASE("a policy takes a file for each catalog") {
+  const Scratch scratch;
+  const std::string hive =
+      scratch.write("hive.properties", "connector.name=hive\nhive.metastore-cache-ttl=1m");
+  const std::string delta =
+      scratch.write("delta.properties", "connector.name=delta_lake\nhive.metastore-cache-ttl=2m");
+  const std::string part = scratch.write("part.properties", "hive.metastore-cache-ttl=3m");
+  const auto read = [](const std::vector<std::string>& files) {
+    return read_engine_config(write_setting(files), nullptr);
+  };
+  const EngineConfig config = read({hive, delta});
+  CHECK(config.properties.find("hive.metastore-cache-ttl")->text == "1m");
+  CHECK(config.properties.find("delta/hive.metastore-cache-ttl")->text == "2m");
+  CHECK_THAT(error_of([&] { read({hive, hive}); }), has("same kind of catalog"));
+  CHECK_THAT(error_of([&] { read({hive, part}); }), has("has another value in"));
+}
+
 TEST_CASE("a file that could be misread is refused, with the cause") {
   CHECK_THAT(refusal_of("hive.metastore-cache-ttl=5m"), has("could be for presto or trino"));
   CHECK_THAT(refusal_of("spark.master yarn", "trino"), has("settings for spark, not for trino"));
-  CHECK_THAT(refusal_of("connector.name=iceberg", "trino"), has("not a Hive catalog"));
+  CHECK_THAT(refusal_of("connector.name=mysql", "trino"), has("not hive or iceberg or delta_lake"));
+  CHECK_THAT(refusal_of("connector.name=delta", "presto"), has("knows no cache of this Presto"));
   CHECK_THAT(refusal_of("time,op,table\n0,read,dw.t\n", "trino"), has("no settings"));
   CHECK_THAT(refusal_of("\nhive.metastore-cache-ttl=300", "trino"),
              has("file:2: hive.metastore-cache-ttl: expected a duration"));

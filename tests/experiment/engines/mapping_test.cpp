@@ -8,6 +8,7 @@
 #include "experiment/engines/engine_config.h"
 #include "experiment/engines/presets.h"
 #include "io/yaml.h"
+#include "sim/formats/table_formats.h"
 #include "tests/support/scenarios.h"
 #include "workloads/query_settings.h"
 
@@ -55,6 +56,14 @@ std::string behaviour_of(const Policy& policy) {
     const TierSettings settings = policy.settings_of(tier);
     options.put_path(fmt::format("tiers.{}", name_of(tier)),
                      settings.rule.enabled ? write_setting(settings) : Setting::of("off"));
+  }
+  options.erase("formats");
+  for (const TableFormat format : {TableFormat::iceberg, TableFormat::delta}) {
+    for (const Tier tier : definition_of(format).tiers) {
+      const CachingRule rule = policy.rule_of(format, tier);
+      options.put_path(FormatTier{format, tier}.path_of("rule"),
+                       rule.enabled ? write_setting(rule) : Setting::of("off"));
+    }
   }
   return yaml_document(options);
 }
@@ -117,7 +126,8 @@ TEST_CASE("each property's default is what the engine's preset has") {
   for (const Engine& engine : all_engines()) {
     const std::string preset = behaviour_of(expanded_policy("{preset: " + engine.name + "}"));
     for (const EngineProperty* property : engine.properties()) {
-      if (property->default_value) {
+      // A property that only later releases have shows that their cache is on.
+      if (property->default_value && !property->name.starts_with("fs.memory-cache")) {
         INFO(property->name);
         EngineConfig config{.engine = Reference{engine.name}};
         config.properties.put(property->name, Setting::of(*property->default_value));
@@ -125,6 +135,51 @@ TEST_CASE("each property's default is what the engine's preset has") {
       }
     }
   }
+}
+
+TEST_CASE("a catalog's cache properties leave the caches of other formats alone") {
+  for (const Engine& engine : all_engines()) {
+    const Policy preset = expanded_policy("{preset: " + engine.name + "}");
+    CHECK(rc::check(engine.name, [&] {
+      const EngineProperty* property = *rc::gen::elementOf(engine.properties());
+      EngineConfig config{.engine = Reference{engine.name}};
+      config.properties.put(property->name, Setting::of(any_value_of(*property)));
+      const Policy policy = configured_policy(config);
+      const bool is_fallback = std::ranges::count(engine.properties(), property->name,
+                                                  &EngineProperty::falls_back_to) > 0;
+      for (const TableFormat format : all_of<TableFormat>()) {
+        if (property->caches().empty() || !property->caches({format}).empty() || is_fallback) {
+          continue;
+        }
+        for (const Tier tier : definition_of(format).tiers) {
+          const CachingRule rule = policy.rule_of(format, tier);
+          const CachingRule usual = preset.rule_of(format, tier);
+          RC_LOG() << property->name << " " << name_of(format) << " " << name_of(tier) << "\n";
+          RC_ASSERT((!rule.enabled && !usual.enabled) ||
+                    write_setting(rule).same_as(write_setting(usual)));
+        }
+      }
+    }));
+  }
+}
+
+TEST_CASE("a block is printed only for the formats that the lake has") {
+  using enum TableFormat;
+  const auto printed = [](const std::string& name, const FormatList& formats) {
+    const Engine& engine = engine_named(name);
+    const Policy policy = expanded_policy("{preset: " + name + ", ttl: 10m}");
+    return printed_properties(engine, properties_from_policy(engine, policy, {}, formats), formats);
+  };
+  CHECK_THAT(printed("trino", {iceberg}), has("Nothing to set") && !has("="));
+  CHECK_THAT(printed("trino", {delta}),
+             has("delta.metadata.cache-ttl=10m\n") && !has("file-status") && !has("Iceberg"));
+  CHECK_THAT(printed("trino", {hive}), !has("delta") && !has("Iceberg"));
+  CHECK_THAT(printed("spark", {iceberg}),
+             has("spark.sql.catalog.iceberg.cache.expiration-interval-ms 600000\n") &&
+                 !has("metadataCacheTTL"));
+  CHECK_THAT(printed("doris", {iceberg}),
+             has("external_cache_refresh_time_minutes") && !has("max_hive"));
+  CHECK(printed("bytehouse", {iceberg, delta}).empty());
 }
 
 TEST_CASE("Trino's properties act together as they do in Trino") {

@@ -132,26 +132,18 @@ TEST_CASE("Trino's own log gives its outcomes and calls on recorded workloads") 
 }
 
 TEST_CASE("Trino's calls and GETs on Iceberg and Delta are those of recorded workloads") {
-  const auto delta = [](const char* schema, const char* version, const char* files) {
-    return fmt::format(
-        ", formats: {{delta: {{tiers: {{schema: {{enabled: true, ttl: {}}}, files: {{ttl: {}}}, "
-        "metadata_files: {{ttl: {}}}}}}}}}",
-        schema, version, files);
-  };
-  // The options stand for the settings in each workload's catalog.properties.
-  const auto [name, options] = GENERATE_REF(table<std::string, std::string>(
-      {{"iceberg-default-1", ""},
-       {"iceberg-nostatistics-2", ", planning: {statistics_for: none}"},
-       {"delta-default-1", ""},
-       {"delta-ttl-2", delta("122s", "42s", "82s")},
-       {"delta-nocache-3", delta("0s", "0s", "0s")}}));
+  const std::string name = GENERATE("iceberg-default-1", "iceberg-nostatistics-2",
+                                    "delta-default-1", "delta-ttl-2", "delta-nocache-3");
+  const std::string options =
+      name == "iceberg-nostatistics-2" ? ", planning: {statistics_for: none}" : "";
   const auto folder = source_path("tests/data/trino/table_formats/" + name);
   // One commit filled each table. For Delta, an earlier one had made it.
   const Cell cell =
       results_of(
           fmt::format("{{replay: '{0}/events.csv', catalog: '{0}/tables.csv', duration: 1000s, "
                       "replications: 1, tables: {{all: {{match: '*', history: {{written_by: trino, "
-                      "commits: {1}}}}}}}, policies: {{p: {{preset: trino{2}}}}}}}",
+                      "commits: {1}}}}}}}, policies: {{p: "
+                      "{{preset: trino, config: '{0}/catalog.properties'{2}}}}}}}",
                       folder.string(), name.starts_with("delta") ? 2 : 1, options))
           .cells.front();
   const EngineRecord measured = measured_in(folder);
