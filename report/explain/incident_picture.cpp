@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "report/explain/incident_story.h"
+#include "report/findings/cell_sentences.h"
 #include "report/html/html.h"
 
 namespace lakesim {
@@ -47,8 +48,9 @@ std::string file_html(const Incident& incident) {
 std::string remedies_html(const IncidentStory& story) {
   std::string html;
   for (const Remedy& remedy : story.remedies) {
-    html += fmt::format("<li><code>{}</code> {}</li>", html_text(remedy.setting),
-                        html_text(remedy.effect));
+    html +=
+        fmt::format("<li><b>{}</b> {}<code>{}</code></li>", html_text(as_sentence(remedy.advice)),
+                    html_text(remedy.effect), html_text(remedy.setting));
   }
   return html.empty() ? ""
                       : "<details open><summary>What would have helped</summary><ul>" + html +

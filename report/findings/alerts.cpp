@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "report/findings/cell_sentences.h"
+#include "report/findings/harm.h"
 #include "report/text/frequency.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
@@ -24,15 +25,12 @@ struct CellAlert {
 // A group is worth naming if the overall figure does not already tell how bad it is.
 void alert_to_groups(const Cell& cell, std::vector<CellAlert>& alerts) {
   constexpr double kWorseThanOverall = 1.25;
-  const auto unacceptable = [](const Row& row) {
-    return 1 - row["acceptable_rate"].value.value_or(1);
-  };
   const std::vector<const Row*> groups = badly_served_groups(cell);
   if (groups.empty() ||
-      unacceptable(*groups.front()) < kWorseThanOverall * unacceptable(cell.summary)) {
+      unacceptable_share(*groups.front()) < kWorseThanOverall * unacceptable_share(cell.summary)) {
     return;
   }
-  alerts.push_back({&cell, unacceptable(*groups.front()),
+  alerts.push_back({&cell, unacceptable_share(*groups.front()),
                     fmt::format("{}, against {} of all queries", badly_served_clause(cell),
                                 figure_of(cell, "acceptable_rate"))});
 }
@@ -43,12 +41,11 @@ void alert_to_refusals(const Cell& cell, std::vector<CellAlert>& alerts) {
     return;
   }
   const double failed = cell.summary["call_failed_rate"].value.value_or(0);
-  alerts.push_back(
-      {&cell, refused,
-       fmt::format("{} calls a second are refused, and {}", figure_of(cell, "refused_calls_per_s"),
-                   failed > 0 ? how_often(failed, query_rate(cell),
-                                          {"fails as a result", "fail as a result"})
-                              : "their retries delay planning")});
+  alerts.push_back({&cell, refused,
+                    fmt::format("{} are refused, and {}", RateUnit(refused).phrase(refused, "call"),
+                                failed > 0 ? how_often(failed, query_rate(cell),
+                                                       {"fails as a result", "fail as a result"})
+                                           : "their retries delay planning")});
 }
 
 std::string alert_paragraph(const SweepGrid& grid, const Cell& pick,

@@ -1,7 +1,9 @@
 #include "report/findings/cell_sentences.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +14,7 @@
 #include "base/text.h"
 #include "experiment/cell_setup.h"
 #include "report/findings/evidence.h"
+#include "report/findings/harm.h"
 #include "report/text/frequency.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
@@ -28,6 +31,44 @@ constexpr std::array<WrongAnswer, 4> kWrongAnswers{{{"short_read_rate", "short r
                                                     {"mixed_read_rate", "mixed reads"},
                                                     {"failed_rate", "failures"},
                                                     {"stale_query_rate", "stale answers"}}};
+
+// `size` spells the absolute value of a difference.
+template <class Size>
+std::string difference_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric,
+                                std::string_view less_word, const Size& size) {
+  const Cell* baseline = grid.baseline_of(cell);
+  const Difference* difference = difference_in(cell, metric);
+  if (baseline == nullptr || difference == nullptr) {
+    return {};
+  }
+  const std::string name = grid.contender(*baseline).name;
+  if (!difference->is_clear()) {
+    return fmt::format(" That is no clear difference from {}.", name);
+  }
+  const bool less = difference->value < 0;
+  const std::string low = size(less ? -difference->interval.high : difference->interval.low);
+  const std::string high = size(less ? -difference->interval.low : difference->interval.high);
+  return fmt::format(" That is {} {} than {}{}.", size(std::abs(difference->value)),
+                     less ? less_word : "more", name,
+                     low == high ? "" : fmt::format(" (95% interval {} to {})", low, high));
+}
+
+// On stale answers, whether or not they are too old. Empty if there were none.
+std::string staleness_sentences(const Cell& cell) {
+  const double stale = cell.summary["stale_query_rate"].value.value_or(0);
+  const bool knows_age = cell.summary["data_age_max_s"].value.has_value();
+  const std::string age = figure_of(cell, "data_age_max_s");
+  if (kTooOld.share(cell.summary) > 0) {
+    return as_sentence(harm_clause(cell, kTooOld)) +
+           (knows_age ? fmt::format(" The oldest was {} out of date. ", age) : " ");
+  }
+  return stale > 0
+             ? as_sentence(fmt::format("{}{}, which is within `fresh_within`",
+                                       how_often(stale, std::nullopt, {"is stale", "are stale"}),
+                                       knows_age ? " by up to " + age : "")) +
+                   ' '
+             : "";
+}
 
 }  // namespace
 
@@ -83,7 +124,8 @@ std::string cost_sentences(const Cell& cell) {
     text += fmt::format(" Planning takes {} on average and {} at p99.",
                         figure_of(cell, "planning_mean_s"), figure_of(cell, "planning_p99_s"));
   }
-  if (positive("cost_usd_per_month") && !has_too_little_log(cell)) {
+  constexpr double kOneCent = 0.01;
+  if (cell.summary["cost_usd_per_month"].value >= kOneCent && !has_too_little_log(cell)) {
     const bool is_part_of_a_day =
         setup_of(cell).replays_log && cell.period.length < std::chrono::hours(23);
     text += fmt::format(" Requests cost {} a month{}.", figure_of(cell, "cost_usd_per_month"),
@@ -95,52 +137,44 @@ std::string cost_sentences(const Cell& cell) {
 }
 
 std::string risk_sentences(const Cell& cell) {
-  std::string wrong;
-  if (silent_loss(cell.summary) > 0.0) {
-    wrong += " " + as_sentence(loss_clause(cell)) + groups_sentence(cell);
+  std::string text;
+  if (kLostRows.share(cell.summary) > 0) {
+    text += as_sentence(harm_clause(cell, kLostRows)) + groups_sentence(cell) + ' ';
   }
-  if (const std::optional<double>& failed = cell.summary["failed_rate"].value; failed > 0.0) {
-    wrong += " " + as_sentence(how_often(*failed, query_rate(cell), {"fails", "fail"}));
+  if (kFailures.share(cell.summary) > 0) {
+    text += as_sentence(harm_clause(cell, kFailures)) + ' ';
   }
-  if (const std::optional<double>& stale = cell.summary["stale_query_rate"].value; stale > 0.0) {
-    const bool aged = cell.summary["data_age_max_s"].value.has_value();
-    wrong += " " + as_sentence(how_often(*stale, std::nullopt, {"is stale", "are stale"}) +
-                               (aged ? ", by up to " + figure_of(cell, "data_age_max_s") : ""));
-  }
-  if (wrong.empty()) {
+  text += staleness_sentences(cell);
+  if (text.empty()) {
     return fmt::format("All {} of its queries were correct.", figure_of(cell, "queries"));
   }
+  // With few incidents, few_incidents_sentence gives the upper end in plainer terms.
   const Estimate& acceptable = cell.summary["acceptable_rate"];
-  const bool ranges = acceptable.interval && acceptable.interval->low < acceptable.interval->high;
-  return fmt::format("{} of its queries are acceptable{}.{}", figure_of(cell, "acceptable_rate"),
-                     ranges ? fmt::format(" (95% interval {})",
-                                          quantity(*acceptable.interval, Metric::Unit::fraction))
-                            : "",
-                     wrong);
+  const bool has_range = acceptable.interval && !acceptable.has_too_few_incidents() &&
+                         acceptable.interval->low < acceptable.interval->high;
+  return fmt::format("{}In all, {} of queries are acceptable{}.", text,
+                     figure_of(cell, "acceptable_rate"),
+                     has_range ? fmt::format(" (95% interval {})",
+                                             quantity(*acceptable.interval, Metric::Unit::fraction))
+                               : "");
 }
 
-std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric) {
-  const Cell* baseline = grid.baseline_of(cell);
-  const Difference* difference = difference_in(cell, metric);
-  if (baseline == nullptr || difference == nullptr) {
-    return {};
-  }
-  const std::string name = grid.contender(*baseline).name;
-  if (!difference->is_clear()) {
-    return fmt::format(" That is no clear difference from {}.", name);
-  }
-  const Metric::Unit unit = metric_named(metric).unit;
-  const auto size = [&](double value) { return change(std::abs(value), unit).substr(1); };
-  const bool less = difference->value < 0;
-  const Interval& range = difference->interval;
-  return fmt::format(" That is {} {} than {} (95% interval {} to {}).", size(difference->value),
-                     less ? "less" : "more", name, size(less ? range.high : range.low),
-                     size(less ? range.low : range.high));
+std::string load_sentences(const SweepGrid& grid, const Cell& cell) {
+  const RateUnit unit(metastore_calls(cell));
+  return fmt::format("It makes {}.{}", unit.phrase(metastore_calls(cell), "metastore call"),
+                     difference_sentence(grid, cell, "metastore_calls_per_s", "fewer",
+                                         [&](double rate) { return unit.number(rate); }));
+}
+
+std::string hit_rate_sentence(const SweepGrid& grid, const Cell& cell) {
+  return difference_sentence(grid, cell, "hit_rate", "less", [](double share) {
+    return change(share, Metric::Unit::fraction).substr(1);
+  });
 }
 
 std::string few_incidents_sentence(const Cell& cell) {
-  std::vector<std::string> seen;
-  std::vector<std::string> unseen;
+  std::string text;
+  std::vector<std::string_view> unseen;
   double unseen_bound = 0;
   for (const WrongAnswer& kind : kWrongAnswers) {
     const Estimate& estimate = cell.summary[kind.metric];
@@ -148,31 +182,25 @@ std::string few_incidents_sentence(const Cell& cell) {
       continue;
     }
     if (estimate.value > 0.0) {
-      seen.push_back(fmt::format("{} ({}; up to {} of queries)", kind.noun,
-                                 counted(std::llround(*estimate.incidents), "incident"),
-                                 percent(estimate.interval->high)));
+      text += fmt::format("The rate of {} rests on only {}, and could reach {}. ", kind.noun,
+                          counted(std::llround(*estimate.incidents), "incident"),
+                          how_often(estimate.interval->high, query_rate(cell)));
     } else {
-      unseen.emplace_back(kind.noun);
+      unseen.push_back(kind.noun);
       unseen_bound = std::max(unseen_bound, estimate.interval->high);
     }
   }
-  std::string text = seen.empty() ? ""
-                                  : fmt::format("There were too few incidents to pin down its {}. ",
-                                                in_a_list(seen));
   if (!unseen.empty()) {
-    text += fmt::format(
-        "Its {} were zero, but the run is too short to rule them out in up to {} of queries. ",
-        in_a_list(unseen), percent(unseen_bound));
+    const std::string_view last = unseen.back();
+    unseen.pop_back();
+    text +=
+        fmt::format("It had no {}{}{}, but they cannot be ruled out in up to {}. ",
+                    fmt::join(unseen, ", "), unseen.empty() ? "" : " or ", last,
+                    absl::StrReplaceAll(how_often(unseen_bound, std::nullopt), {{"about ", ""}}));
   }
-  return text.empty() ? "" : text + "A longer run narrows this.";
-}
-
-std::string loss_clause(const Cell& cell) {
-  const bool mixes = cell.summary["mixed_read_rate"].value > 0.0;
-  return how_often(
-      *silent_loss(cell.summary), query_rate(cell),
-      mixes ? Predicate{"loses or mixes rows with no error", "lose or mix rows with no error"}
-            : Predicate{"loses rows with no error", "lose rows with no error"});
+  return text.empty() ? ""
+                      : fmt::format("{}A longer {} would narrow this.", text,
+                                    setup_of(cell).replays_log ? "log" : "run");
 }
 
 std::string groups_sentence(const Cell& cell) {

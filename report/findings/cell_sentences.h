@@ -28,11 +28,11 @@ std::string cost_sentences(const Cell& cell);
 // Requires that the cell's outcomes are known.
 std::string risk_sentences(const Cell& cell);
 
-// On the paired difference in `metric`; empty if there is none.
-std::string baseline_sentence(const SweepGrid& grid, const Cell& cell, std::string_view metric);
+// On its metastore calls, and their paired difference from the baseline's.
+std::string load_sentences(const SweepGrid& grid, const Cell& cell);
 
-// "about 1 query in 500 loses rows with no error, or 90 a month". Requires that some do.
-std::string loss_clause(const Cell& cell);
+// On the paired difference from the baseline's hit rate. Empty if there is none.
+std::string hit_rate_sentence(const SweepGrid& grid, const Cell& cell);
 
 // On which table groups lose rows; empty if there is only one group.
 std::string groups_sentence(const Cell& cell);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/cell_setup.h"
+#include "report/findings/harm.h"
 
 namespace lakesim {
 
@@ -26,6 +27,23 @@ std::optional<double> query_rate(const Cell& cell) {
     return std::nullopt;
   }
   return queries_per_run(cell) / to_seconds(cell.period.length);
+}
+
+double metastore_calls(const Cell& cell) {
+  return cell.summary["metastore_calls_per_s"].value.value_or(0);
+}
+
+double store_requests(const Cell& cell) {
+  double requests = 0;
+  for (const char* metric : {"list_calls_per_s", "get_calls_per_s", "remedy_requests_per_s"}) {
+    requests += cell.summary[metric].value.value_or(0);
+  }
+  return requests;
+}
+
+bool is_in_use(const SweepGrid& grid, const Cell& cell) {
+  const std::string name = grid.choice(cell);
+  return name == "current" || name == "today";
 }
 
 bool caches_anything(const Cell& cell) {
@@ -64,17 +82,14 @@ std::vector<const Row*> badly_served_groups(const Cell& cell) {
   }
   // A stream is named only if neither the groups nor the overall figure show how bad it is.
   constexpr double kFewestQueries = 20;
-  const auto unacceptable = [](const Row& row) {
-    return 1 - row["acceptable_rate"].value.value_or(1);
-  };
-  double known = unacceptable(cell.summary);
+  double known = unacceptable_share(cell.summary);
   for (const Row* group : groups) {
-    known = std::max(known, unacceptable(*group));
+    known = std::max(known, unacceptable_share(*group));
   }
   for (const Row& stream : cell.streams) {
     const std::optional<Interval>& acceptable = stream["acceptable_rate"].interval;
     if (acceptable && acceptable->high < kAcceptableEnough &&
-        stream["queries"].value >= kFewestQueries && unacceptable(stream) > 2 * known) {
+        stream["queries"].value >= kFewestQueries && unacceptable_share(stream) > 2 * known) {
       groups.push_back(&stream);
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "experiment/results.h"
+#include "report/run/sweep_grid.h"
 
 namespace lakesim {
 
@@ -29,6 +30,14 @@ bool has_too_little_log(const Cell& cell);
 
 // Queries a second, for figures such as "6 a month". Unknown if there is too little log to tell.
 std::optional<double> query_rate(const Cell& cell);
+
+// Each is a rate a second.
+double metastore_calls(const Cell& cell);
+double store_requests(const Cell& cell);  // LISTs, GETs of metadata, and those of remedies.
+
+// Whether the cell has the settings that are in production. That is so if its policy is named
+// `current`, as `replay --engine` names it, or `today`, and no sweep changes its settings.
+bool is_in_use(const SweepGrid& grid, const Cell& cell);
 
 // Whether the policy held anything, or answered any look-up.
 bool caches_anything(const Cell& cell);

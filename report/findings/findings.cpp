@@ -1,5 +1,6 @@
 #include "report/findings/findings.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,10 +8,14 @@
 #include <set>
 
 #include "base/text.h"
+#include "experiment/cell_setup.h"
 #include "report/findings/alerts.h"
+#include "report/findings/before_and_after.h"
 #include "report/findings/cell_sentences.h"
+#include "report/findings/harm.h"
 #include "report/findings/remedies.h"
 #include "report/findings/settings_sentence.h"
+#include "report/findings/sweep_sentence.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
 
@@ -34,12 +39,13 @@ class FindingsWriter {
 
   Findings write() {
     out_.focus = lead_.pick;
+    before_ = cell_before(*grid_, *lead_.pick);
     out_.alerts = alerts_of(*grid_, *lead_.pick);
     switch (lead_.basis) {
       case Basis::nothing:
-        lead_with(lead_.pick->overloaded
-                      ? "The metastore cannot keep up, so there is nothing to pick."
-                      : "No look-ups were measured, so there is nothing to pick.");
+        out_.headline = lead_.pick->overloaded
+                            ? "The metastore cannot keep up, so there is nothing to pick."
+                            : "No look-ups were measured, so there is nothing to pick.";
         break;
       case Basis::hit_rate:
         on_hit_rate();
@@ -60,9 +66,10 @@ class FindingsWriter {
         break;
     }
     on_bounds();
-    on_other_circumstances();
+    add("Sweep", sweep_sentence(*grid_, choices_, lead_));
     on_lost_rows();
     on_overload();
+    on_next_step();
     return out_;
   }
 
@@ -73,13 +80,23 @@ class FindingsWriter {
   std::string picked() const { return grid_->choice(*lead_.pick); }
   std::string figure(std::string_view metric) const { return figure_of(*lead_.pick, metric); }
 
+  // "155 metastore calls a day", in the unit that suits the pick.
+  std::string calls_of(const Cell& cell) const {
+    return RateUnit(metastore_calls(*lead_.pick)).phrase(metastore_calls(cell), "metastore call");
+  }
+
   std::string circumstance(const Cell& cell) const { return grid_->circumstance(cell); }
   std::string in_full(const Cell& cell) const { return full_name(*grid_, cell); }
 
-  void lead_with(const std::string& headline) {
-    out_.headline = choices_.size() > 1 && lead_.basis != Basis::nothing
-                        ? fmt::format("At {}: {}", circumstance(*lead_.pick), headline)
-                        : headline;
+  // Sets the headline, after the sweep point if there are several. `opening` is in lower case. It
+  // is empty if the headline starts with a policy's name, whose case must stay as it is.
+  void lead_with(std::string opening, const std::string& rest) {
+    if (choices_.size() > 1) {
+      opening.insert(0, fmt::format("At {}, ", circumstance(*lead_.pick)));
+    } else if (!opening.empty()) {
+      opening.front() = absl::ascii_toupper(opening.front());
+    }
+    out_.headline = opening + rest;
   }
 
   void add(const char* topic, const std::string& text, bool is_caution = false) {
@@ -88,20 +105,38 @@ class FindingsWriter {
     }
   }
 
-  std::string load_sentences() const {
-    return fmt::format("It makes {} metastore calls a second.{}", figure("metastore_calls_per_s"),
-                       baseline_sentence(*grid_, *lead_.pick, "metastore_calls_per_s"));
+  // Whether the sentences under the headline tell what goes wrong in this cell.
+  bool is_in_standfirst(const Cell& cell) const {
+    const bool judges_safety = lead_.basis == Basis::safe || lead_.basis == Basis::inconclusive ||
+                               lead_.basis == Basis::least_bad;
+    return judges_safety && &cell == before_ && does_more_harm(cell, *lead_.pick);
+  }
+
+  void on_load_and_cost() {
+    add("Cost", load_sentences(*grid_, *lead_.pick) + ' ' + cost_sentences(*lead_.pick));
+  }
+
+  void on_settings() {
+    const std::string settings = settings_clause(*lead_.pick);
+    add("Settings", settings.empty() ? "" : as_sentence(settings));
   }
 
   void on_hit_rate() {
+    const Cell& pick = *lead_.pick;
     out_.is_picked = has_rivals();
+    lead_with("", fmt::format("{} has {} {}.", picked(),
+                              has_rivals() ? "the highest hit rate," : "a hit rate of",
+                              figure("hit_rate")));
+    for (const Contender& other : grid_->contenders(pick)) {
+      if (other.name == "lru" && other.cell != &pick) {
+        out_.standfirst =
+            fmt::format("For comparison, lru reaches {}.", figure_of(*other.cell, "hit_rate"));
+      }
+    }
+    add("Result", cost_sentences(pick) + hit_rate_sentence(*grid_, pick));
     const auto beats_it = [&](const Cell* cell) {
-      return cell->summary["hit_rate"].value > lead_.pick->summary["hit_rate"].value;
+      return cell->summary["hit_rate"].value > pick.summary["hit_rate"].value;
     };
-    lead_with(fmt::format("{} has {} {}.", picked(),
-                          has_rivals() ? "the highest hit rate," : "a hit rate of",
-                          figure("hit_rate")));
-    add("Result", cost_sentences(*lead_.pick) + baseline_sentence(*grid_, *lead_.pick, "hit_rate"));
     if (const auto bound = std::ranges::find_if(lead_.candidates, beats_it);
         bound != lead_.candidates.end()) {
       add("Bound", fmt::format("{} reaches {}, but only by knowing the future.",
@@ -110,12 +145,19 @@ class FindingsWriter {
   }
 
   void on_load_alone() {
-    lead_with(fmt::format("{} {}, but what it risks is unknown.", picked(),
-                          has_rivals() ? "puts the least load on the metastore"
-                                       : fmt::format("has a hit rate of {}", figure("hit_rate"))));
-    add("Load", load_sentences());
-    add("Cost", cost_sentences(*lead_.pick));
+    const Cell& pick = *lead_.pick;
+    if (has_rivals()) {
+      lead_with("the workload", " has no writes, so no policy can be shown to be safe.");
+      out_.standfirst = fmt::format(
+          "{} puts the least load on the metastore, but what it risks is unknown.", picked());
+    } else {
+      const std::string merit = caches_anything(pick) ? "has a hit rate of " + figure("hit_rate")
+                                                      : "makes " + calls_of(pick);
+      lead_with("", fmt::format("{} {}, but what it risks is unknown.", picked(), merit));
+    }
+    on_settings();
     on_risk();
+    on_load_and_cost();
   }
 
   void on_risk() {
@@ -135,11 +177,10 @@ class FindingsWriter {
     out_.headline = fmt::format("There is too little log to judge: {} in {}.",
                                 counted(std::llround(queries_per_run(pick)), "query", "queries"),
                                 rounded(pick.period.length));
-    add("Why",
-        fmt::format("Advice needs at least {} queries over at least {}, and is best from a week or "
-                    "more. The figures above hold for these queries alone.",
-                    with_commas(std::llround(kFewestLoggedQueries)), rounded(kShortestLog)),
-        true);
+    out_.standfirst = fmt::format(
+        "Advice needs at least {} queries over at least {}, and is best from a week or more. The "
+        "figures here hold for these few queries alone.",
+        with_commas(std::llround(kFewestLoggedQueries)), rounded(kShortestLog));
     if (!has_rivals() || !silent_loss(pick.summary)) {
       on_risk();
     }
@@ -147,95 +188,90 @@ class FindingsWriter {
   }
 
   void on_only_bounds() {
-    lead_with(fmt::format(
-        "{} only a bound: no engine learns of every write at once, as `invalidate_on: perfect` "
-        "does.",
-        has_rivals() ? "Each policy is" : picked() + " is"));
-    add("Load", (has_rivals() ? fmt::format("The best is {}. ", picked()) : "") + load_sentences());
-    add("Cost", cost_sentences(*lead_.pick));
+    lead_with(has_rivals() ? "each policy" : "",
+              (has_rivals() ? "" : picked()) + " is only a bound.");
+    out_.standfirst =
+        fmt::format("No engine learns of every write at once, as `invalidate_on: perfect` does.{}",
+                    has_rivals() ? fmt::format(" The best is {}.", picked()) : "");
     on_risk();
+    on_load_and_cost();
   }
 
   void on_bounds() {
     if (lead_.bounds.empty() || !lead_.pick->knows.lake) {
       return;
     }
-    const Cell& bound = *std::ranges::min(lead_.bounds, {}, [](const Cell* cell) {
-      return cell->summary["metastore_calls_per_s"].value;
-    });
-    add("Bound", fmt::format("{} makes {} metastore calls a second, but is only a bound and cannot "
-                             "be built: no engine learns of every write at once.",
-                             grid_->choice(bound), figure_of(bound, "metastore_calls_per_s")));
+    const Cell& bound = *std::ranges::min(lead_.bounds, {},
+                                          [](const Cell* cell) { return metastore_calls(*cell); });
+    add("Bound", fmt::format("{} makes {}, but is only a bound and cannot be built: no engine "
+                             "learns of every write at once.",
+                             grid_->choice(bound), calls_of(bound)));
   }
 
-  // The share of the metastore calls of `beside` that `cell` does without.
-  static std::string saving(const Cell& cell, const Cell& beside) {
-    const auto calls = [](const Cell& one) { return *one.summary["metastore_calls_per_s"].value; };
-    return percent(1 - calls(cell) / calls(beside));
+  // Whether the run only measures an engine with no cache, and so leaves nothing to choose.
+  bool has_nothing_to_choose() const {
+    const auto is_like_the_pick = [&](const Cell* cell) {
+      return !cell->overloaded && !caches_anything(*cell) &&
+             unacceptable_share(cell->summary) == 0 &&
+             metastore_calls(*cell) <= metastore_calls(*lead_.pick) * (1 + kNearTie) &&
+             store_requests(*cell) <= store_requests(*lead_.pick) * (1 + kNearTie);
+    };
+    return lead_.basis == Basis::safe && std::ranges::all_of(lead_.candidates, is_like_the_pick);
   }
 
-  std::string loss_warning() const {
-    return rows_loss_of(lead_.pick) > 0 ? fmt::format(" But {}.", loss_clause(*lead_.pick)) : "";
-  }
-
+  // Why a pick that gains nothing over the baseline was not beaten by a policy with less load.
   std::string lighter_choice_sentence() const {
     if (lead_.runner_up == nullptr) {
       return {};
     }
     return lead_.runner_up_flaw == SafetyFlaw::unsure
-               ? fmt::format(" {} has less load and may be safe too; a longer run would tell.",
+               ? fmt::format("{} has less load and may be safe too; a longer run would tell.",
                              grid_->choice(*lead_.runner_up))
-               : " No choice with less load was shown to be safe.";
+               : "No choice with less load was shown to be safe.";
   }
 
-  // What the pick gains over the baseline, and what it still loses.
-  std::string gain_sentences() const {
+  void lead_with_pick() {
     const Cell& pick = *lead_.pick;
-    const Cell* baseline = grid_->baseline_of(pick);
-    const Difference* difference = difference_in(pick, "metastore_calls_per_s");
-    if (baseline == nullptr || difference == nullptr || difference->interval.high >= 0) {
-      return lighter_choice_sentence() + loss_warning();
+    const std::string settings = settings_clause(pick);
+    lead_with(is_in_use(*grid_, pick) ? "keep " : "pick ",
+              fmt::format("{}{}{}.", picked(), settings.empty() ? "" : ": ", settings));
+    out_.standfirst = before_ == nullptr ? "" : change_sentences(*grid_, *before_, pick);
+    if (!out_.standfirst.empty()) {
+      return;
     }
-    const std::string name = grid_->contender(*baseline).name;
-    const double loss = rows_loss_of(&pick);
-    if (loss == 0 || rows_loss_of(baseline) == 0) {
-      return fmt::format(" That makes {} fewer metastore calls than {}.{}", saving(pick, *baseline),
-                         name, loss_warning());
+    out_.standfirst = lighter_choice_sentence();
+    if (const std::string harm = harm_clause(pick); !harm.empty()) {
+      out_.standfirst += fmt::format("{}Even so, {}.", out_.standfirst.empty() ? "" : " ", harm);
     }
-    constexpr double kLossForHeadline = 1e-3;
-    return fmt::format(
-        " That saves {} of metastore calls and loses {} {}.{}", saving(pick, *baseline),
-        loss <= rows_loss_of(baseline) ? "no more rows than" : "about as many rows as", name,
-        loss >= kLossForHeadline ? loss_warning() : "");
   }
 
-  std::string safety_headline() const {
-    const std::string acceptable = figure("acceptable_rate");
+  void lead_without_pick() {
+    const std::string harm = harm_clause(*lead_.pick);
+    if (has_nothing_to_choose()) {
+      lead_with(has_rivals() ? "no policy here caches anything" : "nothing is cached",
+                ", and no query went wrong.");
+      out_.standfirst = fmt::format("Under {}, queries make {}.", picked(), calls_of(*lead_.pick));
+      return;
+    }
     if (!has_rivals()) {
-      return fmt::format("With {}, {} of queries are acceptable.{}", picked(), acceptable,
-                         loss_warning());
+      lead_with("under ", fmt::format("{}, {}.", picked(), outcome_clause(*lead_.pick)));
+    } else {
+      const bool is_hopeless = lead_.basis == Basis::least_bad;
+      lead_with(is_hopeless ? "no policy is safe."
+                            : "the run is too short to show that any policy is safe.",
+                "");
+      out_.standfirst = fmt::format("The {} is {}{}.", is_hopeless ? "least bad" : "likeliest",
+                                    picked(), harm.empty() ? "" : ", under which " + harm);
+      if (before_ != nullptr && !before_->overloaded && does_more_harm(*before_, *lead_.pick)) {
+        out_.standfirst +=
+            fmt::format(" Under {}, {}.", name_of_before(*grid_, *before_), harm_clause(*before_));
+      }
     }
-    if (lead_.basis == Basis::least_bad) {
-      return fmt::format(
-          "No policy is safe here. The least bad is {}, with {} of queries acceptable.{}", picked(),
-          acceptable, loss_warning());
-    }
-    if (lead_.basis == Basis::inconclusive) {
-      return fmt::format(
-          "The run is too short to show that any policy is safe. The likeliest is {}, with {} of "
-          "queries acceptable.{}",
-          picked(), acceptable, loss_warning());
-    }
-    const std::string settings = settings_clause(*lead_.pick);
-    return fmt::format("Pick {}{}{}.{}", picked(), settings.empty() ? "" : ": ", settings,
-                       gain_sentences());
+    on_settings();
   }
 
   static std::string flaw_clause(const Cell& cell, SafetyFlaw flaw) {
-    const std::string acceptable = figure_of(cell, "acceptable_rate");
     switch (flaw) {
-      case SafetyFlaw::loses_more_rows:
-        return fmt::format("{}; {} are acceptable", loss_clause(cell), acceptable);
       case SafetyFlaw::badly_served_group:
         return badly_served_clause(cell);
       case SafetyFlaw::still_ageing:
@@ -245,103 +281,130 @@ class FindingsWriter {
                            percent(least_acceptable(cell)));
       case SafetyFlaw::cached_listings:
         return "it caches file listings, which lost rows under other policies here";
+      case SafetyFlaw::loses_more_rows:
       case SafetyFlaw::too_few_acceptable:
       case SafetyFlaw::none:
         break;
     }
-    return fmt::format("only {} of its queries are acceptable", acceptable);
+    return harm_clause(cell);
   }
 
   std::string trade_off(const Cell& other) const {
     return fmt::format("{} makes {} fewer metastore calls than {}, but {}.", grid_->choice(other),
-                       saving(other, *lead_.pick), picked(),
+                       saving(metastore_calls(*lead_.pick), metastore_calls(other)), picked(),
                        flaw_clause(other, lead_.runner_up_flaw));
   }
 
   std::string reason() const {
     if (lead_.safe == 0) {
-      return fmt::format("A safe policy has at least {} of queries acceptable, but {}. ",
-                         percent(kAcceptableEnough), flaw_clause(*lead_.pick, lead_.pick_flaw));
+      const bool is_plain = lead_.pick_flaw == SafetyFlaw::too_few_acceptable;
+      return fmt::format("A safe policy answers at least {} of queries acceptably. With {}, {}.",
+                         percent(kAcceptableEnough), picked(),
+                         is_plain ? "that share is " + figure("acceptable_rate")
+                                  : flaw_clause(*lead_.pick, lead_.pick_flaw));
     }
-    const std::string test =
-        fmt::format("at least {} of queries acceptable and {}", percent(kAcceptableEnough),
-                    rows_loss_of(lead_.pick) > 0 ? "about the fewest rows lost" : "no rows lost");
+    const std::string test = fmt::format(
+        "at least {} of queries get an acceptable answer, and {}", percent(kAcceptableEnough),
+        rows_loss_of(lead_.pick) > 0 ? "no other choice loses clearly fewer rows"
+                                     : "none loses rows");
     if (lead_.safe == 1) {
-      return fmt::format("It alone was shown to have {}. ", test);
+      return fmt::format("It is the only choice that was shown to be safe: {}.", test);
     }
     return fmt::format(
-        "{} have {}. Of those it needs the fewest requests, with memory breaking ties. ",
+        "Of the {} that are safe, it puts the least load on the metastore, or is tied for that. "
+        "Safe means that {}.",
         counted(static_cast<std::int64_t>(lead_.safe), "choice"), test);
   }
 
+  // The pick if it is unsafe or loses rows, or else the policy that it would replace, or else any
+  // that loses rows. Null if none does harm that matters.
+  const Cell* cell_to_remedy() const {
+    if (lead_.basis != Basis::safe || rows_loss_of(lead_.pick) > 0) {
+      return lead_.pick;
+    }
+    if (before_ != nullptr && does_more_harm(*before_, *lead_.pick)) {
+      return before_;
+    }
+    const Cell* worst = losing_most();
+    return worst == lead_.pick ? nullptr : worst;
+  }
+
+  void on_remedy(const Cell& harmful) {
+    if (const std::string advice = remedy_sentences(harmful); !advice.empty()) {
+      add("Remedy", fmt::format("Under {}, {}", in_full(harmful), advice));
+    }
+  }
+
+  void on_trade_off() {
+    if (lead_.runner_up != nullptr && !is_in_standfirst(*lead_.runner_up)) {
+      add("Trade-off", trade_off(*lead_.runner_up));
+    }
+  }
+
   void on_safety() {
-    out_.is_picked = lead_.basis == Basis::safe && has_rivals();
-    lead_with(safety_headline());
-    add(has_rivals() ? "Why" : "Load", (has_rivals() ? reason() : "") + load_sentences());
-    add("Cost", cost_sentences(*lead_.pick));
+    const bool has_choice = has_rivals() && !has_nothing_to_choose();
+    out_.is_picked = lead_.basis == Basis::safe && has_choice;
+    if (out_.is_picked) {
+      lead_with_pick();
+    } else {
+      lead_without_pick();
+    }
     on_risk();
     if (!has_rivals() && is_still_ageing(*lead_.pick)) {
       add("Ageing", as_sentence(flaw_clause(*lead_.pick, SafetyFlaw::still_ageing)), true);
     }
-    add("Unsure", few_incidents_sentence(*lead_.pick), true);
-    add("Trade-off", lead_.runner_up != nullptr ? trade_off(*lead_.runner_up) : "");
+    // Findings call the pick "it", so those on other policies come after them all.
+    const Cell* harmful = cell_to_remedy();
+    if (harmful == lead_.pick) {
+      on_remedy(*harmful);
+    }
+    on_load_and_cost();
+    add("Why", has_choice ? reason() : "");
+    add("Unsure", few_incidents_sentence(*lead_.pick), lead_.basis == Basis::inconclusive);
+    on_trade_off();
+    if (harmful != nullptr && harmful != lead_.pick) {
+      on_remedy(*harmful);
+    }
   }
 
-  void on_other_circumstances() {
-    if (choices_.size() == 1 || lead_.basis == Basis::nothing) {
-      return;
+  // The pick, unless another cell loses rows more often.
+  const Cell* losing_most() const {
+    const Cell* worst = lead_.pick;
+    for (const Cell& cell : grid_->results().cells) {
+      worst = rows_loss_of(&cell) > rows_loss_of(worst) ? &cell : worst;
     }
-    std::vector<std::string> exceptions;
-    for (const Recommendation& choice : choices_) {
-      const std::string name = grid_->choice(*choice.pick);
-      if (choice.basis == Basis::nothing) {
-        exceptions.push_back("no answer at " + circumstance(*choice.pick));
-      } else if (choice.basis == Basis::inconclusive || choice.basis == Basis::too_little_log ||
-                 choice.basis == Basis::only_bounds) {
-        if (choice.basis != lead_.basis) {
-          exceptions.push_back("no pick at " + circumstance(*choice.pick));
-        }
-      } else if (choice.basis == Basis::least_bad && lead_.basis != Basis::least_bad) {
-        exceptions.push_back("nothing safe at " + circumstance(*choice.pick));
-      } else if (name != picked() || choice.basis != lead_.basis ||
-                 (rows_loss_of(choice.pick) > 0 && rows_loss_of(lead_.pick) == 0)) {
-        exceptions.push_back(in_full(*choice.pick) +
-                             (rows_loss_of(choice.pick) > 0 ? " (losing rows)" : ""));
-      }
-    }
-    const std::string points = with_commas(std::ssize(choices_));
-    if (!exceptions.empty()) {
-      add("Sweep", fmt::format("The answer differs at {} of the {} points: {}.",
-                               with_commas(std::ssize(exceptions)), points, in_a_list(exceptions)));
-    } else if (has_rivals() && lead_.basis != Basis::inconclusive &&
-               lead_.basis != Basis::only_bounds) {
-      add("Sweep",
-          fmt::format("The choice is the same at all {} points, though the figures are not.",
-                      points));
-    }
+    return worst;
   }
 
   void on_lost_rows() {
-    const Cell* worst = lead_.pick;
+    const Cell* worst = losing_most();
     std::vector<std::string> names;
     std::set<std::string> seen;
     for (const Cell& cell : grid_->results().cells) {
       if (rows_loss_of(&cell) > 0 && seen.insert(grid_->contender(cell).name).second) {
         names.push_back(grid_->contender(cell).name);
       }
-      worst = rows_loss_of(&cell) > rows_loss_of(worst) ? &cell : worst;
     }
-    if (worst != lead_.pick) {
-      const std::string others = names.size() > 1
-                                     ? fmt::format("Rows are lost under {}. The worst is {}, where",
-                                                   in_a_list(names, 6), in_full(*worst))
-                                     : fmt::format("Under {},", in_full(*worst));
-      add("Lost rows",
-          fmt::format("{} {}.{}", others, loss_clause(*worst), groups_sentence(*worst)), true);
+    if (worst == lead_.pick || (is_in_standfirst(*worst) && names.size() == 1)) {
+      return;
     }
-    const Cell& losing = rows_loss_of(lead_.pick) > 0 ? *lead_.pick : *worst;
-    if (const std::string advice = remedy_sentences(losing); !advice.empty()) {
-      add("Remedy", fmt::format("Under {}, {}", in_full(losing), advice));
+    const bool all_lose = names.size() == grid_->contenders(*worst).size();
+    const std::string opening =
+        names.size() > 1
+            ? fmt::format("Rows are lost under {}. The worst is {}, where",
+                          all_lose ? "every policy" : in_a_list(names, 6), in_full(*worst))
+            : fmt::format("Under {},", in_full(*worst));
+    add("Lost rows",
+        fmt::format("{} {}.{}", opening, harm_clause(*worst, kLostRows), groups_sentence(*worst)),
+        true);
+  }
+
+  void on_next_step() {
+    const Cell& pick = *lead_.pick;
+    if (setup_of(pick).replays_log && silent_loss(pick.summary)) {
+      add("Next",
+          "Only these policies were tried. `lakesim tune` searches the same logs for your engine's "
+          "best settings.");
     }
   }
 
@@ -364,6 +427,7 @@ class FindingsWriter {
   const SweepGrid* grid_;
   std::vector<Recommendation> choices_;
   Recommendation lead_;
+  const Cell* before_ = nullptr;  // See cell_before.
   Findings out_;
 };
 

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "experiment/cell_setup.h"
 
@@ -19,14 +20,18 @@ auto summary_figure(std::string_view metric) {
   };
 }
 
-const Cell* lightest_load(Candidates cells) {
+// A tie is no reason to change the settings that are in use.
+const Cell* lightest_load(const SweepGrid& grid, Candidates cells) {
   for (const char* metric : {"metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s",
                              "remedy_requests_per_s", "memory_peak_bytes"}) {
     const auto figure = summary_figure(metric);
     const double least = figure(std::ranges::min(cells, {}, figure));
     std::erase_if(cells, [&](const Cell* cell) { return figure(cell) > least * (1 + kNearTie); });
   }
-  return std::ranges::max(cells, {}, summary_figure("acceptable_rate"));
+  const auto acceptable = summary_figure("acceptable_rate");
+  return std::ranges::max(cells, {}, [&](const Cell* cell) {
+    return std::pair(acceptable(cell), is_in_use(grid, *cell));
+  });
 }
 
 double loss_of(const Cell* cell) { return *silent_loss(cell->summary); }
@@ -150,7 +155,7 @@ const Cell* least_harmful(Candidates cells) {
   return std::ranges::max(cells, {}, summary_figure("acceptable_rate"));
 }
 
-void pick_by_safety_then_load(Recommendation& choice, Candidates cells) {
+void pick_by_safety_then_load(const SweepGrid& grid, Recommendation& choice, Candidates cells) {
   const SafetyJudge judge(cells);
   Candidates safe;
   Candidates perhaps_safe;
@@ -165,7 +170,7 @@ void pick_by_safety_then_load(Recommendation& choice, Candidates cells) {
   choice.safe = safe.size();
   if (!safe.empty()) {
     choice.basis = Recommendation::Basis::safe;
-    choice.pick = lightest_load(safe);
+    choice.pick = lightest_load(grid, safe);
   } else if (!perhaps_safe.empty()) {
     choice.basis = Recommendation::Basis::inconclusive;
     choice.pick = least_harmful(perhaps_safe);
@@ -200,11 +205,11 @@ bool is_only_a_bound(const Results& results, const Cell& cell) {
   return eviction != nullptr && eviction->text == "belady";
 }
 
-void choose_among_candidates(const Results& results, Recommendation& choice) {
+void choose_among_candidates(const SweepGrid& grid, Recommendation& choice) {
   Candidates cells = choice.candidates;
   choice.pick = cells.front();
   std::erase_if(cells, [](const Cell* cell) { return !cell->summary["hit_rate"].value; });
-  const auto bound = [&](const Cell* cell) { return is_only_a_bound(results, *cell); };
+  const auto bound = [&](const Cell* cell) { return is_only_a_bound(grid.results(), *cell); };
   const bool all_are_bounds = std::ranges::all_of(cells, bound);
   if (!all_are_bounds) {
     std::ranges::copy_if(cells, std::back_inserter(choice.bounds), bound);
@@ -220,9 +225,9 @@ void choose_among_candidates(const Results& results, Recommendation& choice) {
   }
   if (std::ranges::any_of(cells, [](const Cell* cell) { return !silent_loss(cell->summary); })) {
     choice.basis = Recommendation::Basis::freshness_unknown;
-    choice.pick = lightest_load(cells);
+    choice.pick = lightest_load(grid, cells);
   } else {
-    pick_by_safety_then_load(choice, cells);
+    pick_by_safety_then_load(grid, choice, cells);
   }
   if (has_too_little_log(*choice.pick)) {
     choice.basis = Recommendation::Basis::too_little_log;
@@ -248,7 +253,7 @@ std::vector<Recommendation> recommendations(const SweepGrid& grid) {
     choices[number].candidates.push_back(&cell);
   }
   for (Recommendation& choice : choices) {
-    choose_among_candidates(grid.results(), choice);
+    choose_among_candidates(grid, choice);
   }
   return choices;
 }

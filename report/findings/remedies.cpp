@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.h"
+#include "report/findings/harm.h"
 #include "report/findings/settings_sentence.h"
 
 namespace lakesim {
@@ -70,7 +72,7 @@ class RemedyFinder {
                                   incident.arrived_at - incident.fetched_at > freshness.ttl;
     if (written <= incident.arrived_at && outlived_its_ttl) {
       offer("expire: after_write",
-            fmt::format("count the age of {} from their load", entries_of(incident.tier)),
+            fmt::format("expire {} by their age, not by their last use", entries_of(incident.tier)),
             fmt::format("Each read restarted the entry's TTL of {}, so it was never loaded again.",
                         rounded(freshness.ttl)));
     } else if (written <= incident.arrived_at && incident.from_cache) {
@@ -178,13 +180,18 @@ constexpr std::array<RaceKind, 4> kRaceKinds{{
     {Cause::unfinished_write, "races_unfinished_write", "a query reads an unfinished write"},
 }};
 
-}  // namespace
-
-std::vector<Remedy> remedies_for(const Incident& incident, const CellSetup& setup) {
-  return RemedyFinder(incident, setup).find();
+// "a; or b; or c". Empty if nothing would have helped.
+std::string advice_for(const Incident& incident, const Cell& cell) {
+  constexpr std::size_t kMostRemedies = 3;
+  std::vector<std::string> advice;
+  for (const Remedy& remedy : remedies_for(incident, setup_of(cell))) {
+    advice.push_back(remedy.advice);
+  }
+  advice.resize(std::min(advice.size(), kMostRemedies));
+  return fmt::format("{}", fmt::join(advice, "; or "));
 }
 
-std::string remedy_sentences(const Cell& cell) {
+std::string lost_rows_remedy(const Cell& cell) {
   const RaceKind kind = std::ranges::max(kRaceKinds, {}, [&](const RaceKind& each) {
     return cell.summary[each.metric].value.value_or(0);
   });
@@ -195,15 +202,33 @@ std::string remedy_sentences(const Cell& cell) {
   if (example == cell.incidents.end()) {
     return {};
   }
-  constexpr std::size_t kMostRemedies = 3;
-  std::vector<std::string> advice;
-  for (const Remedy& remedy : remedies_for(*example, setup_of(cell))) {
-    advice.push_back(remedy.advice);
+  const std::string advice = advice_for(*example, cell);
+  return fmt::format("rows go missing when {}.{}", kind.what_happens,
+                     advice.empty() ? "" : fmt::format(" To lose fewer, {}.", advice));
+}
+
+}  // namespace
+
+std::vector<Remedy> remedies_for(const Incident& incident, const CellSetup& setup) {
+  return RemedyFinder(incident, setup).find();
+}
+
+std::string remedy_sentences(const Cell& cell) {
+  if (kLostRows.share(cell.summary) > 0) {
+    return lost_rows_remedy(cell);
   }
-  advice.resize(std::min(advice.size(), kMostRemedies));
-  return fmt::format(
-      "rows go missing when {}.{}", kind.what_happens,
-      advice.empty() ? "" : fmt::format(" To lose fewer, {}.", fmt::join(advice, "; or ")));
+  const bool fails = kFailures.share(cell.summary) > 0;
+  if (!fails && kTooOld.share(cell.summary) == 0) {
+    return {};
+  }
+  // The causes of these are not counted, so the advice speaks of the example alone.
+  const auto example = std::ranges::find(cell.incidents, fails ? Outcome::failed : Outcome::stale,
+                                         &Incident::outcome);
+  const std::string advice = example == cell.incidents.end() ? "" : advice_for(*example, cell);
+  return advice.empty()
+             ? ""
+             : fmt::format("a query on {} {}. To prevent cases like it, {}.", quote(example->table),
+                           fails ? "failed" : "was stale", advice);
 }
 
 }  // namespace lakesim

@@ -19,7 +19,8 @@ struct Remedy {
 // The most direct first.
 std::vector<Remedy> remedies_for(const Incident& incident, const CellSetup& setup);
 
-// The advice for the commonest cause of lost rows in the cell. Empty if it lost none.
+// What to do about the cell's worst kind of harm, to follow "Under POLICY, ". Empty if it did no
+// harm, or no example of it was kept.
 std::string remedy_sentences(const Cell& cell);
 
 }  // namespace lakesim

@@ -1,5 +1,6 @@
 #include "report/findings/settings_sentence.h"
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -28,6 +29,16 @@ std::string how_long_cached(const CachingRule& rule) {
                        freshness.expire == Expire::after_access ? " after each use" : "");
   }
   std::vector<std::string> extras;
+  if (!rule.only_tables.empty()) {
+    std::vector<std::string> patterns;
+    std::ranges::transform(rule.only_tables, std::back_inserter(patterns), quote);
+    if (std::ranges::count(rule.only_tables, "*") == 0) {
+      extras.push_back("only of " + in_a_list(patterns));
+    }
+  }
+  if (freshness.ttl_jitter.fraction > 0) {
+    extras.push_back(rounded(freshness.ttl_jitter) + " jitter");
+  }
   if (freshness.refresh_after != kNever) {
     extras.push_back("refreshed after " + rounded(freshness.refresh_after));
   }
@@ -70,12 +81,13 @@ std::string name_of_tiers(const std::vector<Tier>& some, const std::vector<Tier>
   return in_a_list(names, names.size());
 }
 
-std::string capacity_phrase(const CellSetup& setup) {
+// Empty if the cache has no limit.
+std::string capacity_clause(const CellSetup& setup) {
   const Capacity& capacity = setup.shared_capacity;
   if (capacity.unit == Capacity::Unit::unlimited) {
-    return setup.limits_single_tiers ? ", within each tier's capacity" : "";
+    return setup.limits_single_tiers ? "give tiers their own size limits" : "";
   }
-  return fmt::format(", within {}{}",
+  return fmt::format("limit the cache to {}{}",
                      capacity.unit == Capacity::Unit::bytes
                          ? rounded(Bytes{capacity.amount})
                          : counted(capacity.amount, "entry", "entries"),
@@ -86,7 +98,7 @@ std::vector<std::string> caching_clauses(const Cell& cell) {
   const CellSetup& setup = setup_of(cell);
   const std::vector<Tier> tiers = tiers_looked_up(cell);
   std::vector<std::string> seen;
-  std::vector<std::string> cached;
+  std::vector<std::string> clauses;
   std::string uncached;
   for (const Tier tier : tiers) {
     const std::string how = how_long_cached(setup.rules[tier]);
@@ -99,14 +111,18 @@ std::vector<std::string> caching_clauses(const Cell& cell) {
     if (how.empty()) {
       uncached = name_of_tiers(alike, tiers);
     } else {
-      cached.push_back(name_of_tiers(alike, tiers) + " " + how);
+      clauses.push_back(fmt::format("cache {} {}", name_of_tiers(alike, tiers), how));
     }
   }
-  if (cached.empty()) {
+  if (clauses.empty()) {
     return {"cache nothing"};
   }
-  std::vector<std::string> clauses{
-      fmt::format("cache {}{}", fmt::join(cached, ", "), capacity_phrase(setup))};
+  if (const std::string limit = capacity_clause(setup); !limit.empty()) {
+    clauses.push_back(limit);
+  }
+  if (std::ranges::none_of(tiers, [&](Tier tier) { return setup.rules[tier].coalesce; })) {
+    clauses.emplace_back("do not coalesce concurrent loads");
+  }
   if (!uncached.empty()) {
     clauses.push_back("do not cache " + uncached);
   }
@@ -159,8 +175,10 @@ std::string settings_clause(const Cell& cell) {
   if (setup.queries_carry_settings) {
     exceptions.emplace_back("single queries");
   }
+  const bool has_commas = std::ranges::any_of(
+      clauses, [](const std::string& clause) { return absl::StrContains(clause, ','); });
   return fmt::format(
-      "{}{}", fmt::join(clauses, ", "),
+      "{}{}", fmt::join(clauses, has_commas ? "; " : ", "),
       exceptions.empty() ? "" : ", apart from the settings given for " + in_a_list(exceptions));
 }
 

@@ -5,6 +5,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include <vector>
+
 #include "base/text.h"
 
 namespace lakesim {
@@ -28,7 +30,19 @@ std::string html_text(std::string_view text) {
       {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
 }
 
-std::string html_prose(std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }
+std::string html_sentences(std::string_view text) {
+  const std::vector<std::string> parts = absl::StrSplit(html_text(text), '`');
+  if (parts.size() % 2 == 0) {  // The backticks do not pair up, so they are part of a user's name.
+    return html_text(text);
+  }
+  std::string html;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    html += i % 2 == 0 ? parts[i] : "<code>" + parts[i] + "</code>";
+  }
+  return html;
+}
+
+std::string html_prose(std::string_view text) { return "<p>" + html_sentences(text) + "</p>\n"; }
 
 std::string html_introduced(std::string_view heading, std::string_view text,
                             std::string_view html) {
@@ -84,7 +98,7 @@ std::string html_table(const TextTable& table) {
 std::string html_list(std::span<const std::string> sentences) {
   std::string html;
   for (const std::string& sentence : sentences) {
-    html += "<li>" + html_text(sentence) + "</li>\n";
+    html += "<li>" + html_sentences(sentence) + "</li>\n";
   }
   return html.empty() ? "" : "<ul>" + html + "</ul>\n";
 }

@@ -13,6 +13,9 @@ namespace lakesim {
 // Escapes text for an element or a quoted attribute. Control characters are shown as escapes.
 std::string html_text(std::string_view text);
 
+// As html_text, but what stands between backticks is set as code.
+std::string html_sentences(std::string_view text);
+
 // A paragraph.
 std::string html_prose(std::string_view text);
 

@@ -27,16 +27,16 @@ std::string section_id(std::string_view heading) {
 }
 
 std::string header_html(const PageHeader& header, const std::string& links) {
-  std::string html = fmt::format("<header><p>lakesim{} · <b>{}</b>{}</p>\n",
-                                 header.command.empty() ? "" : " " + html_text(header.command),
-                                 html_text(header.name),
-                                 header.extent.empty() ? "" : " · " + html_text(header.extent));
+  std::string html = fmt::format(
+      "<header><p>lakesim{} · <b>{}</b>{}</p>\n",
+      header.command.empty() ? "" : " " + html_text(header.command), html_text(header.name),
+      header.extent.empty() ? "" : " · <span>" + html_text(header.extent) + "</span>");
   for (const std::string& alert : header.alerts) {
     html += R"(<p class="alert">)" + html_text(alert) + "</p>\n";
   }
   html += "<h1>" + html_text(header.headline) + "</h1>\n";
   if (!header.standfirst.empty()) {
-    html += R"(<p class="standfirst">)" + html_text(header.standfirst) + "</p>\n";
+    html += R"(<p class="standfirst">)" + html_sentences(header.standfirst) + "</p>\n";
   }
   return html + "<nav>" + links + "</nav></header>\n";
 }
@@ -64,7 +64,7 @@ std::string html_findings(std::span<const ReportFinding> findings) {
   std::string html;
   for (const ReportFinding& finding : findings) {
     html += fmt::format("<div{}><dt>{}</dt><dd>{}</dd></div>\n", caution_class(finding.is_caution),
-                        html_text(finding.topic), html_text(finding.text));
+                        html_text(finding.topic), html_sentences(finding.text));
   }
   return html.empty() ? "" : R"(<dl class="findings">)" + html + "</dl>\n";
 }

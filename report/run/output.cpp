@@ -18,7 +18,12 @@ PageFigures write_plots(const SweepGrid& grid, const Cell& focus,
   for (Chart& chart : sweep_charts(grid, focus)) {
     charts.push_back(std::move(chart));
   }
-  const std::vector<std::string> pictures = write_charts(charts, folder, warnings);
+  std::vector<std::string> pictures = write_charts(charts, folder, warnings);
+  for (std::size_t i = 0; i < pictures.size(); ++i) {
+    if (is_flat(charts[i])) {
+      pictures[i].clear();
+    }
+  }
   return {html_figures(std::span(charts).first(count), std::span(pictures).first(count)),
           html_figures(std::span(charts).subspan(count), std::span(pictures).subspan(count))};
 }

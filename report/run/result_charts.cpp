@@ -97,6 +97,7 @@ Chart load_against_risk(Contenders contenders) {
   chart.x.log =
       std::ranges::min(loads) > 0 && std::ranges::max(loads) > 10 * std::ranges::min(loads);
   chart.x.label += chart.x.log ? ", log scale" : "";
+  use_log_if_wide(chart);
   return chart;
 }
 
@@ -190,6 +191,38 @@ bool shows_something(const Chart& chart) {
   });
 }
 
+bool is_flat(const Chart& chart) {
+  constexpr double kVisibleChange = 0.02;
+  const auto varies = [](const std::vector<double>& values) {
+    return !values.empty() &&
+           std::ranges::max(values) > std::ranges::min(values) * (1 + kVisibleChange);
+  };
+  std::vector<double> all_x;
+  std::vector<double> all_y;
+  bool has_moving_line = false;
+  for (const Chart::Series& series : chart.series) {
+    std::vector<double> line;
+    for (const Chart::Point& point : series.points) {
+      if (point.y) {
+        all_x.push_back(point.x);
+        all_y.push_back(*point.y);
+        line.push_back(*point.y);
+      }
+    }
+    has_moving_line = has_moving_line || varies(line);
+  }
+  switch (chart.kind) {
+    case Chart::Kind::line:
+      return !has_moving_line;
+    case Chart::Kind::heat_map:
+      return !varies(all_y);
+    case Chart::Kind::scatter:
+      return !varies(all_x);
+    default:
+      return !shows_something(chart);
+  }
+}
+
 void use_log_if_wide(Chart& chart) {
   std::vector<double> values;
   for (const Chart::Series& series : chart.series) {
@@ -237,10 +270,6 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
       add_in_parts(charts, chart);
     }
   };
-  add(bars_by_part({Chart::Kind::bar, "hit-rate-by-tier", "Hit rate by tier",
-                    "The share of each tier's look-ups that the cache answered."},
-                   all, &Cell::tiers, "hit_rate"),
-      true);
   add(load_against_risk(all));
   add(query_outcomes(all), true);
   add(bars_by_policy(all, "short_read_rate", "short-reads", "Queries that lost rows with no error",
@@ -255,6 +284,10 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
                       kOnIntervals},
                      all, &Cell::streams, kInverted));
   }
+  add(bars_by_part({Chart::Kind::bar, "hit-rate-by-tier", "Hit rate by tier",
+                    "The share of each tier's look-ups that the cache answered."},
+                   all, &Cell::tiers, "hit_rate"),
+      true);
   add(staleness_distribution(all));
   add(over_time(all, "metastore_calls_per_s", "metastore-load", "Metastore load over time"));
   add(over_time(all, "memory_mean_bytes", "memory", "Memory per node over time"));

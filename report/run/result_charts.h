@@ -16,8 +16,7 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus);
 // The main metrics along each axis through `focus`, and heat maps over the first two.
 std::vector<Chart> sweep_charts(const SweepGrid& grid, const Cell& focus);
 
-inline constexpr const char* kOnIntervals =
-    "With 95% intervals. One that reaches the edge of the plot may go on beyond it.";
+inline constexpr const char* kOnIntervals = "With 95% intervals, which may run past the edge.";
 
 // This metric is usually so close to 1 that charts show its complement.
 inline constexpr std::string_view kInverted = "acceptable_rate";
@@ -28,6 +27,10 @@ Chart::Point metric_point(double x, const Row& row, std::string_view metric);
 
 // Whether any value is above 0.
 bool shows_something(const Chart& chart);
+
+// Whether the chart is all zeros, or is of lines that never move, or has all its points at one
+// load. A table says such a thing in less room, so the page leaves the chart out.
+bool is_flat(const Chart& chart);
 
 // Puts the values on a log axis if all are positive and they span too much for a linear one.
 void use_log_if_wide(Chart& chart);

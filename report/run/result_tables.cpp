@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "experiment/statistics/metrics.h"
 #include "report/findings/cell_sentences.h"
+#include "report/findings/harm.h"
 #include "report/text/quantity.h"
 #include "report/text/text_layout.h"
 
@@ -168,6 +169,38 @@ TextTable summary_table(const SweepGrid& grid, const CellList& cells, const Metr
       fields.emplace_back("overloaded");
     } else {
       append_figures(fields, *cell, cell->summary, shown);
+    }
+  }
+  return rows.table;
+}
+
+TextTable overview_table(const SweepGrid& grid, const CellList& cells, const Cell& focus,
+                         const Cell* marked) {
+  const auto can_be_counted = [](const Cell& cell) {
+    return silent_loss(cell.summary) && query_rate(cell);
+  };
+  if (!can_be_counted(focus)) {
+    return {};
+  }
+  CellRows rows(grid, cells, marked);
+  for (const Harm* harm : kHarms) {
+    rows.table.headings.emplace_back(harm->label);
+  }
+  rows.table.headings.insert(rows.table.headings.end(),
+                             {"Metastore calls", "Object-store requests"});
+  for (const Cell* cell : cells) {
+    Fields& fields = rows.add(*cell);
+    if (!can_be_counted(*cell)) {
+      fields.emplace_back(cell->overloaded ? "overloaded" : "unknown");
+      continue;
+    }
+    for (const Harm* harm : kHarms) {
+      const double share = harm->share(cell->summary);
+      fields.emplace_back(harm_count(*cell, *harm),
+                          share > 0 ? how_often(share, std::nullopt) : "");
+    }
+    for (const auto rate : {metastore_calls, store_requests}) {
+      fields.emplace_back(RateUnit(metastore_calls(focus)).phrase(rate(*cell)));
     }
   }
   return rows.table;

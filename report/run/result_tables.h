@@ -32,6 +32,11 @@ void drop_cache_columns_if_unused(const CellList& cells, MetricList& shown);
 TextTable summary_table(const SweepGrid& grid, const CellList& cells, const MetricList& shown,
                         const Cell* marked);
 
+// A row for each cell, with its calls and wrong answers in units that people feel. It has no rows
+// unless those can be told for `focus`. `marked` may be null.
+TextTable overview_table(const SweepGrid& grid, const CellList& cells, const Cell& focus,
+                         const Cell* marked);
+
 // A row for each tier or table group of each cell, with the metrics that have values.
 TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<Row> Cell::* parts,
                       MetricList shown);

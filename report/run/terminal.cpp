@@ -114,6 +114,12 @@ std::string terminal_report(const Results& results) {
     text += '\n' + paragraph(alert);
   }
   text += '\n' + paragraph(findings.headline);
+  if (!findings.standfirst.empty()) {
+    text += paragraph(findings.standfirst);
+  }
+  if (!findings.findings.empty()) {
+    text += '\n';
+  }
   for (const ReportFinding& finding : findings.findings) {
     text += paragraph(finding.text, fmt::format("  {:<11}", finding.topic));
   }

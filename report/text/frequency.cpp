@@ -76,4 +76,16 @@ std::string times_a_month(double per_second) {
   return count + ' ' + period;
 }
 
+std::string RateUnit::number(double per_second) const {
+  return quantity(per_second * (is_daily_ ? 86'400 : 1), Metric::Unit::per_second);
+}
+
+std::string RateUnit::phrase(double per_second, std::string_view singular_noun) const {
+  std::string text = number(per_second);
+  if (!singular_noun.empty()) {
+    text += fmt::format(" {}{}", singular_noun, text == "1" ? "" : "s");
+  }
+  return text + (is_daily_ ? " a day" : " a second");
+}
+
 }  // namespace lakesim

@@ -1,4 +1,4 @@
-// How often something happens to a query, in units that people feel and with at most two digits.
+// How often something happens, in units that people feel. Counts of queries get two digits at most.
 #pragma once
 
 #include <optional>
@@ -26,5 +26,21 @@ std::string queries_affected(double share, double queries_per_second);
 // Shorter still, where a heading already says what is counted: "5 a month", "one every 70 days",
 // "none".
 std::string times_a_month(double per_second);
+
+// Says rates of calls by the second or by the day. Rates that are compared should share one.
+class RateUnit {
+ public:
+  // By the day if `per_second` is under 1, since no one can picture 0.00179 calls a second.
+  explicit RateUnit(double per_second) : is_daily_(per_second < 1) {}
+
+  // "155".
+  std::string number(double per_second) const;
+
+  // "155 metastore calls a day", or with no noun "155 a day".
+  std::string phrase(double per_second, std::string_view singular_noun = {}) const;
+
+ private:
+  bool is_daily_;
+};
 
 }  // namespace lakesim

@@ -1,12 +1,14 @@
 // The findings of real runs. Advice is checked by following it.
 #include <absl/strings/str_replace.h>
 
+#include <cmath>
 #include <map>
 
 #include "report/explain/incident_story.h"
 #include "report/findings/findings.h"
 #include "report/findings/remedies.h"
 #include "report/run/result_charts.h"
+#include "report/run/summary_tiles.h"
 #include "report/run/terminal.h"
 #include "tests/support/scenarios.h"
 
@@ -20,7 +22,7 @@ std::string advice_in(const Results& results) {
   for (const std::string& alert : findings.alerts) {
     text += alert + ' ';
   }
-  text += findings.headline;
+  text += findings.headline + ' ' + findings.standfirst;
   for (const ReportFinding& finding : findings.findings) {
     text += ' ' + finding.text;
   }
@@ -52,12 +54,11 @@ TEST_CASE("a pick says what its settings are, and perfect invalidation is only a
   const std::string perfect = "perfect: {invalidate_on: perfect}";
   const std::string in_one_tier = "perfect: {tiers: {files: {invalidate_on: perfect}}}";
   for (const std::string& bound : {perfect, in_one_tier}) {
-    CHECK_THAT(
-        advice_in(results_of(kAppendedTables + "policies: {off: {enabled: false}, " + bound +
-                             ", ttl: {ttl: 5m, tiers: {schema: {ttl: 8m}}}}")),
-        has("Pick ttl: cache schemas for 8 min, partition names, partitions and file listings "
-            "for 5 min.") &&
-            has("only a bound"));
+    CHECK_THAT(advice_in(results_of(kAppendedTables + "policies: {off: {enabled: false}, " + bound +
+                                    ", ttl: {ttl: 5m, tiers: {schema: {ttl: 8m}}}}")),
+               has("Pick ttl: cache schemas for 8 min; and cache partition names, partitions and "
+                   "file listings for 5 min.") &&
+                   has("only a bound"));
   }
   CHECK_THAT(advice_in(results_of(kAppendedTables + "policies: {" + perfect +
                                   "}\nsweep: {ttl: [1m, 1h]}")),
@@ -104,7 +105,7 @@ policies: {today: {enabled: false}, ttl: {ttl: 5m}}
   REQUIRE(value_in(results.cells[0], "failed_rate") == 0);
   const std::string advice = advice_in(results);
   CHECK(advice.starts_with("Under today, "));
-  CHECK_THAT(advice, has("calls a second are refused, and their retries delay planning."));
+  CHECK_THAT(advice, has(" are refused, and their retries delay planning."));
 }
 
 TEST_CASE("with no cache and a partial upload, neither a TTL nor a new partition is offered") {
@@ -160,6 +161,42 @@ TEST_CASE("a scenario with no cache shows no hit rate, and no empty plot") {
   const std::vector<Chart> charts = comparison_charts(SweepGrid(results), results.cells.front());
   REQUIRE_FALSE(charts.empty());
   CHECK(charts.front().name == "query-outcomes");
+}
+
+TEST_CASE("the tiles count wrong answers by the month, beside those of the baseline") {
+  const Results results = results_of(
+      absl::StrReplaceAll(nightly_job("action: overwrite_in_place"),
+                          {{"policies: {",
+                            "baseline: no-cache\npolicies: {pinned: {enabled: false, reader: "
+                            "{change_detection: version_id, pinned_at: listing}}, "}}));
+  const SweepGrid grid(results);
+  Findings findings;
+  findings.focus = &results.cells.front();
+  const std::vector<Tile> tiles = summary_tiles(grid, findings);
+  REQUIRE_FALSE(tiles.empty());
+  CHECK(tiles.front().label == "Queries that lose rows");
+  CHECK(tiles.front().value == "none seen");
+  const double monthly = *silent_loss(results.cells.back().summary) * 365 / 12;
+  CHECK(tiles.front().detail == "no-cache: " + std::to_string(std::lround(monthly)) + " a month");
+  for (const Tile& tile : tiles) {
+    CHECK_THAT(tile.label, !has("Hit") && !has("memory"));
+  }
+}
+
+TEST_CASE("policies that are alike and cache nothing leave nothing to pick") {
+  CHECK_THAT(advice_in(results_of(kAppendedTables +
+                                  "policies: {off: {enabled: false}, current: {ttl: 0s}}")),
+             has("No policy here caches anything, and no query went wrong.") && !has("Pick") &&
+                 !has("Keep"));
+}
+
+TEST_CASE("a policy whose answers are too old gets its settings said, and a remedy") {
+  CHECK_THAT(advice_in(results_of(
+                 kAppendedTables +
+                 "policies: {p: {ttl: 2h, ttl_jitter: 10%, coalesce: false, capacity: 1MiB}}")),
+             has("Cache all metadata for 2 h (10% jitter), limit the cache to 1 MiB, and do not "
+                 "coalesce concurrent loads.") &&
+                 has("cache file listings for less time"));
 }
 
 TEST_CASE("the pick does not depend on whether a short TTL happened to meet an overwrite") {

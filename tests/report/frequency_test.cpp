@@ -33,5 +33,12 @@ TEST_CASE("the short form counts queries") {
   CHECK(queries_affected(0, 1) == "none");
 }
 
+TEST_CASE("calls are counted by the day unless there is at least one a second") {
+  CHECK(RateUnit(0.00179).phrase(0.00179, "call") == "155 calls a day");
+  CHECK(RateUnit(kOnceADay).phrase(kOnceADay, "call") == "1 call a day");
+  CHECK(RateUnit(0.26).phrase(1.39) == "120,000 a day");
+  CHECK(RateUnit(2.4).phrase(2.4) == "2.4 a second");
+}
+
 }  // namespace
 }  // namespace lakesim

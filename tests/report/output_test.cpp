@@ -6,6 +6,7 @@
 #include <map>
 
 #include "report/charts/chart.h"
+#include "report/html/html.h"
 #include "report/run/result_charts.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
@@ -145,6 +146,36 @@ TEST_CASE("without a working gnuplot everything else is written") {
   CHECK_THAT(warnings[0], has("gnuplot-nox"));
   CHECK_THAT(out.read("report.html"), has("gnuplot-nox") && !has("<img"));
   CHECK_THAT(out.read("summary.csv"), has("a,ok,"));
+}
+
+TEST_CASE("a plot in which nothing changes is written, but left off the page") {
+  const Scratch out;
+  std::vector<std::string> warnings;
+  write_results(made_results({made_cell("p", {.hit_rate = 0.5}, {"1m"}),
+                              made_cell("p", {.hit_rate = 0.9}, {"1h"})},
+                             {"ttl"}),
+                out.path(), true, warnings);
+  CHECK(exists(out.path() / "plots/metastore-calls-per-s-by-ttl.svg"));
+  CHECK(exists(out.path() / "plots/query-outcomes.svg"));
+  CHECK_THAT(out.read("report.html"),
+             has("Hit rate by TTL") && !has("Metastore load by TTL") && !has("by outcome"));
+}
+
+TEST_CASE("every warning is on the page, before the comparison") {
+  Results results = made_results({made_cell("a", {})});
+  results.warnings = {"Warning one.", "Warning two.", "Warning three.", "Warning four."};
+  const Scratch out;
+  std::vector<std::string> warnings;
+  write_results(results, out.path(), false, warnings);
+  const std::string page = out.read("report.html");
+  for (const std::string& warning : results.warnings) {
+    CHECK(page.find(warning) < page.find("<h2>Comparison"));
+  }
+}
+
+TEST_CASE("options in backticks are set as code, and stay text") {
+  CHECK(html_sentences("Set `<b>` now") == "Set <code>&lt;b&gt;</code> now");
+  CHECK(html_sentences("a`b") == "a`b");
 }
 
 TEST_CASE("nothing is drawn for what is unknown") {
