@@ -20,6 +20,8 @@
 
 namespace lakesim {
 
+class ObjectLog;  // In workloads/logs/objects/object_log.h.
+
 struct LoggedTable {
   std::string name;
   std::vector<std::string> other_names;      // That the logs also have for it, the longest first.
@@ -100,6 +102,9 @@ struct TraceFacts {
   std::vector<std::string> caveats;  // Whole sentences on what these logs cannot show.
   std::vector<std::string> notes;    // Whole sentences on how they were reconciled.
   std::uint64_t fingerprint = 0;     // Changes if any event does.
+
+  // What a bucket's logs say about single objects. Null if there is no such log.
+  std::shared_ptr<const ObjectLog> objects;
 
   // Whether the logs' times are dates, and not seconds from some start of their own.
   bool is_dated() const { return start > std::chrono::years(10); }

@@ -49,6 +49,7 @@ LogFormat starrocks_log_format();
 LogFormat doris_log_format();
 LogFormat notification_log_format();
 LogFormat s3_versions_log_format();
+LogFormat s3_access_log_format();
 LogFormat hive_audit_log_format();
 LogFormat delta_log_format();
 LogFormat iceberg_metadata_format();

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/random.h"
 #include "base/text.h"
+#include "workloads/logs/objects/object_log.h"
 
 namespace lakesim {
 
@@ -85,6 +87,7 @@ bool LogSink::next_file() {
 void LogSink::finish() {
   if (log_->files.size() > 1) {
     const std::int64_t repeats = overlapping_ ? overlapping_->drain_into(*store_) : 0;
+    overlapping_.reset();
     facts_->notes.push_back(
         fmt::format("{} were read as one log{}.", counted(std::ssize(log_->files), "file"),
                     repeats == 0 ? ""
@@ -287,12 +290,44 @@ void LogSink::write(const WriteClaim& claim) {
                            .if_absent = claim.if_absent,
                            .adds_if_new = claim.adds_if_new,
                            .is_guess = claim.is_guess,
-                           .is_object = claim.is_object};
+                           .is_object = claim.is_object,
+.is_statement = claim.origin == WriteOrigin::logging_engine};
   if (overlapping_) {
     overlapping_->add_write(low_word(log_->position), record);
   } else {
     store_->add_write(record);
   }
+}
+
+RowFate LogSink::object(const ObjectClaim& claim) {
+  using enum ObjectOperation;
+  ObjectLog::Source source{.file = low_word(RandomKey{file_}.with(log_->position).bits), .format = format_->name};
+  if (claim.operation != list && claim.operation != list_more) {
+    const ObjectPlace place = claim.key.empty() ? ObjectPlace() : place_of_object(claim.key);
+    if (place.role == ObjectRole::hidden) {
+      return "marker, or hidden file";
+    }
+    source.target = target(place);
+    source.is_commit = place.role == ObjectRole::commit;
+    const bool plans_iceberg = claim.operation == get && place.table_format == TableFormat::iceberg;
+    if (place.role == ObjectRole::metadata ||
+        (source.is_commit && claim.operation != put && !plans_iceberg)) {
+      return "table metadata that is no commit";
+    }
+    if (source.target == left_out_) {
+      row_left_out_ = true;
+      return kUsed;
+    }
+  }
+  if (!store_->objects) {
+    store_->objects = std::make_shared<ObjectLog>();
+  }
+  store_->objects->add(claim, source);
+  return kUsed;
+}
+
+void LogSink::use_query_window(Duration window) {
+  summary().query_window = log_->settings.query_window.value_or(window);
 }
 
 std::uint32_t LogSink::stream_named(std::string_view name) {

@@ -16,6 +16,7 @@
 #include "io/csv.h"
 #include "io/rows.h"
 #include "workloads/logs/claims.h"
+#include "workloads/logs/objects/object_claim.h"
 #include "workloads/logs/overlapping_files.h"
 #include "workloads/logs/reconcile/object_paths.h"
 #include "workloads/logs/reconcile/partition_names.h"
@@ -101,11 +102,20 @@ class LogSink {
   void query(const QueryClaim& claim);
   void write(const WriteClaim& claim);
 
+  // A request to a bucket, or a version in it. Objects that are no part of a table are skipped.
+  RowFate object(const ObjectClaim& claim);
+
+  // Replaces the usual query window, unless the log's options give one.
+  void use_query_window(Duration window);
+
   // The look-ups that the engine counted for a query.
   void add_lookups(const PerTier<LoggedLookups>& lookups);
 
   // A sentence on what the log cannot show, or on what was assumed. Repeats are dropped.
   void caveat(const std::string& sentence);
+
+  // A sentence on how the log was reconciled with the others.
+  void note(std::string sentence) { facts_->notes.push_back(std::move(sentence)); }
 
   // Adds the caveat for a log that one query engine wrote, once it has been read.
   void note_engine_log();

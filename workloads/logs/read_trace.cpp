@@ -2,10 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "io/timestamp.h"
 #include "workloads/logs/log_sink.h"
+#include "workloads/logs/objects/object_events.h"
 #include "workloads/logs/reconcile/reconcile.h"
 #include "workloads/trace.h"
 
@@ -47,6 +50,7 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
                                   const LogFormats& formats, std::span<const CatalogRow> catalog) {
   EventStore store;
   TraceFacts facts;
+  std::optional<LogSink> bucket_sink;  // Of the first log that shows objects.
   for (OpenLog& log : logs) {
     log.reopen();
     const LogFormat& format = format_of_log(log, formats);
@@ -56,6 +60,14 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
     }
     sink.finish();
     log.close();
+    if (store.objects && !bucket_sink) {
+      bucket_sink.emplace(std::move(sink));
+    }
+  }
+  if (bucket_sink) {
+    claim_object_writes(store, *bucket_sink);
+    claim_listings(store, *bucket_sink);
+    facts.objects = store.objects;
   }
   if (std::ranges::none_of(store.logs, &LogSummary::has_events)) {
     refuse_eventless(facts);

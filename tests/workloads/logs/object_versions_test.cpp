@@ -44,9 +44,19 @@ TEST_CASE("text output without a query keeps its delete markers") {
             "f")) == Lines{"01 09:00:00|w1|12|17", "02 09:00:00|w2|-1|17"});
 }
 
+TEST_CASE("a bad entry of a listing gives its line, and can be skipped") {
+  const std::string ending = GENERATE("\n", "\r\n", "\r");
+  const std::string listing = fmt::format(
+      R"({{"Versions": [{0} {{"Key": "d.db/t/\\",{0} "LastModified": "2024-03-01T00:00:00Z"}},{0})"
+      R"({0} {{"Key": "d.db/t/b",{0} "LastModified": "soon"}}]}})",
+      ending);
+  CHECK_THAT(error_in_log(listing), has("log0:5: the time 'soon'"));
+  CHECK(events_in(listing, {.skip_malformed = true}) == Lines{"0 append_file d.t"});
+}
+
 TEST_CASE("a listing without times, or other text, is refused") {
   CHECK_THAT(error_of([] { versions_in(Input::of_text("[[5, \"v1\"]]", "f")); }),
-             has("f: entry 1: a version has no time"));
+             has("f:1: a version has no time"));
   CHECK_THAT(error_of([] { versions_in(Input::of_text("hello\n", "f")); }), has("f:1: is not"));
 }
 

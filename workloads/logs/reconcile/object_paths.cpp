@@ -1,10 +1,10 @@
 #include "workloads/logs/reconcile/object_paths.h"
 
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
 #include <span>
-#include <vector>
 
 namespace lakesim {
 namespace {
@@ -77,7 +77,7 @@ std::string_view without_unique_suffix(std::string_view folder) {
 }  // namespace
 
 ObjectPlace place_of_object(std::string_view key) {
-  std::vector<std::string_view> folders;
+  absl::InlinedVector<std::string_view, 12> folders;
   std::string_view file = key;
   for (auto slash = file.find('/'); slash != std::string_view::npos; slash = file.find('/')) {
     if (slash > 0) {

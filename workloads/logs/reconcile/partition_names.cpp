@@ -4,27 +4,15 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <tuple>
 #include <utility>
 
 #include "base/natural_order.h"
+#include "io/url_text.h"
 
 namespace lakesim {
 namespace {
-
-// Hive writes the special characters of a partition's value as `%3A`.
-std::string percent_decoded(std::string value) {
-  for (auto at = value.find('%'); at != std::string::npos; at = value.find('%', at + 1)) {
-    int code = 0;
-    if (at + 2 < value.size() &&
-        std::from_chars(&value[at + 1], &value[at + 3], code, 16).ptr == &value[at + 3]) {
-      value.replace(at, 3, 1, static_cast<char>(code));
-    }
-  }
-  return value;
-}
 
 // Whether each table's partitions are told apart by their values alone. They are if a log asks for
 // it, or if the table has partitions both with and without the names of their columns.
@@ -59,7 +47,8 @@ std::string partition_values(std::string_view partition) {
   std::string values;
   for (const auto part :
        absl::StrSplit(absl::string_view(partition.data(), partition.size()), '/')) {
-    std::string value = percent_decoded(std::string(part.substr(part.find('=') + 1)));
+    std::string value(part.substr(part.find('=') + 1));
+    url_decode(value, UrlPart::path);  // Hive writes a value's special characters as `%3A`.
     values.append(undashed_date(std::move(value))) += '/';
   }
   values.pop_back();

@@ -27,10 +27,9 @@ std::pair<bool, std::ptrdiff_t> specificity(const WriteRecord& write) {
 }
 
 // A row that says that it is not the engine's own cannot repeat a statement that the engine logged.
-// Of the engine's own writes, only those from statements leave open whether they add a partition.
 bool may_have_one_writer(const WriteRecord& one, const WriteRecord& other) {
   const auto rules_out = [](const WriteRecord& statement, const WriteRecord& row) {
-    return statement.origin == WriteOrigin::replayed_engine && statement.adds_if_new &&
+    return statement.origin == WriteOrigin::replayed_engine && statement.is_statement &&
            row.origin == WriteOrigin::another_writer;
   };
   return !rules_out(one, other) && !rules_out(other, one);
@@ -236,6 +235,7 @@ class WriteCluster {
     one.size = one.size ? one.size : two.size;
     one.is_guess = one.is_guess && two.is_guess;
     one.adds_if_new = one.adds_if_new && two.adds_if_new;
+    one.is_statement = one.is_statement || two.is_statement;
     one.if_absent = one.if_absent && two.if_absent;
     one.if_present = one.if_present && two.if_present;
     two.is_repeat = true;

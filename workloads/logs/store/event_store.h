@@ -17,6 +17,8 @@
 
 namespace lakesim {
 
+class ObjectLog;  // In workloads/logs/objects/object_log.h.
+
 // What one file held.
 struct LogSummary {
   std::string file;
@@ -47,6 +49,7 @@ class EventStore {
   FilterStore filters;
   std::vector<LogSummary> logs;
   std::vector<QueryKind> kinds;
+  std::shared_ptr<ObjectLog> objects;  // Null unless a bucket's log has shown some.
 
   // Partial queries of one file that have the same id, and lie within the file's query_window of
   // the first, become one query at the time of the first.

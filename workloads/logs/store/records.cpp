@@ -6,7 +6,7 @@ std::array<Word, 12> WriteRecord::packed() const {
   const Word flags = static_cast<Word>(action) | static_cast<Word>(origin) << 8 |
                      Word{adds_if_new} << 16 | Word{is_guess} << 17 | Word{is_object} << 18 |
                      Word{is_repeat} << 19 | Word{size.has_value()} << 20 | Word{if_absent} << 21 |
-                     Word{if_present} << 22;
+                     Word{if_present} << 22 | Word{is_statement} << 23;
   const std::int64_t bytes = size.value_or(Bytes{}).count;
   return {kMark,
           low_word(time.count()),
@@ -40,6 +40,7 @@ WriteRecord WriteRecord::unpacked(Words words) {
           .adds_if_new = flag(16),
           .is_guess = flag(17),
           .is_object = flag(18),
+          .is_statement = flag(23),
           .is_repeat = flag(19)};
 }
 

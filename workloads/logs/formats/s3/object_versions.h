@@ -2,7 +2,7 @@
 // with names of the user's choice, or arrays), or `--output text`.
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,8 +21,26 @@ struct ObjectVersion {
   bool is_delete_marker = false;
 };
 
-// In the listing's order, one at a time. Throws InputError.
-void each_object_version(Input& input, const std::function<void(ObjectVersion&)>& visit);
+// Streams a listing's versions, in its order.
+class ObjectVersions {
+ public:
+  // `input` must outlive this object.
+  explicit ObjectVersions(Input& input);
+  ~ObjectVersions();
+
+  // Moves to the next version; false at the end. Throws InputError. After one without a place,
+  // which is about the entry at `location()`, the caller may go on.
+  bool next();
+
+  const ObjectVersion& current() const;
+
+  // Where the current entry begins.
+  const SourceLocation& location() const;
+
+ private:
+  class Reader;
+  std::unique_ptr<Reader> reader_;
+};
 
 // All of them, oldest first. Throws InputError.
 std::vector<ObjectVersion> read_object_versions(Input& input);
