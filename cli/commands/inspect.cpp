@@ -133,6 +133,9 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
     write_file(*fit_path, fit_document(inspection, options.scale));
   }
 
+  if (trace.facts().objects) {
+    inspection.hazards = write_hazards(*trace.facts().objects, folder.draft());
+  }
   std::vector<std::string> warnings = inspection.warnings;
   write_inspection(inspection, folder.draft(), !arguments.has("no-plots"), warnings);
   write_inspection_csv(inspection, folder.draft());

@@ -73,6 +73,7 @@ std::vector<Topic> inspection_topics(const Inspection& inspection) {
   for (const std::string& note : inspection.facts->notes) {
     topics.emplace_back("Note", note);
   }
+  topics.insert(topics.end(), inspection.hazards.topics.begin(), inspection.hazards.topics.end());
   if (profile.queries == 0) {
     return topics;
   }
@@ -175,6 +176,9 @@ std::vector<TextTable> inspection_tables(const Inspection& inspection, std::size
   if (inspection.profile.queries > 0) {
     tables = {hottest_table(inspection, hottest), reuse_table(inspection.profile)};
   }
+  if (!inspection.hazards.worst.rows.empty()) {
+    tables.insert(tables.begin(), inspection.hazards.worst);
+  }
   if (inspection.fit) {
     tables.push_back(fit_table(*inspection.fit));
   }
@@ -206,7 +210,7 @@ std::string inspection_text(const Inspection& inspection) {
 
 std::vector<std::string> inspection_file_names() {
   return {"report.html", "profile.csv",    "table_use.csv",  "reuse.csv",
-          "fit.csv",     "popularity.csv", "working_set.csv"};
+          "fit.csv",     "popularity.csv", "working_set.csv", std::string(kHazardsFile)};
 }
 
 void write_inspection(const Inspection& inspection, const std::filesystem::path& folder, bool plots,

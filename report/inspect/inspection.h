@@ -8,6 +8,7 @@
 
 #include "analysis/fit/fit.h"
 #include "report/charts/chart.h"
+#include "report/inspect/hazard_report.h"
 
 namespace lakesim {
 
@@ -18,6 +19,7 @@ struct Inspection {
   LogProfile profile;
   std::optional<Fit> fit;
   std::vector<std::string> warnings;
+  HazardReport hazards;  // Empty without a bucket's log.
 };
 
 // For the terminal. Warnings are left to the caller.

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "io/rows.h"
+#include "workloads/logs/formats/s3/s3_inventory.h"
 #include "workloads/trace.h"
 
 namespace lakesim {
@@ -85,7 +86,23 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
       {{"file_size", "size"}},
       {{"partition_columns", "partition_keys", "partitioned_by"}},
       {{"table_format"}}};
-  Input input(path);
+  std::error_code ignored;
+  const bool is_report_folder = std::filesystem::exists(path / "manifest.json", ignored);
+  const std::filesystem::path file = is_report_folder ? path / "manifest.json" : path;
+  Input input(file);
+  if (is_inventory_manifest(input)) {
+    return read_inventory(input, file.parent_path());
+  }
+  if (input.peek(4).starts_with("PAR1") || (input.peek(4).starts_with("ORC") && file.extension() == ".orc")) {
+    throw InputError(input.location(),
+                     "is a Parquet or ORC file, and a catalog must be CSV. For an S3 Inventory, set "
+                     "its output format to CSV, and give its manifest.json");
+  }
+  if (is_inventory_csv(input)) {
+    throw InputError(input.location(),
+                     "is one file of an S3 Inventory; give the inventory's manifest.json, which "
+                     "names all of its files and their columns");
+  }
   const auto rows = open_rows(input, columns);
   std::vector<CatalogRow> catalog;
   absl::flat_hash_set<std::string> names;

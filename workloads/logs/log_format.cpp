@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "workloads/key_traces/key_formats.h"
 #include "workloads/key_traces/key_trace.h"
+#include "workloads/logs/formats/s3/s3_inventory.h"
 #include "workloads/open_log.h"
 
 namespace lakesim {
@@ -76,6 +77,11 @@ const LogFormat& format_of_log(OpenLog& log, const LogFormats& formats) {
   }
   if (const LogFormat* format = named ? nullptr : format_of_any_file(log, formats)) {
     return *format;
+  }
+  if (!named && (is_inventory_manifest(log.input) || is_inventory_csv(log.input))) {
+    throw InputError(SourceLocation{log.input.location().file},
+                     "is part of an S3 Inventory, which is no log; give the inventory's "
+                     "manifest.json with --catalog");
   }
   refuse_key_trace(log, formats);
   std::vector<std::string> names;

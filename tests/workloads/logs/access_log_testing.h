@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "io/timestamp.h"
 
@@ -51,5 +52,13 @@ class AccessLogText {
   std::string text;
   int requests = 0;
 };
+
+inline std::string access_log(const std::vector<AccessRequest>& requests, int first_request = 0) {
+  AccessLogText log{.requests = first_request};
+  for (const AccessRequest& request : requests) {
+    log.add(request);
+  }
+  return log.text;
+}
 
 }  // namespace lakesim

@@ -6,14 +6,6 @@ namespace {
 
 const std::string kPart = "dw.db/t/dt=1/part-0";
 
-std::string access_log(const std::vector<AccessRequest>& requests, int first_request = 0) {
-  AccessLogText log{.requests = first_request};
-  for (const AccessRequest& request : requests) {
-    log.add(request);
-  }
-  return log.text;
-}
-
 // A line of the kind that has no request of its own, and whose key is encoded only once.
 std::string internal_line(std::string_view operation, std::string_view key,
                           std::string_view version = "-") {

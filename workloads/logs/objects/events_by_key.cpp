@@ -24,7 +24,7 @@ void drop_duplicate_rows(std::vector<ObjectEvent>& events) {
     return std::tie(event.format, event.operation, event.id, event.bytes, event.client);
   };
   std::ranges::sort(events, {}, [&](const ObjectEvent& event) {
-    return std::tuple_cat(content(event), std::tie(event.file, event.order));
+    return std::tuple_cat(content(event), std::tie(event.file, event.row));
   });
   std::size_t kept = 0;
   for (std::size_t next = 1; next < events.size(); ++next) {
@@ -98,7 +98,7 @@ void EventsByKey::drain(ObjectVisitor visit) {
     if (moment.size() > 1) {
       drop_duplicate_rows(moment);
       std::ranges::sort(moment, {}, [](const ObjectEvent& event) {
-        return std::tuple(!changes_object(event), event.format, event.order);
+        return std::tuple(!changes_object(event), event.format, event.order());
       });
     }
     for (ObjectEvent& event : moment) {

@@ -22,10 +22,9 @@ std::string_view without_role_session(std::string_view requester) {
 }  // namespace
 
 void ObjectLog::add(const ObjectClaim& claim, const Source& source) {
-  constexpr std::uint64_t kLastOrder = (std::uint64_t{1} << 34) - 1;
   const std::string_view client = without_role_session(claim.requester);
   const ObjectEvent event{.time = claim.time,
-                          .order = claim.is_newest_first ? kLastOrder - events_ : events_,
+                          .row = events_,
                           .key_hash = hash_of_id(claim.key) + source.target,
                           .bytes = claim.size ? claim.size->count : -1,
                           .target = source.target,
@@ -37,7 +36,8 @@ void ObjectLog::add(const ObjectClaim& claim, const Source& source) {
                           .operation = claim.operation,
                           .is_commit = source.is_commit,
                           .lists_subfolders = claim.lists_subfolders,
-                          .is_unversioned = claim.is_unversioned};
+                          .is_unversioned = claim.is_unversioned,
+.is_newest_first = claim.is_newest_first};
   if (!client.empty() && (event.is_listing() || event.operation == ObjectOperation::put)) {
     clients_.try_emplace(event.client, client);
   }

@@ -20,7 +20,7 @@ namespace lakesim {
 struct ObjectEvent {
   Timestamp time{};
   Timestamp listed_at = Timestamp::min();  // For the audit: when the client last listed the key.
-  std::uint64_t order = 0;                 // Of events with one time, the later has the higher.
+  std::uint64_t row = 0;                   // Among all the events, in the order read.
   std::uint64_t key_hash = 0;
   std::int64_t bytes = -1;   // Negative if unknown.
   std::uint32_t target = 0;  // The TargetId of the object's folder. A listing has none.
@@ -32,8 +32,14 @@ struct ObjectEvent {
   ObjectOperation operation = ObjectOperation::put;
   bool is_commit = false;  // The object is a commit of an Iceberg or Delta table.
   bool lists_subfolders = false;
-  bool is_unversioned = false;
+  bool is_unversioned : 1 = false;
+  bool is_newest_first : 1 = false;
   bool repeats_put = false;  // See EventsByKey.
+
+  // Of events with one time, the later has the higher. It is below 2^34.
+  std::uint64_t order() const {
+    return is_newest_first ? (std::uint64_t{1} << 34) - 1 - row : row;
+  }
 
   std::optional<Bytes> size() const {
     return bytes < 0 ? std::nullopt : std::optional(Bytes{bytes});

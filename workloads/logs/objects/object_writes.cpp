@@ -36,7 +36,7 @@ SortKey by_folder_and_time(const ObjectEvent& event) {
   const auto second = std::chrono::floor<std::chrono::seconds>(event.time);
   const auto fraction = static_cast<std::uint64_t>((event.time - second).count());
   return {(std::int64_t{event.target} << kLowBits) + second.count(),
-          (fraction << kLowBits) + event.order};
+          (fraction << kLowBits) + event.order()};
 }
 
 // Makes writes of the changes to each folder. A job is a run of changes to distinct keys that
