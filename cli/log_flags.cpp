@@ -108,7 +108,8 @@ std::vector<Flag> with_log_flags(std::vector<Flag> own) {
               {"catalogs", "A,B", "read only these catalogs (default: those that are a data lake)"},
               {"map-catalogs", "A=B,..", "catalog A is another name for catalog B"},
               {"default-catalog", "NAME", "the catalog of the tables that name none"},
-              {"catalog", "FILE", "a CSV file of tables' partitions, files, formats and sizes"},
+              {"catalog", "FILE",
+               "a CSV of tables' partitions, files and sizes, or an S3 Inventory's manifest"},
               {"assume-writes", "ACTION=RATE",
                "each table is also written at random, as in overwrite_in_place=1/d", true}});
   return own;

@@ -26,8 +26,8 @@ struct HazardTotals {
   std::int64_t unjudged_reads = 0;
 };
 
-// Visits each key that is overwritten in place, worst first: by raced reads, then by overwrites that
-// made it longer or may have, and then by how much longer. The keys are sorted outside memory.
+// Visits each key that is overwritten in place, worst first: by raced reads, then by overwrites
+// that made it longer or may have, and then by how much longer. The keys are sorted outside memory.
 HazardTotals audit_bucket(const ObjectLog& log,
                           absl::FunctionRef<void(const Hazard&, std::string_view key)> visit);
 

@@ -63,9 +63,9 @@ KeyAudit::Verdict KeyAudit::judge(const ObjectEvent& read) const {
 
   // If the read gives no size, it met the current version, unless that was put in the same second.
   const Version& current = versions_.back();
-  const std::optional<Bytes> met = read.size()                                ? read.size()
+  const std::optional<Bytes> met = read.size()                               ? read.size()
                                    : whole_second(read.time) > current.since ? current.size
-                                                                              : std::nullopt;
+                                                                             : std::nullopt;
   std::optional<Verdict> verdict;
   for (auto listed = first; listed != end; ++listed) {
     if (!listed->exists) {
@@ -90,9 +90,9 @@ void KeyAudit::count_overwrite(const Version& before, const Version& after) {
     ++hazard_.size_unknown;
   } else if (*after.size > *before.size) {
     ++hazard_.grew;
-    hazard_.largest_tail_share = std::max(
-        hazard_.largest_tail_share,
-        1 - static_cast<double>(before.size->count) / static_cast<double>(after.size->count));
+    hazard_.largest_tail_share =
+        std::max(hazard_.largest_tail_share, 1 - static_cast<double>(before.size->count) /
+                                                     static_cast<double>(after.size->count));
   } else {
     ++(*after.size < *before.size ? hazard_.shrank : hazard_.same_size);
   }

@@ -36,9 +36,9 @@ void Scenario::declare(Options& options) {
            Limits::between(2, kMostReplications))
       .written_if(precision.has_value());
   options.add("tables", tables, "Named groups of alike tables.");
-  options.add(
-      "catalog", catalog,
-      "A CSV file of tables' partitions, files, formats and sizes, relative to the scenario.");
+  options.add("catalog", catalog,
+              "A CSV file of tables' partitions, files, formats and sizes, or the manifest of an "
+              "S3 Inventory, relative to the scenario.");
   options.add("queries", queries, "Named streams of queries.");
   options.add("writes", writes, "Named streams of writes.");
   options.add("replay", replay,

@@ -163,11 +163,11 @@ HazardReport write_hazards(const ObjectLog& log, const std::filesystem::path& fo
   std::ofstream file(path, std::ios::binary);  // The rows may be too many to hold in memory.
   file << kHazardColumns;
   const HazardTotals totals = audit_bucket(log, [&](const Hazard& hazard, std::string_view key) {
-      file << hazard_record(hazard, key, log);
-      if (report.worst.rows.size() < kHazardsShown) {
-        report.worst.rows.push_back(hazard_row(hazard, key, log));
-      }
-    });
+    file << hazard_record(hazard, key, log);
+    if (report.worst.rows.size() < kHazardsShown) {
+      report.worst.rows.push_back(hazard_row(hazard, key, log));
+    }
+  });
   if (!file.flush()) {
     throw InputError(SourceLocation{printable(path.string())},
                      "cannot be written: " + std::generic_category().message(errno));

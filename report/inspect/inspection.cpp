@@ -209,7 +209,7 @@ std::string inspection_text(const Inspection& inspection) {
 }
 
 std::vector<std::string> inspection_file_names() {
-  return {"report.html", "profile.csv",    "table_use.csv",  "reuse.csv",
+  return {"report.html", "profile.csv",    "table_use.csv",   "reuse.csv",
           "fit.csv",     "popularity.csv", "working_set.csv", std::string(kHazardsFile)};
 }
 

@@ -1,5 +1,5 @@
-#include <map>
 #include <algorithm>
+#include <map>
 
 #include "analysis/hazards/bucket_audit.h"
 #include "base/random.h"
@@ -66,9 +66,12 @@ TEST_CASE("a read races if its own client listed a shorter file") {
   CHECK(races_around_overwrite(20, {list(50), get(60, 10), get(150, 20), get(151, 20)}) == "2/0");
   CHECK(races_around_overwrite(5, {list(50), get(150, 5)}) == "0/0");
   CHECK(races_around_overwrite(20, {list(50), list(120), get(150, 20)}) == "0/0");
-  CHECK(races_around_overwrite(20, {list(50), list(120, "in/", "", "user/x"), get(150, 20)}) == "1/0");
-  CHECK(races_around_overwrite(20, {list(50), list(120, "in/", "&max-keys=1"), get(150, 20)}) == "1/0");
-  CHECK(races_around_overwrite(20, {list(50), list(120, "", "&delimiter=%2F"), get(150, 20)}) == "1/0");
+  CHECK(races_around_overwrite(20, {list(50), list(120, "in/", "", "user/x"), get(150, 20)}) ==
+        "1/0");
+  CHECK(races_around_overwrite(20, {list(50), list(120, "in/", "&max-keys=1"), get(150, 20)}) ==
+        "1/0");
+  CHECK(races_around_overwrite(20, {list(50), list(120, "", "&delimiter=%2F"), get(150, 20)}) ==
+        "1/0");
   CHECK(races_around_overwrite(20, {list(50, ""), get(150, 20)}) == "1/0");
   CHECK(races_around_overwrite(20, {list(50, "in/f", "&delimiter=%2F"), get(150, 20)}) == "1/0");
   // The size that the read met says on which side of the put it fell.
@@ -120,7 +123,8 @@ TEST_CASE("raced reads are those in which clients of a played bucket held too sh
     } else if (random.chance(0.3)) {
       const std::string& prefix = prefixes[random.below(prefixes.size())];
       const bool is_flat = random.chance(0.5);
-      requests.push_back({second, "GET.BUCKET", prefix, -1, session, is_flat ? "&delimiter=/" : ""});
+      requests.push_back(
+          {second, "GET.BUCKET", prefix, -1, session, is_flat ? "&delimiter=/" : ""});
       for (const auto& [name, size] : sizes) {
         if (name.starts_with(prefix) &&
             (!is_flat || name.find('/', prefix.size()) == std::string::npos)) {
@@ -144,15 +148,15 @@ TEST_CASE("raced reads are those in which clients of a played bucket held too sh
 // The cases were recorded on local files, so each is written here as the requests that it would be.
 TEST_CASE("every overwrite before an action that cost real Spark rows counts as a race") {
   Input input(source_path("tests/sim/reading/spark_race.csv"));
-  const std::vector<WantedColumn> columns{{{"when"}, true},      {{"old_bytes"}, true},
-                                          {{"new_bytes"}, true}, {{"true_rows"}, true},
+  const std::vector<WantedColumn> columns{{{"when"}, true},          {{"old_bytes"}, true},
+                                          {{"new_bytes"}, true},     {{"new_rows"}, true},
                                           {{"rows_returned"}, true}, {{"rows_old"}, true},
-                                          {{"error_class"}, true}, {{"change"}, true}};
+                                          {{"error_cause"}, true}};
   std::vector<AccessRequest> requests{{10, "GET.BUCKET", "in/"}};
   Lines short_reads;
   for (const auto rows = open_rows(input, columns); rows->next();) {
     const Rows& row = *rows;
-    if (row[0] != "before_action" || !row[6].empty() || row[5] != "0" || row[7] == "delete" ||
+    if (row[0] != "before_action" || !row[6].empty() || row[5] != "0" ||
         count_in_cell(row[4]) >= count_in_cell(row[3])) {
       continue;
     }
@@ -162,7 +166,7 @@ TEST_CASE("every overwrite before an action that cost real Spark rows counts as 
     requests.push_back({30, "GET.OBJECT", key, count_in_cell(row[2])});
   }
   const AuditedBucket audit = audit_of(requests);
-  REQUIRE(short_reads.size() > 50);
+  REQUIRE(short_reads.size() == 141);
   for (const std::string& key : short_reads) {
     CAPTURE(key);
     CHECK(audit.hazards.at(key).raced_reads == 1);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/cli/launched.h"
+#include "tests/workloads/logs/access_log_testing.h"
 
 namespace lakesim {
 namespace {
@@ -24,6 +25,24 @@ TEST_CASE("the flag --columns goes to the logs that have them, and --skip-malfor
   REQUIRE(status_on_logs(scratch, words) == 0);
   CHECK_THAT(scratch.read("out/report.html"),
              has("2 rows used, 1 skipped") && has("1 append_file"));
+}
+
+TEST_CASE("inspect writes a bucket's hazards, and leaves empty what its logs do not say") {
+  const Scratch scratch;
+  const auto versions = scratch.write("versions.txt",
+                                      "=in/f\t2024-03-01T01:00:00+00:00\t40\tv2\n"
+                                      "=in/f\t2024-03-01T00:00:00+00:00\t10\tv1\n");
+  REQUIRE(status_on_logs(scratch, {"inspect", versions}) == 0);
+  const std::string overwrites =
+      "1,0,2024-03-01T01:00:00Z,2024-03-01T01:00:00Z,,1,0,0,0,10,40,0.75";
+  CHECK_THAT(scratch.read("out/hazards.csv"), has("\n'=in/f,," + overwrites + ",,,,,,\n"));
+  CHECK_THAT(scratch.read("out/report.html"), has("Unknown, because") && has("REFRESH TABLE"));
+
+  const auto access = scratch.write(
+      "access.log", access_log({{60, "GET.BUCKET", "=in/"}, {3700, "GET.OBJECT", "=in/f", 40}}));
+  REQUIRE(status_on_logs(scratch, {"inspect", versions, access}) == 0);
+  CHECK_THAT(scratch.read("out/hazards.csv"),
+             has("'=in/f,lake," + overwrites + ",1,1,0,2024-03-01T01:01:40Z,arn:aws:"));
 }
 
 TEST_CASE("a fitted scenario runs and exports its queries, and is not replaced once edited") {

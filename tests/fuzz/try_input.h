@@ -50,8 +50,9 @@ inline void try_sql(std::string_view sql) {
   }
 }
 
-// The first line of `input` names the parser: `scenario`, `catalog`, `sql`, a log format, or `any`
-// log. Returns whether the rest was accepted. Anything but acceptance or an InputError is a fault.
+// The first line of `input` names the parser: `scenario`, `catalog`, `inventory`, `sql`, a log
+// format, or `any` log. Returns whether the rest was accepted. Anything but acceptance or an
+// InputError is a fault.
 inline bool try_input(std::string_view input) {
   static const TemporaryFolder kFolder;
   const std::string parser(input.substr(0, input.find('\n')));
@@ -69,7 +70,11 @@ inline bool try_input(std::string_view input) {
     }
     const std::filesystem::path file = kFolder.path() / "fuzzed";
     write_file(file, input);
-    if (parser == "catalog") {
+    if (parser == "inventory") {  // The manifest is the first line, and its one file the rest.
+      write_file(kFolder.path() / "part.csv", input.substr(first_line_of(input).size()));
+      write_file(file, first_line_of(input));
+      read_catalog_file(file);
+    } else if (parser == "catalog") {
       read_catalog_file(file);
     } else {
       try_log(parser, file);

@@ -93,10 +93,12 @@ std::vector<CatalogRow> read_catalog_file(const std::filesystem::path& path) {
   if (is_inventory_manifest(input)) {
     return read_inventory(input, file.parent_path());
   }
-  if (input.peek(4).starts_with("PAR1") || (input.peek(4).starts_with("ORC") && file.extension() == ".orc")) {
-    throw InputError(input.location(),
-                     "is a Parquet or ORC file, and a catalog must be CSV. For an S3 Inventory, set "
-                     "its output format to CSV, and give its manifest.json");
+  if (input.peek(4).starts_with("PAR1") ||
+      (input.peek(4).starts_with("ORC") && file.extension() == ".orc")) {
+    throw InputError(
+        input.location(),
+        "is a Parquet or ORC file, and a catalog must be CSV. For an S3 Inventory, set "
+        "its output format to CSV, and give its manifest.json");
   }
   if (is_inventory_csv(input)) {
     throw InputError(input.location(),

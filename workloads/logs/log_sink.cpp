@@ -291,7 +291,7 @@ void LogSink::write(const WriteClaim& claim) {
                            .adds_if_new = claim.adds_if_new,
                            .is_guess = claim.is_guess,
                            .is_object = claim.is_object,
-.is_statement = claim.origin == WriteOrigin::logging_engine};
+                           .is_statement = claim.origin == WriteOrigin::logging_engine};
   if (overlapping_) {
     overlapping_->add_write(low_word(log_->position), record);
   } else {
@@ -301,7 +301,8 @@ void LogSink::write(const WriteClaim& claim) {
 
 RowFate LogSink::object(const ObjectClaim& claim) {
   using enum ObjectOperation;
-  ObjectLog::Source source{.file = low_word(RandomKey{file_}.with(log_->position).bits), .format = format_->name};
+  ObjectLog::Source source{.file = low_word(RandomKey{file_}.with(log_->position).bits),
+                           .format = format_->name};
   if (claim.operation != list && claim.operation != list_more) {
     const ObjectPlace place = claim.key.empty() ? ObjectPlace() : place_of_object(claim.key);
     if (place.role == ObjectRole::hidden) {

@@ -18,14 +18,15 @@ std::string internal_line(std::string_view operation, std::string_view key,
 }  // namespace
 
 TEST_CASE("an access log's puts, copies, uploads and deletes become the lake's writes") {
-  const std::string log = access_log({{0, "PUT.OBJECT", kPart, 10},
-                                      {100, "COPY.OBJECT", "dw.db/t/dt=1/part-1", 20},
-                                      {190, "POST.UPLOADS", kPart},
-                                      {195, "PUT.PART", kPart, 5},
-                                      {200, "POST.UPLOAD", kPart, 30},
-                                      {300, "DELETE.OBJECT", kPart, 30},
-                                      {400, "PUT.OBJECT", "dw.db/t/dt=1/_SUCCESS", 0},
-                                      {.second = 500, .operation = "PUT.OBJECT", .key = kPart, .status = 403}});
+  const std::string log =
+      access_log({{0, "PUT.OBJECT", kPart, 10},
+                  {100, "COPY.OBJECT", "dw.db/t/dt=1/part-1", 20},
+                  {190, "POST.UPLOADS", kPart},
+                  {195, "PUT.PART", kPart, 5},
+                  {200, "POST.UPLOAD", kPart, 30},
+                  {300, "DELETE.OBJECT", kPart, 30},
+                  {400, "PUT.OBJECT", "dw.db/t/dt=1/_SUCCESS", 0},
+                  {.second = 500, .operation = "PUT.OBJECT", .key = kPart, .status = 403}});
   CHECK(events_in(log) == Lines{"0 add_partition dw.t[dt=1] 10", "100 append_file dw.t[dt=1] 20",
                                 "200 overwrite_in_place dw.t[dt=1] 30",
                                 "300 replace_files dw.t[dt=1]"});
@@ -36,10 +37,13 @@ TEST_CASE("an access log's puts, copies, uploads and deletes become the lake's w
 }
 
 TEST_CASE("an upload takes effect at its end, and a read in that second shows no earlier file") {
-  CHECK(events_in(access_log(
-            {{0, "PUT.OBJECT", "dw.db/u/a", 1},
-             {51, "HEAD.OBJECT", kPart, 10},
-             {.second = 10, .operation = "PUT.OBJECT", .key = kPart, .size = 10, .milliseconds = 41'754}})) ==
+  CHECK(events_in(access_log({{0, "PUT.OBJECT", "dw.db/u/a", 1},
+                              {51, "HEAD.OBJECT", kPart, 10},
+                              {.second = 10,
+                               .operation = "PUT.OBJECT",
+                               .key = kPart,
+                               .size = 10,
+                               .milliseconds = 41'754}})) ==
         Lines{"0 append_file dw.u 1", "51 add_partition dw.t[dt=1] 10"});
 }
 
@@ -54,7 +58,8 @@ TEST_CASE("a read shows that a key and its partition were there before the log")
 TEST_CASE("a key is the same whether the log encodes it once or twice") {
   const std::string twice = access_log({{0, "PUT.OBJECT", "dw.db/t/at=1%3A2 a+b/f", 10}});
   REQUIRE_THAT(twice, has(" dw.db/t/at%253D1%25253A2%2520a%252Bb/f "));
-  const std::string once = absl::StrReplaceAll(twice, {{"%253D1%25253A2%2520a%252B", "%3D1%253A2%20a%2B"}});
+  const std::string once =
+      absl::StrReplaceAll(twice, {{"%253D1%25253A2%2520a%252B", "%3D1%253A2%20a%2B"}});
   const std::string batch = internal_line("BATCH.DELETE.OBJECT", "dw.db/t/at%3D1%253A2+a%2Bb/f");
   const Lines expected{"add_partition dw.t[at=1%3A2 a+b] 10", "replace_files dw.t[at=1%3A2 a+b]"};
   CHECK(TestLogs().add(twice + batch).writes() == expected);
@@ -102,8 +107,8 @@ TEST_CASE("listings of a table's folders are the queries, unless another log has
                   {5, "GET.BUCKET", "dw.db/", -1, "user/a"},
                   {6, "PUT.OBJECT", "dw.db/t/dt=1/h=3/f", 5},
                   {7, "GET.OBJECT", "dw.db/i/metadata/1.metadata.json", 5}});
-  CHECK(events_in(log) == Lines{"0 read dw.t[dt=1/h=1,dt=1/h=2]", "5 add_partition dw.t[dt=1/h=3] 5",
-                                "6 read dw.i"});
+  CHECK(events_in(log) ==
+        Lines{"0 read dw.t[dt=1/h=1,dt=1/h=2]", "5 add_partition dw.t[dt=1/h=3] 5", "6 read dw.i"});
   CHECK(TestLogs().add(log).facts().streams[0].name == "bi");
 
   const TraceFacts facts =

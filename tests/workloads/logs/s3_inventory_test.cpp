@@ -36,18 +36,19 @@ Lines catalog_lines(const std::filesystem::path& path) {
 
 TEST_CASE("an inventory gives each table's shape from its current data files") {
   const Scratch scratch;
-  scratch.write("data/a.csv.gz",
-                inventory_row("dw.db/t/dt%3D1/Area%3Da+b/0.parquet", "10") +
-                    inventory_row("dw.db/t/dt%3D1/Area%3Da+b/0.parquet", "999", R"("false","false")") +
-                    inventory_row("dw.db/t/dt%3D0/Area%3Da/0.parquet", "", R"("true","true")") +
-                    inventory_row("dw.db/t/dt%3D2/Area%3Da/0.parquet", "20") +
-                    inventory_row("dw.db/t/dt%3D2/Area%3Da/_SUCCESS", "0") +
-                    inventory_row("warehouse/plain/000000_0", "7"));
-  scratch.write("data/b.csv",
-                inventory_row("dw.db/t/dt%3D1/Area%3Da+b/1.parquet", "30") +
-                    inventory_row("dw.db/t/dt%3D2/Area%3Da/1.parquet", "40") +
-                    inventory_row("dw.db/ice/data/ts_day%3D1/0.orc", "5") +
-                    inventory_row("dw.db/ice/metadata/1.metadata.json", "900"));
+  scratch.write(
+      "data/a.csv.gz",
+      inventory_row("dw.db/t/dt%3D1/Area%3Da+b/0.parquet", "10") +
+          inventory_row("dw.db/t/dt%3D1/Area%3Da+b/0.parquet", "999", R"("false","false")") +
+          inventory_row("dw.db/t/dt%3D0/Area%3Da/0.parquet", "", R"("true","true")") +
+          inventory_row("dw.db/t/dt%3D2/Area%3Da/0.parquet", "20") +
+          inventory_row("dw.db/t/dt%3D2/Area%3Da/_SUCCESS", "0") +
+          inventory_row("dw.db/copied/f", "1") + inventory_row("old/dw.db/copied/f", "1") +
+          inventory_row("warehouse/plain/000000_0", "7"));
+  scratch.write("data/b.csv", inventory_row("dw.db/t/dt%3D1/Area%3Da+b/1.parquet", "30") +
+                                  inventory_row("dw.db/t/dt%3D2/Area%3Da/1.parquet", "40") +
+                                  inventory_row("dw.db/ice/data/ts_day%3D1/0.orc", "5") +
+                                  inventory_row("dw.db/ice/metadata/1.metadata.json", "900"));
   const auto manifest = scratch.write("day/manifest.json", inventory_manifest(kVersionedSchema));
   const Lines expected{"default.plain 0x1 7 ? [] ?", "dw.ice 1x1 5 orc [] iceberg",
                        "dw.t 2x2 25 parquet [dt/area] ?"};

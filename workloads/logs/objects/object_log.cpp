@@ -37,7 +37,7 @@ void ObjectLog::add(const ObjectClaim& claim, const Source& source) {
                           .is_commit = source.is_commit,
                           .lists_subfolders = claim.lists_subfolders,
                           .is_unversioned = claim.is_unversioned,
-.is_newest_first = claim.is_newest_first};
+                          .is_newest_first = claim.is_newest_first};
   if (!client.empty() && (event.is_listing() || event.operation == ObjectOperation::put)) {
     clients_.try_emplace(event.client, client);
   }

@@ -26,7 +26,7 @@ struct ObjectEvent {
   std::uint32_t target = 0;  // The TargetId of the object's folder. A listing has none.
   std::uint32_t client = 0;  // See ObjectLog::client_name.
   std::uint32_t id = 0;      // A hash; 0 if there is no id.
-  std::uint32_t file = 0;  // Only tells files apart.
+  std::uint32_t file = 0;    // Only tells files apart.
   std::uint16_t bucket = 0;  // See ObjectLog::bucket_name.
   std::uint8_t format = 0;   // Equal for the events of logs of one format.
   ObjectOperation operation = ObjectOperation::put;
@@ -37,9 +37,7 @@ struct ObjectEvent {
   bool repeats_put = false;  // See EventsByKey.
 
   // Of events with one time, the later has the higher. It is below 2^34.
-  std::uint64_t order() const {
-    return is_newest_first ? (std::uint64_t{1} << 34) - 1 - row : row;
-  }
+  std::uint64_t order() const { return is_newest_first ? (std::uint64_t{1} << 34) - 1 - row : row; }
 
   std::optional<Bytes> size() const {
     return bytes < 0 ? std::nullopt : std::optional(Bytes{bytes});

@@ -3,10 +3,50 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <string>
 
 #include "base/text.h"
 
 namespace lakesim {
+
+void add_repeats_note(std::int64_t queries, std::int64_t writes, TraceFacts& facts) {
+  std::string repeats = queries > 0 ? counted(queries, "query", "queries") : "";
+  if (writes > 0) {
+    repeats += (repeats.empty() ? "" : " and ") + counted(writes, "write");
+  }
+  if (!repeats.empty()) {
+    facts.notes.push_back(
+        fmt::format("The logs repeat each other in {}. Each counts once.", repeats));
+  }
+}
+
+void add_unmatched_writes(std::span<const LoggedTable> tables, std::span<const LoggedUse> use,
+                          TraceFacts& facts) {
+  std::int64_t unread_tables = 0;
+  std::optional<std::size_t> most_written;
+  for (std::size_t table = 0; table < use.size(); ++table) {
+    if (!use[table].is_read && use[table].writes > 0) {
+      ++unread_tables;
+      facts.unmatched_writes += use[table].writes;
+      if (!most_written || use[table].writes > use[*most_written].writes) {
+        most_written = table;
+      }
+    }
+  }
+  if (!most_written || facts.queries == 0) {
+    return;
+  }
+  const auto read = std::ranges::find(use, true, &LoggedUse::is_read);
+  const bool is_all = facts.unmatched_writes == facts.all_writes();
+  (is_all ? facts.caveats : facts.notes)
+      .push_back(fmt::format(
+          "{} of {} went to {} that no logged query reads, such as {}. Check that the logs "
+          "name tables alike: the queries have names such as {}.",
+          with_commas(facts.unmatched_writes), counted(facts.all_writes(), "write"),
+          counted(unread_tables, "table"), quote(tables[*most_written].name),
+          quote(tables[read - use.begin()].name)));
+}
 
 void add_time_zone_caveat(std::span<const LogSummary> logs, TraceFacts& facts) {
   const auto unzoned = std::ranges::find(logs, true, &LogSummary::assumed_utc);

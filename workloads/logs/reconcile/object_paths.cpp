@@ -98,6 +98,9 @@ ObjectPlace place_of_object(std::string_view key) {
     place.table.append(database, 0, database.size() - (place.names_database ? 3 : 0)) += '.';
   }
   place.table += depth == 0 ? "bucket" : without_unique_suffix(folders[depth - 1]);
+  if (depth > 0) {
+    place.location_length = folders[depth - 1].data() + folders[depth - 1].size() - key.data();
+  }
 
   const Folders inner = Folders(folders).subspan(depth);
   if (!inner.empty() && inner.front() != "data" && is_format_folder(inner.front(), file)) {

@@ -1,6 +1,7 @@
 // Which table and partition an object in a bucket belongs to, and what it is to that table.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +24,7 @@ struct ObjectPlace {
   bool names_database = false;  // The path has a folder `NAME.db`.
   std::string partition;        // As `dt=1/region=eu`; empty if the path has none.
   std::optional<TableFormat> table_format;
+  std::size_t location_length = 0;  // The table's folder is this much of the key.
 };
 
 // `warehouse/dw.db/orders/dt=1/part-0` is in the partition `dt=1` of `dw.orders`. Without a folder

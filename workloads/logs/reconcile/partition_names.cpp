@@ -57,43 +57,48 @@ std::string partition_values(std::string_view partition) {
 
 ResolvedTargets resolve_targets(const LogNames& names, const ResolvedTables& tables) {
   struct Used {
-    std::uint32_t table;
     TargetId target;
     std::string_view identity;  // Of the partition, within its table.
   };
   const std::vector<std::string_view> partitions = names.partitions();
   const std::vector<bool> by_values = tables_spelled_by_values(names, tables, partitions);
-  std::deque<std::string> values;
-  std::vector<Used> used;
-  used.reserve(partitions.size());
+  std::vector<std::vector<TargetId>> by_table(tables.tables.size());
   for (TargetId target = 0; target < partitions.size(); ++target) {
     if (names.targets()[target].is_used) {
-      const std::uint32_t table = tables.of_spelling[names.targets()[target].table];
-      std::string_view identity = partitions[target];
-      if (by_values[table] && !identity.empty()) {
-        identity = values.emplace_back(partition_values(identity) + '/');  // Never empty.
-      }
-      used.push_back({table, target, identity});
+      by_table[tables.of_spelling[names.targets()[target].table]].push_back(target);
     }
   }
 
   // Of the spellings of one partition, the longest comes first and gives the name.
-  std::ranges::sort(used, [&](const Used& one, const Used& other) {
-    if (one.table != other.table) {
-      return one.table < other.table;
-    }
+  const auto precedes = [&](const Used& one, const Used& other) {
     if (one.identity != other.identity) {
       return precedes_naturally(one.identity, other.identity);
     }
     return std::pair(partitions[other.target].size(), partitions[one.target]) <
            std::pair(partitions[one.target].size(), partitions[other.target]);
-  });
+  };
   ResolvedTargets resolved{.position = std::vector<TargetId>(partitions.size())};
-  for (std::size_t i = 0; i < used.size(); ++i) {
-    if (i == 0 || used[i].table != used[i - 1].table || used[i].identity != used[i - 1].identity) {
-      resolved.targets.push_back({used[i].table, partitions[used[i].target]});
+  resolved.targets.reserve(partitions.size());
+  std::deque<std::string> values;
+  std::vector<Used> used;
+  for (std::uint32_t table = 0; table < by_table.size(); ++table) {
+    values.clear();
+    used.clear();
+    for (const TargetId target : by_table[table]) {
+      std::string_view identity = partitions[target];
+      if (by_values[table] && !identity.empty()) {
+        identity = values.emplace_back(partition_values(identity) + '/');  // Never empty.
+      }
+      used.push_back({target, identity});
     }
-    resolved.position[used[i].target] = static_cast<TargetId>(resolved.targets.size() - 1);
+    // Logs mostly name a table's partitions from the oldest on, and a merge sort gains from that.
+    std::ranges::stable_sort(used, precedes);
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      if (i == 0 || used[i].identity != used[i - 1].identity) {
+        resolved.targets.push_back({table, partitions[used[i].target]});
+      }
+      resolved.position[used[i].target] = static_cast<TargetId>(resolved.targets.size() - 1);
+    }
   }
   return resolved;
 }

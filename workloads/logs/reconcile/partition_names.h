@@ -30,4 +30,22 @@ struct ResolvedTargets {
 
 ResolvedTargets resolve_targets(const LogNames& names, const ResolvedTables& tables);
 
+// Each target's table, and whether it names a partition. Every event asks both, in no order, so
+// they are kept in one word, which lets far more of them stay in the processor's cache.
+class TargetTables {
+ public:
+  explicit TargetTables(const ResolvedTargets& resolved) {
+    words_.reserve(resolved.targets.size());
+    for (const auto& [table, partition] : resolved.targets) {
+      words_.push_back(table << 1 | (partition.empty() ? 0 : 1));
+    }
+  }
+
+  std::uint32_t table_of(TargetId target) const { return words_[target] >> 1; }
+  bool names_partition(TargetId target) const { return (words_[target] & 1) != 0; }
+
+ private:
+  std::vector<std::uint32_t> words_;
+};
+
 }  // namespace lakesim

@@ -1,67 +1,36 @@
 #include "workloads/logs/reconcile/reconcile.h"
 
-#include <absl/container/flat_hash_map.h>
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <deque>
+#include <bit>
 #include <functional>
-#include <tuple>
 #include <utility>
 
-#include "base/text.h"
+#include "base/random.h"
 #include "workloads/logs/log_sink.h"
 #include "workloads/logs/pruning/partition_chooser.h"
+#include "workloads/logs/reconcile/commit_numbers.h"
 #include "workloads/logs/reconcile/log_caveats.h"
 #include "workloads/logs/reconcile/period.h"
+#include "workloads/logs/reconcile/read_grouper.h"
 #include "workloads/logs/reconcile/repeats.h"
 #include "workloads/logs/store/spooled_trace.h"
 
 namespace lakesim {
 namespace {
 
-// Gives one number to the writes of one file and table that share an id within the query window.
-class CommitNumbers {
- public:
-  // Writes come in time order.
-  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window) {
-    while (!open_.empty() && write.time - open_.front().start > open_.front().window) {
-      const auto entry = latest_.find(open_.front().key);
-      if (entry != latest_.end() && entry->second == &open_.front()) {
-        latest_.erase(entry);
-      }
-      open_.pop_front();
-    }
-    const Key key(write.file, table, write.commit);
-    const OpenCommit*& commit = latest_[key];
-    if (commit == nullptr || write.time - commit->start > window) {
-      commit = &open_.emplace_back(OpenCommit{key, write.time, window, ++commits_});
-    }
-    return commit->number;
-  }
-
- private:
-  using Key = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
-  struct OpenCommit {
-    Key key;
-    Timestamp start;
-    Duration window;
-    std::uint32_t number;
-  };
-
-  std::deque<OpenCommit> open_;
-  absl::flat_hash_map<Key, const OpenCommit*> latest_;
-  std::uint32_t commits_ = 0;
-};
-
 bool changes_rows(Action action) {
   return action == Action::append_file || action == Action::replace_files ||
          action == Action::drop_partition;
 }
 
-bool takes_no_partition(const ReadClaim& read) {
-  return read.evidence == ReadEvidence::matched_nothing || read.evidence == ReadEvidence::inspected;
-}
+// A hash of a sequence of numbers. Only one multiplication of each step waits for the step before.
+struct EventDigest {
+  std::uint64_t bits = 0;
+
+  void add(std::uint64_t number) {
+    bits = (std::rotl(bits, 23) ^ scramble(number + RandomKey::kStep)) * RandomKey::kStep;
+  }
+};
 
 class Reconciler {
  public:
@@ -72,7 +41,10 @@ class Reconciler {
         tables_(resolve_tables(store.names.tables(), store.logs)),
         resolved_filters_(store, tables_.of_spelling, tables_.tables, catalog),
         targets_(resolve_targets(store.names, tables_)),
+        target_tables_(targets_),
+        reads_(target_tables_, tables_.tables.size()),
         table_states_(tables_.tables.size()),
+        table_uses_(tables_.tables.size()),
         existence_(targets_.targets.size()),
         use_(targets_.targets.size()),
         chooser_(resolved_filters_, targets_, tables_.tables, existence_, use_),
@@ -85,6 +57,7 @@ class Reconciler {
       const RandomKey settings{kind.settings ? digest_of(*kind.settings) : 0};
       kind_digests_.push_back(settings.with(facts_->streams[kind.stream].name).bits);
     }
+    trace.addresses.reserve(targets_.targets.size());
     for (const ResolvedTargets::Target& target : targets_.targets) {
       trace.addresses.push_back({target.table});
     }
@@ -157,8 +130,8 @@ class Reconciler {
 
   void finish() {
     add_time_zone_caveat(store_->logs, *facts_);
-    report_repeats();
-    report_unmatched_writes();
+    add_repeats_note(repeated_queries_count_, repeated_writes_, *facts_);
+    add_unmatched_writes(tables_.tables, table_uses_, *facts_);
     chooser_.report(*facts_);
     add_partition_caveats(targets_.targets, use_, *facts_);
     facts_->period = period_.period(*facts_);
@@ -169,17 +142,12 @@ class Reconciler {
 
  private:
   struct TableState {
-    bool is_read = false;
     bool has_commit_objects = false;
     bool is_dropped = false;
-    std::int64_t writes = 0;
-    std::uint64_t turn = 0;  // Its place among the tables of the query that last read it.
   };
 
-  std::uint32_t table_of(TargetId target) const { return trace_->addresses[target].table; }
-  bool names_partition(TargetId target) const {
-    return !targets_.targets[target].partition.empty();
-  }
+  std::uint32_t table_of(TargetId target) const { return target_tables_.table_of(target); }
+  bool names_partition(TargetId target) const { return target_tables_.names_partition(target); }
 
   void add_write(Time at, WriteRecord write) {
     const bool changes_lake = write.action != Action::refresh_table;
@@ -193,6 +161,7 @@ class Reconciler {
     const std::uint32_t position = table_of(write.target);
     LoggedTable& table = tables_.tables[position];
     TableState& state = table_states_[position];
+    LoggedUse& use = table_uses_[position];
     if (has_no_effect(write, state)) {
       return;
     }
@@ -202,24 +171,27 @@ class Reconciler {
     if (changes_lake && names_partition(write.target)) {
       follow_existence(write);
     }
-    if (write.action == Action::create_table && !state.is_read && state.writes == 0) {
+    if (write.action == Action::create_table && !use.is_read && use.writes == 0) {
       table.exists_at_start = false;
     }
-    table.gains_partitions |= write.action == Action::add_partition;
-    table.has_snapshots |= needs_snapshots(write.action);
+    if (write.action == Action::add_partition) {
+      table.gains_partitions = true;
+    } else if (needs_snapshots(write.action)) {
+      table.has_snapshots = true;
+    }
     if (write.commit != 0) {
       write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window);
     }
-    ++state.writes;
+    ++use.writes;
     ++facts_->writes[write.action];
     use_[write.target].written = true;
     facts_->last_event = at;
     trace_->append_write(at, write);
-    digest_ = digest_.with(at.count())
-                  .with(name_of(write.action))
-                  .with(std::uint64_t{write.commit} << 32 | write.target)
-                  .with(write.size ? write.size->count : -1)
-                  .with(static_cast<std::uint64_t>(write.origin));
+    digest_.add(at.count());
+    digest_.add(std::uint64_t{write.commit} << 32 | write.target);
+    digest_.add(write.size ? write.size->count : -1);
+    digest_.add(static_cast<std::uint64_t>(write.action) << 8 |
+                static_cast<std::uint64_t>(write.origin));
   }
 
   // Whether the write depends on a condition that does not hold. A table that no log has dropped is
@@ -261,22 +233,16 @@ class Reconciler {
       claims_.push_back(read);
     });
     chooser_.choose(facts_->start + at, claims_);
-    reads_.clear();
-    for (const ReadClaim& read : claims_) {
-      reads_.push_back({0, read});
-    }
-    if (reads_.size() > 1) {
-      group_by_table();
-    }
+    reads_.group_by_table(claims_);
     if (queries_may_repeat_ &&
-        repeated_queries_.is_repeat(at, trace_->kinds[kind].file, signature(id), id != 0)) {
+        repeated_queries_.is_repeat(at, trace_->kinds[kind].file, reads_.signature(claims_, id),
+                                    id != 0)) {
       ++repeated_queries_count_;
       return;
     }
     packed_.clear();
-    for (auto& [turn, read] : reads_) {
-      const std::uint32_t table = table_of(read.target);
-      table_states_[table].is_read = true;
+    for (ReadClaim& read : claims_) {
+      table_uses_[table_of(read.target)].is_read = true;
       if (!takes_no_partition(read)) {
         // A read that is known to take the whole table calls for no caveat.
         use_[read.target].read |=
@@ -292,98 +258,10 @@ class Reconciler {
     facts_->last_event = at;
     period_.add_query(at);
     trace_->append_query(at, kind, packed_);
-    digest_ = digest_.with(at.count() ^ kind_digests_[kind]);
+    digest_.add(at.count() ^ kind_digests_[kind]);
     for (const Word word : packed_) {
-      digest_ = digest_.with(word);
+      digest_.add(word);
     }
-  }
-
-  // Leaves each table's reads together and distinct, in the order of the tables' first rows. A read
-  // of a whole table takes the place of reads of its partitions, and any read takes the place of
-  // one that matched nothing. The first read of a table gets one number for all of its filters.
-  void group_by_table() {
-    const std::uint64_t first_turn = ++turns_;
-    filters_.clear();
-    for (auto& [turn, read] : reads_) {
-      std::uint64_t& table_turn = table_states_[table_of(read.target)].turn;
-      turn = table_turn = table_turn < first_turn ? ++turns_ : table_turn;
-      if (read.filter != 0) {
-        filters_.emplace_back(turn, std::exchange(read.filter, 0));
-      }
-    }
-    const auto is_empty = [](const OrderedRead& each) { return takes_no_partition(each.read); };
-    std::ranges::sort(reads_, {}, [&](const OrderedRead& each) {
-      return std::pair(each.turn, std::uint64_t{is_empty(each)} << 32 | each.read.target);
-    });
-    const auto is_covered = [&](const OrderedRead& kept, const OrderedRead& next) {
-      return kept.turn == next.turn && (kept.read.target == next.read.target || is_empty(next) ||
-                                        !names_partition(kept.read.target));
-    };
-    std::size_t kept = 0;
-    for (std::size_t next = 1; next < reads_.size(); ++next) {
-      if (!is_covered(reads_[kept], reads_[next])) {
-        reads_[++kept] = reads_[next];
-      }
-    }
-    reads_.resize(kept + 1);
-
-    std::ranges::sort(filters_);
-    filters_.erase(std::unique(filters_.begin(), filters_.end()), filters_.end());
-    for (const auto& [turn, filter] : filters_) {
-      Word& joint = std::ranges::lower_bound(reads_, turn, {}, &OrderedRead::turn)->read.filter;
-      joint = joint == 0 ? filter : low_word(RandomKey{joint}.with(filter).bits >> 33) | 1;
-    }
-  }
-
-  // Of a query with an id, its tables; of one without, its partitions too. Order does not matter.
-  std::uint64_t signature(Word id) const {
-    std::uint64_t sum = RandomKey{}.with(id).bits;
-    for (std::size_t i = 0; i < reads_.size(); ++i) {
-      const TargetId target = reads_[i].read.target;
-      if (id == 0 || i == 0 || reads_[i].turn != reads_[i - 1].turn) {
-        sum += RandomKey{1}.with(id == 0 ? target : table_of(target)).bits;
-      }
-    }
-    return sum;
-  }
-
-  void report_repeats() {
-    std::string repeats =
-        repeated_queries_count_ > 0 ? counted(repeated_queries_count_, "query", "queries") : "";
-    if (repeated_writes_ > 0) {
-      repeats += (repeats.empty() ? "" : " and ") + counted(repeated_writes_, "write");
-    }
-    if (!repeats.empty()) {
-      facts_->notes.push_back(
-          fmt::format("The logs repeat each other in {}. Each counts once.", repeats));
-    }
-  }
-
-  void report_unmatched_writes() {
-    std::int64_t tables = 0;
-    std::optional<std::size_t> most_written;
-    for (std::size_t table = 0; table < table_states_.size(); ++table) {
-      const TableState& state = table_states_[table];
-      if (!state.is_read && state.writes > 0) {
-        ++tables;
-        facts_->unmatched_writes += state.writes;
-        if (!most_written || state.writes > table_states_[*most_written].writes) {
-          most_written = table;
-        }
-      }
-    }
-    if (!most_written || facts_->queries == 0) {
-      return;
-    }
-    const auto read = std::ranges::find(table_states_, true, &TableState::is_read);
-    const bool is_all = facts_->unmatched_writes == facts_->all_writes();
-    (is_all ? facts_->caveats : facts_->notes)
-        .push_back(fmt::format(
-            "{} of {} went to {} that no logged query reads, such as {}. Check that the logs "
-            "name tables alike: the queries have names such as {}.",
-            with_commas(facts_->unmatched_writes), counted(facts_->all_writes(), "write"),
-            counted(tables, "table"), quote(tables_.tables[*most_written].name),
-            quote(tables_.tables[read - table_states_.begin()].name)));
   }
 
   // Those that exist at the start come first, by name, and then the others as they are added.
@@ -392,7 +270,8 @@ class Reconciler {
       auto& names = tables_.tables[table_of(target)].partition_names;
       trace_->addresses[target].label = static_cast<PartitionLabel>(names.size());
       names.emplace_back(targets_.targets[target].partition);
-      digest_ = digest_.with(target).with(names.back());
+      digest_.add(target);
+      digest_.add(hash_of_id(names.back()));
     };
     std::vector<bool> is_added(use_.size());
     for (const TargetId target : added_) {
@@ -413,14 +292,16 @@ class Reconciler {
     std::vector<std::uint32_t> numbers;
     for (std::size_t table = 0; table < table_states_.size(); ++table) {
       numbers.push_back(static_cast<std::uint32_t>(facts_->tables.size()));
-      if (table_states_[table].is_read || table_states_[table].writes > 0) {
+      if (table_uses_[table].is_read || table_uses_[table].writes > 0) {
         LoggedTable& kept = facts_->tables.emplace_back(std::move(tables_.tables[table]));
-        kept.writes = table_states_[table].writes;
+        kept.writes = table_uses_[table].writes;
         kept.early_partitions = facts_->queries > 0 ? kept.early_partitions : 0;
-        digest_ = digest_.with(kept.name)
-                      .with(kept.table_format ? name_of(*kept.table_format) : "")
-                      .with(kept.file_format ? name_of(*kept.file_format) : "")
-                      .with(std::uint64_t{kept.is_partitioned});
+        digest_.add(RandomKey{}
+                        .with(kept.name)
+                        .with(kept.table_format ? name_of(*kept.table_format) : "")
+                        .with(kept.file_format ? name_of(*kept.file_format) : "")
+                        .with(std::uint64_t{kept.is_partitioned})
+                        .bits);
       }
     }
     for (TargetAddress& address : trace_->addresses) {
@@ -428,18 +309,16 @@ class Reconciler {
     }
   }
 
-  struct OrderedRead {
-    std::uint64_t turn = 0;
-    ReadClaim read;
-  };
-
   EventStore* store_;
   SpooledTrace* trace_;
   TraceFacts* facts_;
   ResolvedTables tables_;
   ResolvedFilters resolved_filters_;
   ResolvedTargets targets_;
+  TargetTables target_tables_;
+  ReadGrouper reads_;
   std::vector<TableState> table_states_;
+  std::vector<LoggedUse> table_uses_;
   std::vector<Existence> existence_;  // By target, as is the next.
   std::vector<TargetUse> use_;
   PartitionChooser chooser_;
@@ -451,14 +330,11 @@ class Reconciler {
   CommitNumbers commits_;
   PeriodFinder period_;
   std::vector<std::uint64_t> kind_digests_;
-  RandomKey digest_;
+  EventDigest digest_;
 
   // Of the query at hand:
   std::vector<ReadClaim> claims_;
-  std::vector<OrderedRead> reads_;
-  std::vector<std::pair<std::uint64_t, Word>> filters_;  // With their tables' turns.
   std::vector<Word> packed_;
-  std::uint64_t turns_ = 0;
 };
 
 }  // namespace

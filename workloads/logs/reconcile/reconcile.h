@@ -5,6 +5,9 @@
 //   Which partition, and which is newest?   partition_names
 //   Is it a repeat?                         repeats
 //   Which period is measured?               period
+//   Which writes are one commit?            commit_numbers
+//   Which reads does one query make?        read_grouper
+//   What can the logs not show?             log_caveats
 //   Whose write is it? What exists when?    reconcile.cpp
 //
 // Which partitions a statement's filter passes is worked out in workloads/logs/pruning.

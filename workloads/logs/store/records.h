@@ -60,7 +60,7 @@ struct WriteRecord {
   bool is_guess = false;
   bool is_object = false;
   bool is_statement = false;  // An engine logged the statement that made it.
-  bool is_repeat = false;  // Another record stands for this write.
+  bool is_repeat = false;     // Another record stands for this write.
 
   // Its first word is one that no query's record starts with.
   static constexpr Word kMark = ~Word{0};

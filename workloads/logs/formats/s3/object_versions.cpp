@@ -68,7 +68,7 @@ class ListingEntries {
     static constexpr auto kStops = [] {
       std::array<bool, 256> stops{};
       for (const char letter : std::string_view("\"{}[]\r\n")) {
-        stops[letter] = true;
+        stops[static_cast<unsigned char>(letter)] = true;
       }
       return stops;
     }();

@@ -126,7 +126,8 @@ std::optional<ObjectOperation> meaning_of_operation(std::string_view operation) 
       {"REST.COPY.PART_GET", head},
       {"WEBSITE.GET.OBJECT", head},
   }};
-  const auto found = std::ranges::find(kMeanings, operation, &decltype(kMeanings)::value_type::first);
+  const auto found =
+      std::ranges::find(kMeanings, operation, &decltype(kMeanings)::value_type::first);
   return found == kMeanings.end() ? std::nullopt : std::optional(found->second);
 }
 

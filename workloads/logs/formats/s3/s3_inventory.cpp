@@ -65,7 +65,7 @@ std::optional<FileFormat> format_by_ending(std::string_view key) {
 }
 
 // `dt=1/region=eu` has the columns `dt/region`.
-std::string columns_of_partition(std::string_view partition) {
+std::string columns_in_path(std::string_view partition) {
   std::string columns;
   for (const auto part : absl::StrSplit(std::string(partition), '/')) {
     columns += (columns.empty() ? "" : "/") + absl::AsciiStrToLower(part.substr(0, part.find('=')));
@@ -86,6 +86,11 @@ class InventoryTables {
       return;
     }
     table.names_database |= place.names_database;
+    const std::string_view location = key.substr(0, place.location_length);
+    if (table.files == 0) {
+      table.location = location;
+    }
+    table.has_several_locations |= table.location != location;
     ++table.files;
     table.bytes += static_cast<double>(size.value_or(Bytes{}).count);
     table.sized_files += size ? 1 : 0;
@@ -94,7 +99,7 @@ class InventoryTables {
     }
     if (!place.partition.empty() && table.partitions.insert(hash_of_id(place.partition)).second) {
       table.partition_columns =
-          std::max(table.partition_columns, columns_of_partition(place.partition),
+          std::max(table.partition_columns, columns_in_path(place.partition),
                    [](const auto& one, const auto& other) { return one.size() < other.size(); });
     }
   }
@@ -102,7 +107,8 @@ class InventoryTables {
   std::vector<CatalogRow> rows() const {
     std::vector<CatalogRow> rows;
     for (const auto& [name, table] : tables_) {
-      if (table.files > 0) {
+      // The paths do not say which is the table and which a copy, so its shape stays unknown.
+      if (table.files > 0 && !table.has_several_locations) {
         rows.push_back(row_of(name, table));
       }
     }
@@ -119,6 +125,8 @@ class InventoryTables {
     double bytes = 0;
     EnumArray<FileFormat, std::int64_t> files_by_format{};
     std::optional<TableFormat> table_format;
+    std::string location;  // Its folder.
+    bool has_several_locations = false;
     bool names_database = false;
   };
 
@@ -140,8 +148,8 @@ class InventoryTables {
           quote(name), with_commas(kMostPartitions), with_commas(kMostFiles)));
     }
     if (table.bytes > 0) {
-      row.file_size = Bytes{
-          std::max(1LL, std::llround(table.bytes / static_cast<double>(table.sized_files)))};
+      row.file_size =
+          Bytes{std::max(1LL, std::llround(table.bytes / static_cast<double>(table.sized_files)))};
     }
     for (const FileFormat format : all_of<FileFormat>()) {
       row.format = 2 * table.files_by_format[format] > table.files ? format : row.format;
@@ -188,9 +196,9 @@ void read_inventory_csv(const std::filesystem::path& path, const InventoryColumn
       key = cells[*columns.key];
       url_decode(key, UrlPart::query);
       const bool has_size = columns.size && !cells[*columns.size].empty();
-      tables.add(key, has_size ? std::optional(size_in_cell(cells[*columns.size],
-                                                            DecimalMark::unknown))
-                               : std::nullopt);
+      tables.add(key, has_size
+                          ? std::optional(size_in_cell(cells[*columns.size], DecimalMark::unknown))
+                          : std::nullopt);
     }
   });
 }
