@@ -15,6 +15,12 @@ namespace {
 
 constexpr int kOpeningLines = 20;
 constexpr std::size_t kOpeningBytes = std::size_t{64} << 10;
+
+// Whether the first member of an object is a list of objects, as in `{"Versions": [{`.
+bool wraps_list_of_objects(std::string_view text) {
+  const std::string_view value = without_blanks(text.substr(text.find(':') + 1));
+  return value.starts_with('[') && without_blanks(value.substr(1)).starts_with('{');
+}
 constexpr std::size_t kNoField = std::string::npos;
 
 // The names of a file's columns, and the position of each wanted column among them.
@@ -235,6 +241,9 @@ bool first_objects_have(Input& input, std::span<const WantedColumn> wanted) {
     const std::string_view opening = input.peek(bytes);
     if (opening.find('}') == std::string_view::npos && opening.size() >= bytes) {
       continue;
+    }
+    if (bytes > kOpeningBytes && wraps_list_of_objects(opening)) {
+      break;  // It is no row, and may be as long as the file.
     }
     Input copy = Input::of_text(std::string(opening), "");
     JsonRecords records(copy);

@@ -44,6 +44,18 @@ TEST_CASE("text output without a query keeps its delete markers") {
             "f")) == Lines{"01 09:00:00|w1|12|17", "02 09:00:00|w2|-1|17"});
 }
 
+TEST_CASE("a long listing is recognised from its opening alone") {
+  std::string listing = "{\n\"Versions\": [";
+  while (listing.size() < 3'000'000) {
+    listing += R"({"Key": "d.db/t/f", "LastModified": "2024-03-01T00:00:00+00:00"},)";
+  }
+  const Scratch scratch;
+  OpenLog log({.file = scratch.write("versions.json", listing)});
+  const LogFormats formats = built_in_log_formats();
+  CHECK(format_of_log(log, formats).name == "s3_versions");
+  CHECK(log.input.window().size() < listing.size());
+}
+
 TEST_CASE("a bad entry of a listing gives its line, and can be skipped") {
   const std::string ending = GENERATE("\n", "\r\n", "\r");
   const std::string listing = fmt::format(
