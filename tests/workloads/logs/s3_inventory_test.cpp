@@ -59,9 +59,9 @@ TEST_CASE("an inventory gives each table's shape from its current data files") {
 TEST_CASE("an inventory without sizes leaves them unknown") {
   const Scratch scratch;
   scratch.write("a.csv", "\"lake\",\"dw.db/t/0.csv.gz\"\n");
-  scratch.write("b.csv", "");
+  scratch.write("b.csv", "lake;dw.db/t/1.csv.gz;\n");
   CHECK(catalog_lines(scratch.write("manifest.json", inventory_manifest("Bucket, Key"))) ==
-        Lines{"dw.t 0x1 -1 csv_gzip [] ?"});
+        Lines{"dw.t 0x2 -1 csv_gzip [] ?"});
 }
 
 TEST_CASE("an inventory that cannot be read whole is refused, with what to do") {
@@ -72,6 +72,8 @@ TEST_CASE("an inventory that cannot be read whole is refused, with what to do") 
   const auto part = scratch.write("a.csv", inventory_row("dw.db/t/f", "1"));
   const auto manifest = scratch.write("manifest.json", inventory_manifest(kVersionedSchema));
   CHECK_THAT(error_in(manifest), has("'b.csv.gz' is missing"));
+  scratch.write("b.csv", "");
+  CHECK_THAT(error_in(manifest), has("b.csv: holds no row"));
   scratch.write("b.csv", inventory_row("dw.db/t/g", "1") + "\"lake\",\"dw.db/t/h\"\n");
   CHECK_THAT(error_in(manifest), has("b.csv:2: the row has 2 fields"));
   CHECK_THAT(error_in(part), has("give the inventory's manifest.json"));

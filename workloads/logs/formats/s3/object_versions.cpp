@@ -22,6 +22,17 @@ bool looks_like_iso_time(std::string_view text) {
          text[16] == ':' && text.find('/') == std::string_view::npos;
 }
 
+// Digits, or what a spreadsheet makes of them: `5,800,000`, `5800000.0` or `5.8E+06`.
+bool looks_like_size(std::string_view cell) {
+  const auto is_of_number = [](char letter) {
+    return absl::ascii_isdigit(letter) ||
+           std::string_view(".,' Ee+\u00a0\u202f").find(letter) != std::string_view::npos;
+  };
+  return !cell.empty() && absl::ascii_isdigit(cell.front()) && absl::ascii_isdigit(cell.back()) &&
+         std::ranges::all_of(cell, is_of_number) &&
+         std::ranges::count_if(cell, absl::ascii_isdigit) < 16;
+}
+
 // Cuts a listing in JSON into its entries, without holding more than one. They are the items of a
 // top-level array, or of the arrays that are members of a top-level object.
 class ListingEntries {
@@ -218,7 +229,9 @@ class ObjectVersions::Reader {
     if (start.starts_with('{') || start.starts_with('[') || start == "null") {
       entries_.emplace(input);
     } else {
-      lines_.emplace(input, '\t', false);
+      // The client quotes only ETags, but a spreadsheet may have quoted every cell.
+      const std::string_view first = without_blanks(first_line_of(start));
+      lines_.emplace(input, '\t', first.find("\"\t\"") != std::string_view::npos);
     }
   }
 
@@ -278,8 +291,7 @@ class ObjectVersions::Reader {
   void split_text_line(std::span<const std::string_view> cells) {
     cells_.clear();
     for (const std::string_view cell : cells) {
-      const bool digits = cell.size() < 16 && std::ranges::all_of(cell, absl::ascii_isdigit);
-      cells_.push_back({{}, cell, digits ? JsonPart::Kind::number : JsonPart::Kind::string});
+      cells_.push_back({{}, cell, looks_like_size(cell) ? JsonPart::Kind::number : JsonPart::Kind::string});
     }
     if (!has_labels_) {
       return;

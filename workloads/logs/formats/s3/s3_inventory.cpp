@@ -177,11 +177,20 @@ bool inventory_flag(std::string_view cell) {
 void read_inventory_csv(const std::filesystem::path& path, const InventoryColumns& columns,
                         InventoryTables& tables) {
   Input input(path);
-  CsvReader reader(input);
+  // A spreadsheet may have changed the separator. The bucket's name, which is first, holds none.
+  const std::string_view opening = input.peek(256);
+  const std::size_t separator = opening.find_first_of(",;\t");
+  if (separator == std::string_view::npos) {
+    throw InputError(input.location(), "holds no row of an inventory; download it again");
+  }
+  CsvReader reader(input, opening[separator]);
   std::string key;
   at_location(reader.location(), "", [&] {
     while (reader.next()) {
-      const auto cells = reader.fields();
+      auto cells = reader.fields();
+      while (cells.size() > columns.count && cells.back().empty()) {
+        cells = cells.first(cells.size() - 1);
+      }
       if (cells.size() != columns.count) {
         throw InputError(fmt::format("the row has {}, but the manifest's fileSchema has {}",
                                      counted(std::ssize(cells), "field"), columns.count));
@@ -208,7 +217,7 @@ void read_inventory_csv(const std::filesystem::path& path, const InventoryColumn
 std::filesystem::path find_inventory_csv(std::string_view key,
                                          const std::filesystem::path& folder) {
   const std::filesystem::path name = std::filesystem::path(key).filename();
-  for (const char* place : {".", "data", "../data", "files"}) {
+  for (const char* place : {"", "data", "../data", "files"}) {
     for (const std::filesystem::path& file :
          {name, name.extension() == ".gz" ? name.stem() : name}) {
       std::filesystem::path path = folder / place / file;

@@ -1,4 +1,6 @@
 // The versions of a bucket's objects, as a stream of writes.
+#include <algorithm>
+
 #include "workloads/logs/formats/s3/object_versions.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
@@ -24,7 +26,10 @@ bool is_versions_listing(OpenLog& log) {
     return has_time(opening) && (holds("Size\"") || holds("LastModified") ||
                                  without_blanks(opening.substr(1)).starts_with('['));
   }
-  return opening == "null" || holds("VERSIONS\t") || holds("DELETEMARKERS\t") ||
+  const bool has_is_latest =
+      (holds("\tTrue") || holds("\tFalse")) && first.find('/') != std::string_view::npos &&
+      std::ranges::count(first, ':') >= 2 && std::ranges::count(first, '\t') >= 3;
+  return has_is_latest || opening == "null" || holds("VERSIONS\t") || holds("DELETEMARKERS\t") ||
          (has_time(first) && first.find('\t') != std::string_view::npos && !holds("cmd="));
 }
 
