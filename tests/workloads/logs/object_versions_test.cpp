@@ -45,10 +45,10 @@ TEST_CASE("text output without a query keeps its delete markers") {
 }
 
 TEST_CASE("a listing in text keeps its sizes when a spreadsheet has saved it") {
-  const std::string line = GENERATE(
-      "d.db/t/f\t2024-03-01T00:00:00+00:00\t5,800,000\tv1\n",
-      "d.db/t/f\t2024-03-01T05:30:00+05:30\t5.8E+06\tv1\tTrue\n",
-      "\"d.db/t/f\"\t\"2024-03-01T00:00:00+00:00\"\t\"5800000.0\"\t\"v1\"\n");
+  const std::string line =
+      GENERATE("d.db/t/f\t2024-03-01T00:00:00+00:00\t5,800,000\tv1\n",
+               "d.db/t/f\t2024-03-01T05:30:00+05:30\t5.8E+06\tv1\tTrue\n",
+               "\"d.db/t/f\"\t\"2024-03-01T00:00:00+00:00\"\t\"5800000.0\"\t\"v1\"\n");
   CHECK(events_in(line) == Lines{"0 append_file d.t 5800000"});
 }
 

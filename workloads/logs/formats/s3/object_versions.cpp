@@ -33,6 +33,8 @@ bool looks_like_size(std::string_view cell) {
          std::ranges::count_if(cell, absl::ascii_isdigit) < 16;
 }
 
+}  // namespace
+
 // Cuts a listing in JSON into its entries, without holding more than one. They are the items of a
 // top-level array, or of the arrays that are members of a top-level object.
 class ListingEntries {
@@ -220,8 +222,6 @@ class VersionFields {
   std::vector<std::string_view> unnamed_;
 };
 
-}  // namespace
-
 class ObjectVersions::Reader {
  public:
   explicit Reader(Input& input) {
@@ -291,7 +291,8 @@ class ObjectVersions::Reader {
   void split_text_line(std::span<const std::string_view> cells) {
     cells_.clear();
     for (const std::string_view cell : cells) {
-      cells_.push_back({{}, cell, looks_like_size(cell) ? JsonPart::Kind::number : JsonPart::Kind::string});
+      cells_.push_back(
+          {{}, cell, looks_like_size(cell) ? JsonPart::Kind::number : JsonPart::Kind::string});
     }
     if (!has_labels_) {
       return;
