@@ -6,6 +6,7 @@ option(LAKESIM_TESTS "Build the tests" OFF)
 option(LAKESIM_BENCH "Build the benchmarks" OFF)
 option(LAKESIM_WERROR "Treat warnings as errors" OFF)
 option(LAKESIM_MPI "Build the module for sweeps under MPI, if MPI is found" ON)
+option(LAKESIM_PYTHON "Build the Python module, as pip does" OFF)
 option(LAKESIM_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -41,6 +42,10 @@ lakesim_warnings(lakesim)
 include(cmake/Mpi.cmake)
 if(LAKESIM_INSTALL)
   include(cmake/Install.cmake)
+endif()
+
+if(LAKESIM_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(LAKESIM_TESTS)

@@ -23,10 +23,13 @@ template <Eviction Policy>
 class BasicCache final : public Cache {
  public:
   explicit BasicCache(const Capacity& capacity)
-      : capacity_(capacity.unit == Capacity::Unit::unlimited ? std::numeric_limits<Cost>::max()
-                                                             : capacity.amount),
+      : BasicCache(capacity, make_policy(cost_limit(capacity))) {}
+
+  // For a policy that needs more than the capacity to be constructed.
+  BasicCache(const Capacity& capacity, Policy policy)
+      : capacity_(cost_limit(capacity)),
         by_bytes_(capacity.unit == Capacity::Unit::bytes),
-        policy_(make_policy(capacity_)) {}
+        policy_(std::move(policy)) {}
 
   void grow_to(std::size_t count) override {
     if (count > states_.size()) {
@@ -110,6 +113,11 @@ class BasicCache final : public Cache {
     Time refresh_at{};
     Expire expire = Expire::after_write;
   };
+
+  static Cost cost_limit(const Capacity& capacity) {
+    return capacity.unit == Capacity::Unit::unlimited ? std::numeric_limits<Cost>::max()
+                                                      : capacity.amount;
+  }
 
   static Policy make_policy(Cost capacity) {
     if constexpr (std::constructible_from<Policy, Cost>) {

@@ -48,9 +48,10 @@ struct EvictionDefaults {
   KeyId likely_victim() const { return 0; }
 };
 
+// A policy is constructed from the capacity if it has such a constructor, and otherwise from
+// nothing.
 template <class T>
-concept Eviction = std::derived_from<T, EvictionDefaults> &&
-                   (std::default_initializable<T> || std::constructible_from<T, Cost>) &&
+concept Eviction = std::derived_from<T, EvictionDefaults> && std::move_constructible<T> &&
                    requires(T policy, KeyId key, Cost cost, std::size_t count) {
                      policy.grow_to(count);     // Keys below `count` may come. It never shrinks.
                      policy.insert(key, cost);  // A new entry.

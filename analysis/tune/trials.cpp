@@ -38,6 +38,8 @@ std::vector<const Cell*> Trials::measure(std::span<const Setting> scenarios, int
       const Run& run = runs[first + i];
       RunSettings settings = run.variant->model.run(0, first_replication_ + run.replication);
       settings.period = period_;
+      // This shows nothing, but lets a program that embeds lakesim stop a long trial.
+      settings.on_progress = [&](double /*share*/) { inputs_->progress().report("", 0); };
       results[i] = simulate(settings);
     });
     for (std::size_t i = 0; i < results.size(); ++i) {

@@ -55,6 +55,9 @@ Progress ProgressBar::progress() {
 }
 
 void ProgressBar::update(std::string_view activity, double share, Clock::time_point now) {
+  if (activity.empty()) {  // The work only says that it is still going on.
+    return;
+  }
   const std::lock_guard lock(mutex_);
   share_ = share > 0 ? std::min(share, 1.0) : 0;
   if (activity != activity_) {
