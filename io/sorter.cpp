@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace lakesim {
 namespace {
@@ -30,6 +31,19 @@ struct RunHead {
   }
 };
 
+// Restores a heap whose first item was replaced. The standard library lacks this step.
+template <class Later>
+void sink_first(std::vector<RunHead*>& heap, Later later) {
+  for (std::size_t parent = 0, child = 1; child < heap.size(); child = 2 * parent + 1) {
+    child += child + 1 < heap.size() && later(heap[child], heap[child + 1]) ? 1 : 0;
+    if (!later(heap[parent], heap[child])) {
+      return;
+    }
+    std::swap(heap[parent], heap[child]);
+    parent = child;
+  }
+}
+
 }  // namespace
 
 void Sorter::add(SortKey key, Words record) {
@@ -37,15 +51,19 @@ void Sorter::add(SortKey key, Words record) {
     spill();
   }
   batch_.push_back({key, static_cast<Word>(words_.size()), static_cast<Word>(record.size())});
-  words_.insert(words_.end(), record.begin(), record.end());
+  for (const Word word : record) {  // For a few words, this is faster than `insert`.
+    words_.push_back(word);
+  }
 }
 
 void Sorter::spill() {
   if (batch_.empty()) {
     return;
   }
-  boost::sort::pdqsort_branchless(batch_.begin(), batch_.end(),
-                                  [](const Entry& a, const Entry& b) { return a.key < b.key; });
+  const auto earlier = [](const Entry& a, const Entry& b) { return a.key < b.key; };
+  if (!std::ranges::is_sorted(batch_, earlier)) {
+    boost::sort::pdqsort_branchless(batch_.begin(), batch_.end(), earlier);
+  }
   // Input that is already in order makes one run, which needs no merging.
   if (run_starts_.empty() || batch_.front().key < last_spilled_) {
     run_starts_.push_back(spool_.end());
@@ -79,22 +97,20 @@ void Sorter::drain(const std::function<void(SortKey, Words)>& visit) {
     heap.push_back(&heads[run]);
   }
 
+  // The run that leads stays out of the heap, as it usually leads for a long stretch.
   const auto later = [](const RunHead* a, const RunHead* b) { return b->key < a->key; };
   std::ranges::make_heap(heap, later);
   while (!heap.empty()) {
     std::ranges::pop_heap(heap, later);
-    RunHead& least = *heap.back();
-    bool more = true;
-    // In a log that is nearly in order, one run leads for a long stretch.
-    while (more && !later(&least, heap.front())) {
-      visit(least.key, least.record);
-      more = least.advance();
-    }
-    if (more) {
-      std::ranges::push_heap(heap, later);
-    } else {
-      heap.pop_back();
-    }
+    RunHead* leader = heap.back();
+    heap.pop_back();
+    do {
+      if (!heap.empty() && later(leader, heap.front())) {
+        std::swap(leader, heap.front());
+        sink_first(heap, later);
+      }
+      visit(leader->key, leader->record);
+    } while (leader->advance());
   }
 }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -52,14 +53,11 @@ Spool::~Spool() {
   }
 }
 
-void Spool::append(Words head, Words body) {
-  const std::size_t length = head.size() + body.size();
-  if (tail_.size() + length >= kSpoolTailWords) {
+void Spool::make_room(std::size_t words) {
+  if (in_tail_ + words > kSpoolTailWords) {
     flush();
   }
-  tail_.push_back(static_cast<Word>(length));
-  tail_.insert(tail_.end(), head.begin(), head.end());
-  tail_.insert(tail_.end(), body.begin(), body.end());
+  tail_.resize(std::max({tail_.size(), in_tail_ + words, std::min(2 * in_tail_, kSpoolTailWords)}));
 }
 
 void Spool::flush() {
@@ -70,9 +68,8 @@ void Spool::flush() {
       fail_spooling();
     }
   }
-  transfer_all(pwrite, file_, std::as_bytes(std::span(tail_)), on_disk_ * sizeof(Word));
-  on_disk_ += tail_.size();
-  tail_.clear();
+  transfer_all(pwrite, file_, std::as_bytes(Words(tail_).first(in_tail_)), on_disk_ * sizeof(Word));
+  on_disk_ += std::exchange(in_tail_, 0);
 }
 
 void Spool::copy(std::uint64_t position, std::span<Word> into) const {

@@ -28,10 +28,25 @@ class Spool {
   ~Spool();
 
   // Appends one record, given in two parts.
-  void append(Words head, Words body);
+  void append(Words head, Words body) {
+    const std::size_t length = head.size() + body.size();
+    if (in_tail_ + length >= tail_.size()) {
+      make_room(length + 1);
+    }
+    // Records are a few words long, so plain loops beat calls of memcpy.
+    Word* end = tail_.data() + in_tail_;
+    *end++ = static_cast<Word>(length);
+    for (const Word word : head) {
+      *end++ = word;
+    }
+    for (const Word word : body) {
+      *end++ = word;
+    }
+    in_tail_ += length + 1;
+  }
 
   // The position after the last record.
-  std::uint64_t end() const { return on_disk_ + tail_.size(); }
+  std::uint64_t end() const { return on_disk_ + in_tail_; }
 
   // Several readers may use one spool at once, as long as nothing is appended.
   class Reader {
@@ -60,12 +75,14 @@ class Spool {
   };
 
  private:
+  void make_room(std::size_t words);
   void flush();
   void copy(std::uint64_t position, std::span<Word> into) const;
 
   int file_ = -1;
   std::uint64_t on_disk_ = 0;
-  std::vector<Word> tail_;  // Each record follows its length.
+  std::vector<Word> tail_;   // Each record follows its length.
+  std::size_t in_tail_ = 0;  // How many of its words are used.
 };
 
 }  // namespace lakesim

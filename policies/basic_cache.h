@@ -256,11 +256,11 @@ class BasicCache final : public Cache {
         remove(key, Found::evicted, now, departed);
       }
       states_[key] = State(fits ? Found::expired : Found::evicted);
-      departed({key, weight, now});
+      departed({key, states_[key].found(), weight, now});
       return;
     }
     if (holds(key)) {
-      release(key, Found::invalidated, now, departed);
+      release(key, Found::hit, now, departed);
       policy_.resize(key, cost);
     } else {
       policy_.announce(key, cost);
@@ -306,7 +306,7 @@ class BasicCache final : public Cache {
     }
     states_[key] = State(reason);
     used_ -= cost_of(entries_[key].weight);
-    departed({key, entries_[key].weight, at});
+    departed({key, reason, entries_[key].weight, at});
   }
 
   Cost capacity_;

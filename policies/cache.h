@@ -38,6 +38,7 @@ enum class Found : std::uint8_t {
 
 struct Departure {
   KeyId key;
+  Found reason;  // What a look-up finds afterwards. That is a hit only if the entry was replaced.
   Bytes weight;
   Time at;  // For an expiry, the true moment, which may be before the call that noticed it.
 };

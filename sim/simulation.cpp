@@ -67,8 +67,12 @@ class Simulation {
           take(*event);
         }
         event = source->next();
+        prefetch_tables(event);
       }
       reuse_retired_keys();
+      if (world_.lake.dropped_partitions().is_search_due()) {
+        reuse_partition_keys();
+      }
       if (count % kEventsBetweenReports == 0) {
         report_progress();
       }
@@ -107,6 +111,17 @@ class Simulation {
       planner_.look_up_for_writer(event);
     }
     writer_.start(event);
+  }
+
+  // Some loads usually end before the next event, and meanwhile its tables can be fetched.
+  void prefetch_tables(const Event* event) const {
+    if (event != nullptr && event->is_write()) {
+      world_.lake.prefetch(event->table);
+    } else if (event != nullptr) {
+      for (const TableRead& read : event->reads) {
+        world_.lake.prefetch(read.table);
+      }
+    }
   }
 
   std::size_t longest_queue() const {
@@ -154,6 +169,22 @@ class Simulation {
       }
       lookups_.forget(retired.tier, retired.key);
       keys.reuse(retired);
+    }
+  }
+
+  void reuse_partition_keys() {
+    const auto is_in_use = [&](const DroppedPartitions::Dropped& partition) {
+      return partition.at >= invalidator_.heard_until() ||
+             std::ranges::any_of(world_.nodes, [&](Node& node) {
+               const std::optional<KeyId> id = node.known_id(Tier::partitions, partition.key);
+               return id && node.store_of(Tier::partitions).is_in_use(*id);
+             });
+    };
+    for (const LakeKey key : world_.lake.free_dropped_partitions(is_in_use)) {
+      for (Node& node : world_.nodes) {
+        node.forget_partition(key);
+      }
+      lookups_.forget(Tier::partitions, key);
     }
   }
 

@@ -60,15 +60,20 @@ bool World::call(Call kind, Service::Caller& caller, std::uint64_t ticket, CallS
                                              : Count::list_calls;
   const double price =
       is_get ? platform.object_store.head_price_per_million : service.settings().price_per_million;
-  for (Tally* counts : {tally, of_stream}) {
+  const auto count = static_cast<double>(requests);
+  const double dollars = taken && price != 0 ? count * price / 1e6 : 0;
+  const auto count_in = [&](Tally* counts) {
     if (counts != nullptr) {
-      const auto count = static_cast<double>(requests);
       (*counts)[load] += count;
-      (*counts)[Count::refresh_calls] += in_background ? count : 0;
-      (*counts)[Count::calls_refused] += taken ? 0 : 1;
-      (*counts)[Count::dollars] += taken ? count * price / 1e6 : 0;
+      (*counts)[Count::dollars] += dollars;
+      if (in_background || !taken) {
+        (*counts)[Count::refresh_calls] += in_background ? count : 0;
+        (*counts)[Count::calls_refused] += taken ? 0 : 1;
+      }
     }
-  }
+  };
+  count_in(tally);
+  count_in(of_stream);
   return taken;
 }
 

@@ -163,17 +163,18 @@ const Selection& WriteStyle::selection() const {
   return action == Action::drop_partition ? kOldest : kNewest;
 }
 
-Drawn<Bytes> WriteStyle::drawn_size(const Drawn<Bytes>& usual) const {
-  if (file_size && file_size->drawn) {
-    return *file_size->drawn;
+std::optional<Drawn<Bytes>> WriteStyle::own_sizes(const Drawn<Bytes>& usual) const {
+  if (file_size) {
+    return file_size->drawn;
   }
-  if (file_size || action != Action::overwrite_in_place || !usual.is_constant()) {
-    return usual;
+  if (action != Action::overwrite_in_place || !usual.is_constant()) {
+    return std::nullopt;
   }
   // New content is hardly ever as long as the old to the byte, and short reads follow from that.
   const std::int64_t typical = usual.values().front().count;
-  return {Drawn<Bytes>::Kind::uniform,
-          {Bytes{typical - typical / 10}, std::min(kLargest, Bytes{typical + typical / 10})}};
+  return Drawn<Bytes>(
+      Drawn<Bytes>::Kind::uniform,
+      {Bytes{typical - typical / 10}, std::min(kLargest, Bytes{typical + typical / 10})});
 }
 
 bool WriteStyle::disturbs_readers() const {

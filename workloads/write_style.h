@@ -100,7 +100,12 @@ struct WriteStyle {
 
   // The distribution that a file's size is drawn from, unless it grows from the file before it.
   // `usual` is that of the table's files.
-  Drawn<Bytes> drawn_size(const Drawn<Bytes>& usual) const;
+  Drawn<Bytes> drawn_size(const Drawn<Bytes>& usual) const {
+    return own_sizes(usual).value_or(usual);
+  }
+
+  // The same without a copy of `usual`: nothing if the sizes are the usual ones.
+  std::optional<Drawn<Bytes>> own_sizes(const Drawn<Bytes>& usual) const;
 
   // Whether it can delete or change an object that a query has listed, or be caught half done.
   bool disturbs_readers() const;

@@ -26,6 +26,11 @@ class Invalidator final : public LakeListener, Service::Caller {
   void on_change(const Change& change) override;
   void on_own_write(Table& table, std::optional<LakeKey> partition, const Author& author) override;
 
+  // The nodes have heard of every change that was made before this time.
+  Time heard_until() const {
+    return notices_.empty() ? kNever : notices_.front().visible_at - polling_->lag;
+  }
+
  private:
   struct Notice {
     Time visible_at;

@@ -1,6 +1,5 @@
 #include "sim/caching/loader.h"
 
-#include <array>
 #include <utility>
 
 #include "sim/caching/invalidator.h"
@@ -20,20 +19,28 @@ std::int64_t items_in(const Load::Item& item, const Version& value) {
 
 }  // namespace
 
+Loader::Loader(World& world, RandomKey seed, std::function<void(Requester&)> resume)
+    : world_(&world), random_(seed), resume_(std::move(resume)) {
+  world.caches.for_each_rule([&](const CachePlan::PlacedRule& each) {
+    has_dependent_entries_ |= each.rule->dropped_with_schema;
+  });
+}
+
 Load& Loader::Batcher::add(LakeKey key, KeyId id) {
   World& world = *loader_->world_;
-  if (open_ != nullptr && (!definition_of(terms_.tier).batched ||
+  const Tier tier = terms_->tier;
+  if (open_ != nullptr && (!definition_of(tier).batched ||
                            std::ssize(open_->items) == world.platform.metastore.batch_size.count)) {
     flush();
   }
   if (open_ == nullptr) {
-    open_ = &loader_->new_load(terms_);
+    open_ = &loader_->new_load(*terms_);
     ++loads_;
   }
-  if (terms_.cached) {
-    terms_.node->begin_load(terms_.tier, id, *open_, open_->items.size());
+  if (terms_->cached) {
+    terms_->node->begin_load(tier, id, *open_, open_->items.size());
   }
-  open_->items.push_back({key, id, world.lake.resource(terms_.tier, key)});
+  open_->items.push_back({key, id, world.lake.resource(tier, key)});
   return *open_;
 }
 
@@ -51,6 +58,15 @@ Load& Loader::new_load(const LoadTerms& terms) {
   return load;
 }
 
+void Loader::refresh(LoadTerms terms, std::span<const KeyId> ids) {
+  terms.in_background = true;
+  Batcher batcher(*this, terms);
+  for (const KeyId id : ids) {
+    batcher.add(terms.node->store_of(terms.tier).slots[id].key, id);
+  }
+  batcher.flush();
+}
+
 void Loader::make_calls(const LoadTerms& terms, std::int64_t calls, Requester& requester) {
   Load& load = new_load(terms);
   load.bare_calls = calls;
@@ -61,25 +77,27 @@ void Loader::make_calls(const LoadTerms& terms, std::int64_t calls, Requester& r
 
 Loader::Probed Loader::look_up_at_once(Node& node, Table& table, Tier tier, LakeKey key,
                                        bool replace_outdated) {
+  const LoadTerms terms = terms_of(node, table, tier);
   Probed probed;
-  if (!world_->rule(table, tier).enabled) {
+  if (!terms.cached) {
     return probed;
   }
-  std::array<KeyId, 1> ids{};
-  node.ids_of(tier, table, {&key, 1}, ids);
-  node.probe(tier, ids, kNever, {&probed.found, 1});
+  KeyId id = 0;
+  node.probe(tier, table, {&key, 1}, kNever, {&id, 1}, {&probed.found, 1});
+  const Node::Store& store = node.store_of(tier);
   if (probed.found >= Found::hit) {
-    probed.cached = node.store_of(tier).values[ids.front()].value;
+    probed.cached = store.values[id].value;
+  } else {
+    probed.found = store.slots[id].miss;
   }
   if (probed.found != Found::hit || (replace_outdated && probed.cached->superseded_at != kNever)) {
     Lake& lake = world_->lake;
     node.settle();
-    keep({.node = &node, .table = &table, .tier = tier},
-         {.key = key,
-          .id = ids.front(),
-          .resource = lake.resource(tier, key),
-          .epoch = node.store_of(tier).slots[ids.front()].epoch,
-          .served = {&lake.current(tier, key), world_->kernel.now()}});
+    keep(terms, {.key = key,
+                 .id = id,
+                 .resource = lake.resource(tier, key),
+                 .epoch = store.slots[id].epoch,
+                 .served = {&lake.current(tier, key), world_->kernel.now()}});
   }
   return probed;
 }
@@ -91,7 +109,10 @@ Load* Loader::load_of(std::uint64_t ticket) {
 
 Tally* Loader::tally_of(const Load& load) {
   const LoadTerms& terms = load.terms;
-  const Bin bin = terms.in_background ? world_->recorder.bin_now() : terms.bin;
+  if (!terms.in_background) {
+    return terms.tally;
+  }
+  const Bin bin = world_->recorder.bin_now();
   return bin ? &world_->recorder.tally(terms.table->group, terms.tier, *bin) : nullptr;
 }
 
@@ -156,9 +177,7 @@ void Loader::attempt(Load& load) {
   const Call call = definition_of(load.terms.tier).call;
   const Service& service = world_->service_for(call);
   const LoadTerms& terms = load.terms;
-  Tally* of_stream = terms.stream && terms.bin && !terms.in_background
-                         ? &world_->recorder.stream_tally(*terms.stream, *terms.bin)
-                         : nullptr;
+  Tally* of_stream = terms.in_background ? nullptr : terms.stream_tally;
   if (world_->call(call, *this, ticket_of(load), size_of(load), tally_of(load), terms.in_background,
                    of_stream)) {
     world_->kernel.schedule<&Loader::on_timeout>(world_->kernel.now() + service.settings().timeout,
@@ -214,13 +233,13 @@ void Loader::on_end(std::uint64_t ticket) {
 }
 
 void Loader::keep(const LoadTerms& terms, const Load::Item& item) {
-  const CachingRule& rule = world_->rule(*terms.table, terms.tier);
-  Slot& slot = terms.node->store_of(terms.tier).slots[item.id];
+  const CachingRule& rule = *terms.rule;
+  const Slot& slot = terms.node->store_of(terms.tier).slots[item.id];
   if (item.epoch != slot.epoch && rule.discards_overlapping_loads()) {
     return;
   }
   const Version& value = *item.served.value;
-  if (terms.tier == Tier::schema) {
+  if (terms.tier == Tier::schema && has_dependent_entries_) {
     drop_dependent_entries(*terms.node, *terms.table);
   }
   if (value.is_absent && !rule.cache_missing) {
@@ -228,20 +247,6 @@ void Loader::keep(const LoadTerms& terms, const Load::Item& item) {
       terms.node->invalidate(terms.tier, item.id);
     }
     return;
-  }
-  const Time now = world_->kernel.now();
-  if (!std::exchange(slot.loaded_before, true)) {
-    slot.first_loaded = now;
-  } else if (slot.last_born != value.born) {
-    ++slot.changes_seen;
-  }
-  slot.last_born = value.born;
-
-  Freshness freshness = rule.freshness;
-  freshness.ttl = terms.ttl.value_or(freshness.ttl);
-  ChangeHistory history{now - value.born, now - slot.first_loaded, slot.changes_seen};
-  if (freshness.adaptive_ttl && value.born == Time()) {
-    history.unchanged_for += age_at_start(world_->workload, world_->lake, terms.tier, item.key);
   }
   const Weights& weights = world_->platform.weights;
   Bytes weight{weights[terms.tier].count * items_in(item, value)};
@@ -251,7 +256,34 @@ void Loader::keep(const LoadTerms& terms, const Load::Item& item) {
           weights[Tier::metadata_files].count * snapshot->as<Snapshot>().metadata_size().count;
     }
   }
-  terms.node->keep(terms.tier, item.id, item.served, weight, freshness.lifetime(history, random_));
+  terms.node->keep(terms.tier, item.id, item.served, item.resource, weight,
+                   lifetime_of(terms, item));
+}
+
+Lifetime Loader::lifetime_of(const LoadTerms& terms, const Load::Item& item) {
+  const Freshness& usual = terms.rule->freshness;
+  if (!usual.adaptive_ttl && usual.ttl_jitter.fraction == 0) {
+    return {terms.ttl, usual.refresh_after, usual.expire, usual.purge};
+  }
+  ChangeHistory history;
+  if (usual.adaptive_ttl) {
+    const Time now = world_->kernel.now();
+    const Time born = item.served.value->born;
+    ChangesSeen& seen = terms.node->store_of(terms.tier).changes[item.id];
+    if (!std::exchange(seen.loaded_before, true)) {
+      seen.first_loaded = now;
+    } else if (seen.last_born != born) {
+      ++seen.count;
+    }
+    seen.last_born = born;
+    history = {now - born, now - seen.first_loaded, seen.count};
+    if (born == Time()) {
+      history.unchanged_for += age_at_start(world_->workload, world_->lake, terms.tier, item.key);
+    }
+  }
+  Freshness freshness = usual;
+  freshness.ttl = terms.ttl;
+  return freshness.lifetime(history, random_);
 }
 
 void Loader::drop_dependent_entries(Node& node, const Table& table) {
@@ -269,12 +301,10 @@ void Loader::finish(Load& load, bool succeeded) {
   if (load.terms.cached) {
     node.settle();
     for (const Load::Item& item : load.items) {
-      if (Slot& slot = node.store_of(load.terms.tier).slots[item.id]; slot.load == &load) {
-        slot.load = nullptr;
-      }
       if (succeeded) {
         keep(load.terms, item);
       }
+      node.end_load(load.terms.tier, item.id, load);
     }
   }
   if (load.terms.in_background) {
@@ -293,8 +323,8 @@ void Loader::finish(Load& load, bool succeeded) {
       resume_(*requester);
     }
   }
-  load.items.resize(0);  // Unlike `clear`, this keeps the capacity.
-  load.waiters.resize(0);
+  load.items.clear();
+  load.waiters.clear();
   loads_.give_back(load);
 }
 

@@ -2,12 +2,12 @@
 // load belongs to no query, so refreshes are loads too, and any number of queries can wait for one.
 #pragma once
 
-#include <absl/container/inlined_vector.h>
+#include <boost/container/small_vector.hpp>
 
 #include <cstdint>
-#include <exception>
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "sim/object_pool.h"
 #include "sim/world.h"
@@ -24,12 +24,16 @@ struct Requester {
 struct LoadTerms {
   Node* node = nullptr;
   Table* table = nullptr;
+  const CachingRule* rule = nullptr;
   Tier tier = Tier::schema;
   bool cached = true;
   bool in_background = false;
-  Bin bin;  // Of the query that asked; a background load goes by the clock.
-  std::optional<std::uint32_t> stream;  // Of the query that asked.
-  std::optional<Duration> ttl;          // In place of the policy's.
+  Duration ttl{};  // The rule's, unless the query has its own.
+
+  // Where the calls are counted, for the tier and for the stream of the query that asked. Both are
+  // null if that query is not measured. A background load ignores them and goes by the clock.
+  Tally* tally = nullptr;
+  Tally* stream_tally = nullptr;
 };
 
 struct Load {
@@ -49,8 +53,8 @@ struct Load {
   std::uint32_t number = 0;
   std::uint32_t serial = 0;  // Changes with each try, so that news of an earlier one is ignored.
   LoadTerms terms;
-  absl::InlinedVector<Item, 1> items;
-  absl::InlinedVector<Waiter, 1> waiters;
+  boost::container::small_vector<Item, 1> items;
+  boost::container::small_vector<Waiter, 1> waiters;
   std::int64_t bare_calls = 0;  // Of a load with no items: how many calls it makes, one by one.
   std::int64_t attempts = 0;
   bool started = false;
@@ -60,20 +64,24 @@ struct Load {
 class Loader final : Service::Caller {
  public:
   // `resume` is called when a requester awaits nothing more, never from within another call here.
-  Loader(World& world, RandomKey seed, std::function<void(Requester&)> resume)
-      : world_(&world), random_(seed), resume_(std::move(resume)) {}
+  Loader(World& world, RandomKey seed, std::function<void(Requester&)> resume);
 
-  // Gathers keys into loads, as many to each as one call takes.
+  // The terms that the policy gives, for a load that no query has asked for.
+  LoadTerms terms_of(Node& node, Table& table, Tier tier) const {
+    const CachingRule& rule = world_->rule(table, tier);
+    return {.node = &node,
+            .table = &table,
+            .rule = &rule,
+            .tier = tier,
+            .cached = rule.enabled,
+            .ttl = rule.freshness.ttl};
+  }
+
+  // Gathers keys into loads, as many to each as one call takes. The caller must end with `flush`.
   class Batcher {
    public:
-    Batcher(Loader& loader, const LoadTerms& terms) : loader_(&loader), terms_(terms) {}
-    Batcher(const Batcher&) = delete;
-    Batcher& operator=(const Batcher&) = delete;
-    ~Batcher() noexcept(false) {  // NOLINT(bugprone-exception-escape): memory may run out.
-      if (std::uncaught_exceptions() == 0) {
-        flush();
-      }
-    }
+    // `terms` must outlive the batcher.
+    Batcher(Loader& loader, const LoadTerms& terms) : loader_(&loader), terms_(&terms) {}
 
     // `id` matters only if the terms are cached. Returns the key's load; it is the last item.
     Load& add(LakeKey key, KeyId id);
@@ -83,7 +91,7 @@ class Loader final : Service::Caller {
 
    private:
     Loader* loader_;
-    LoadTerms terms_;
+    const LoadTerms* terms_;
     Load* open_ = nullptr;
     std::int64_t loads_ = 0;
   };
@@ -92,6 +100,9 @@ class Loader final : Service::Caller {
     ++requester.awaited;
     load.waiters.push_back({&requester, &into, item});
   }
+
+  // Reloads cached keys of one table in the background.
+  void refresh(LoadTerms terms, std::span<const KeyId> ids);
 
   // Makes calls that load nothing, and has the requester wait for them.
   void make_calls(const LoadTerms& terms, std::int64_t calls, Requester& requester);
@@ -118,6 +129,7 @@ class Loader final : Service::Caller {
   CallSize size_of(const Load& load);
   void retry(Load& load);
   void keep(const LoadTerms& terms, const Load::Item& item);
+  Lifetime lifetime_of(const LoadTerms& terms, const Load::Item& item);
   void drop_dependent_entries(Node& node, const Table& table);
   void finish(Load& load, bool succeeded);
 
@@ -130,6 +142,7 @@ class Loader final : Service::Caller {
   World* world_;
   Random random_;
   std::function<void(Requester&)> resume_;
+  bool has_dependent_entries_ = false;  // Whether some rule has `dropped_with_schema`.
   ObjectPool<Load> loads_;
 };
 

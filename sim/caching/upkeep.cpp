@@ -58,13 +58,13 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
     }
   }
   std::ranges::sort(due);
-  for (auto entry = due.begin(); entry != due.end();) {
+  std::vector<KeyId> ids;
+  for (auto entry = due.begin(); entry != due.end(); ids.clear()) {
     Table& table = world_->lake.table_at(entry->first);
-    Loader::Batcher batcher(
-        *loader_, {.node = &node, .table = &table, .tier = duty.tier, .in_background = true});
     for (; entry != due.end() && entry->first == table.key; ++entry) {
-      batcher.add(store.slots[entry->second].key, entry->second);
+      ids.push_back(entry->second);
     }
+    loader_->refresh(loader_->terms_of(node, table, duty.tier), ids);
   }
 }
 

@@ -110,7 +110,7 @@ PendingLoads HivePlanner::look_up_names_again(Query& query, QueryPart& part) {
   }
   std::uint64_t hash_of_set = 0;
   for (const LakeKey partition : part.partitions) {
-    hash_of_set += RandomKey{1}.with(partition).bits;
+    hash_of_set += RandomKey{1}.with(world_->lake.partition(partition).serial).bits;
   }
   auto& list = world_->lake.numbered<NameList>(*part.table, Tier::partition_names, hash_of_set);
   list.matches = static_cast<std::uint32_t>(part.partitions.size());
@@ -148,7 +148,7 @@ PendingLoads HivePlanner::look_up_statistics(Query& query, QueryPart& part, std:
   for (std::size_t i = 0; i < sample; ++i) {
     if (const Ref<Version>& location = part.directories[i].value;
         !location || !location->is_absent) {
-      want(part.partitions[i]);
+      want(world_->lake.partition(part.partitions[i]).serial);
     }
   }
   query.values.resize(query.keys.size());

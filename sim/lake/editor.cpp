@@ -6,6 +6,16 @@
 #include "sim/formats/history.h"
 
 namespace lakesim {
+namespace {
+
+void add_file(Listing& listing, const File& file, const TableShape& shape) {
+  listing.files->push_back(file, shape);
+  ++listing.size.files;
+  listing.size.bytes += static_cast<double>(file.version.size.count);
+  listing.size.largest_file = std::max(listing.size.largest_file, file.version.size);
+}
+
+}  // namespace
 
 void LakeEditor::finish_write(Table& table, std::optional<LakeKey> partition,
                               const Author& author) {
@@ -24,11 +34,12 @@ Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
 }
 
 Names& LakeEditor::alter_names(Table& table, const Author& author) {
-  const Ref<Names> old = std::exchange(table.names, new Names(kernel_->now()));
+  Ref<Names> old = std::exchange(table.names, new Names(kernel_->now()));
   old->superseded_at = kernel_->now();
   table.names->ordinals = old->ordinals;
   table.names->count = old->count;
   table.names->next_ordinal = old->next_ordinal;
+  lake_->dropped_partitions().add_outdated_names(table.key, std::move(old));
   listener_->on_change({Tier::partition_names, table.all_names->key, author});
   return *table.names;
 }
@@ -39,7 +50,7 @@ void LakeEditor::drop_table(Table& table, const Author& author) {
     Names& names = alter_names(table, author);
     names.ordinals.clear();
     names.count = 0;
-    for (const LakeKey partition : lake_->partitions_in_use(table)) {
+    for (const LakeKey partition : lake_->partitions_in_use(table, *table.names_when_dropped)) {
       remove_partition(partition, true, author);
     }
   } else {
@@ -64,9 +75,7 @@ std::vector<Ref<Directory>> LakeEditor::create_table(Table& table, bool with_par
     names.ordinals = table.names_when_dropped->ordinals;
     names.count = table.names_when_dropped->count;
     std::vector<LakeKey> partitions;
-    for (const Stretch ordinals : names.ordinals) {
-      lake_->partition_keys(table, ordinals, partitions);
-    }
+    lake_->partition_keys(table, names.ordinals, partitions);
     for (const LakeKey partition : partitions) {
       lake_->mark_returned(partition, kernel_->now());
       listener_->on_change({Tier::partitions, partition, author});
@@ -151,29 +160,43 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
   next->unfinished_since =
       old.state == Listing::State::whole || upload.anew ? next->born : old.unfinished_since;
   next->generation = old.generation + (upload.anew ? 1 : 0);
+  next->rewrites = old.rewrites + 1;
 
-  const bool appends = !upload.anew && upload.first == kept && old.files;
-  next->files = appends ? old.files : std::make_shared<std::vector<File>>();
-  next->size = appends ? old.size : ScanSize();
-  std::vector<File>& files = *next->files;
-  if (!appends) {
-    files.reserve(std::max(kept, upload.first + upload.files.size()));
+  const std::size_t count = std::max(kept, upload.first + upload.files.size());
+  if (!upload.anew && upload.first == kept && old.files) {
+    next->files = old.files;
+    next->size = old.size;
+  } else {
+    next->files = new FileList(0);
+    next->files->reserve(count);
   }
-  for (std::size_t i = files.size(); i < std::max(kept, upload.first + upload.files.size()); ++i) {
+  for (auto i = static_cast<std::size_t>(next->size.files); i < count; ++i) {
     const bool is_new = i - upload.first < upload.files.size();
-    files.push_back(is_new ? upload.files[i - upload.first] : directory.file(old, i));
-    ++next->size.files;
-    next->size.bytes += static_cast<double>(files.back().version.size.count);
-    next->size.largest_file = std::max(next->size.largest_file, files.back().version.size);
+    add_file(*next, is_new ? upload.files[i - upload.first] : directory.file(old, i),
+             *directory.table->shape);
   }
-  replace_listing(directory, next, !upload.anew && files.size() == kept, author);
+  replace_listing(directory, next, !upload.anew && count == kept, author);
 }
 
 void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
-  const Listing& old = directory.listing();
-  upload(directory,
-         {{&file, 1}, static_cast<std::size_t>(old.size.files), false, old.state, old.rows_missing},
-         author);
+  Listing& old = directory.listing();
+  // If nothing else needs the old listing, which is usual, it can simply become the new one.
+  const bool in_place = old.use_count() == 1 && old.rewrites == 0;
+  const Ref<Listing> next = in_place ? &old : new Listing(kernel_->now());
+  next->born = kernel_->now();
+  next->state = old.state;
+  next->generation = old.generation;
+  next->rewrites = old.rewrites;
+  next->size = old.size;
+  next->rows_missing = old.rows_missing;
+  next->unfinished_since = old.state == Listing::State::whole ? next->born : old.unfinished_since;
+  next->files = old.files ? old.files.get() : new FileList(old.size.files);
+  add_file(*next, file, *directory.table->shape);
+  if (in_place) {
+    listener_->on_change({Tier::files, directory.key, author});
+  } else {
+    replace_listing(directory, next, false, author);
+  }
 }
 
 void LakeEditor::delete_files(Directory& directory, const Author& author) {
@@ -182,6 +205,7 @@ void LakeEditor::delete_files(Directory& directory, const Author& author) {
     const Ref<Listing> next = new Listing(kernel_->now());
     next->is_absent = true;
     next->generation = old.generation + 1;
+    next->rewrites = old.rewrites + 1;
     replace_listing(directory, next, false, author);
   }
 }
@@ -199,7 +223,8 @@ void LakeEditor::replace_listing(Directory& directory, Ref<Listing> next, bool s
   } else if (old->same_names) {
     old->same_names->superseded_at = now;
   }
-  if (history_ > Duration::zero()) {
+  // While a directory has only been appended to, its past listings cannot affect any read.
+  if (history_ > Duration::zero() && directory.current->rewrites > 0) {
     if (!directory.writing) {
       directory.writing = std::make_unique<Directory::Writing>();
     }

@@ -30,11 +30,12 @@ Lake::Lake(const Workload& workload, RandomKey seed)
     : workload_(&workload),
       seed_(seed),
       resource_keys_(workload.catalog().groups().size()),
-      table_keys_(workload.catalog().size()),
+      by_id_(workload.catalog().size()),
       absent_for_good_(absent_since(Time())) {}
 
 Lake::~Lake() {
   // A resource looks at its table as it is destroyed, so the tables must go last.
+  resource_keys_.close();
   numbered_.clear();
   partitions_.clear();
   for (const auto& table : tables_) {
@@ -47,17 +48,21 @@ Lake::~Lake() {
 Table& Lake::first_touch(TableId id) {
   const Catalog::Table entry = workload_->catalog().table(id);
   Table& table = *tables_.emplace_back(std::make_unique<Table>());
-  table_keys_[id] = static_cast<std::uint32_t>(tables_.size());
-  table.key = table_keys_[id] - 1;
+  by_id_[id] = &table;
+  table.key = static_cast<LakeKey>(tables_.size() - 1);
   table.id = id;
   table.group = entry.group;
   table.shape = entry.shape;
+  table.file_format = entry.shape->layout.format;
   table.logged = entry.logged;
+  const auto count = static_cast<std::uint32_t>(entry.shape->partitions);
+  table.initial_named = {count - (entry.logged != nullptr ? entry.logged->initial_partitions : 0),
+                         count};
+  table.first_timed = count;
   table.lake = this;
   table.schema = new Schema(Time());
   table.schema->is_absent = entry.logged != nullptr && !entry.logged->exists_at_start;
   if (entry.is_partitioned()) {
-    const auto count = static_cast<std::uint32_t>(entry.shape->partitions);
     table.all_names = new NameList(table);
     table.names = new Names(Time());
     table.names->count = table.names->next_ordinal = count;
@@ -127,93 +132,83 @@ std::optional<LakeKey> Lake::key_about(Tier tier, Table& table, std::optional<La
         partition ? partitions_[*partition].location : table.schema->location;
     return location ? std::optional(location->key) : std::nullopt;
   }
-  const auto known = numbered_.find({table.key, tier, partition ? *partition : kWholeTable});
+  const auto known =
+      numbered_.find({table.key, tier, partition ? partitions_[*partition].serial : kWholeTable});
   return known != numbered_.end() ? std::optional(known->second->key) : std::nullopt;
 }
 
-std::uint32_t* Lake::page_of(Table& table, std::uint32_t ordinal) {
-  const std::uint32_t page = ordinal / kPageSize;
-  if (page >= table.pages.size()) {
-    table.pages.resize(page + 1);
-  }
-  if (table.pages[page] == 0) {
-    partition_keys_.resize(partition_keys_.size() + kPageSize);
-    table.pages[page] = static_cast<std::uint32_t>(partition_keys_.size() / kPageSize);
-  }
-  return &partition_keys_[std::size_t{table.pages[page] - 1} * kPageSize];
-}
-
 LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
-  Partition& partition =
-      partitions_.emplace_back(Partition{.table = table.key, .ordinal = ordinal});
-  const std::int64_t unnamed =
-      table.shape->partitions - (table.logged != nullptr ? table.logged->initial_partitions : 0);
-  if (ordinal >= unnamed && ordinal < table.shape->partitions) {
-    partition.label = static_cast<PartitionLabel>(ordinal - unnamed);
+  auto key = static_cast<LakeKey>(partitions_.size());
+  if (spare_partition_keys_.empty()) {
+    partitions_.emplace_back();
+  } else {
+    key = spare_partition_keys_.back();
+    spare_partition_keys_.pop_back();
+  }
+  Partition& partition = partitions_[key];
+  partition = {.table = table.key, .ordinal = ordinal, .serial = partitions_made_++};
+  if (table.initial_named.begin <= ordinal && ordinal < table.initial_named.end) {
+    partition.label = ordinal - table.initial_named.begin;
   }
   // An outdated list of names can lead here after the partition went with its table.
-  partition.dropped = table.names_when_dropped && !table.names->has(ordinal);
-  if (partition.dropped) {
-    absences_[static_cast<LakeKey>(partitions_.size() - 1)] = absent_since(table.names->born);
+  if (table.names_when_dropped && !table.names->has(ordinal)) {
+    partition.dropped = true;
+    absences_[key] = absent_since(table.names->born);
   }
-  return static_cast<LakeKey>(partitions_.size() - 1);
+  return key;
 }
 
-void Lake::partition_keys(Table& table, Stretch ordinals, std::vector<LakeKey>& keys) {
-  const std::size_t before = keys.size();
-  keys.resize(before + ordinals.end - ordinals.begin);
-  LakeKey* key = keys.data() + before;
-  for (std::uint32_t ordinal = ordinals.begin; ordinal < ordinals.end;) {
-    std::uint32_t* page = page_of(table, ordinal);
-    const std::uint32_t stop = std::min(ordinals.end, (ordinal / kPageSize + 1) * kPageSize);
-    for (; ordinal < stop; ++ordinal) {
-      std::uint32_t& known = page[ordinal % kPageSize];
-      if (known == 0) {
-        known = new_partition(table, ordinal) + 1;
+void Lake::partition_keys(Table& table, std::span<const Stretch> ordinals,
+                          std::vector<LakeKey>& keys) {
+  Page* page = nullptr;
+  PageName name = 0;
+  for (const auto [begin, end] : ordinals) {
+    for (std::uint32_t ordinal = begin; ordinal < end;) {
+      if (page == nullptr || page_name(table, ordinal) != name) {
+        name = page_name(table, ordinal);
+        page = &pages_[name];
       }
-      *key++ = known - 1;
+      for (std::uint32_t i = ordinal % kPageSize; i < kPageSize && ordinal < end; ++i, ++ordinal) {
+        std::uint32_t& known = (*page)[i];
+        if (known == 0) {
+          known = new_partition(table, ordinal) + 1;
+        }
+        keys.push_back(known - 1);
+      }
     }
   }
 }
 
 LakeKey Lake::partition_key(Table& table, std::uint32_t ordinal) {
-  std::uint32_t& known = page_of(table, ordinal)[ordinal % kPageSize];
+  std::uint32_t& known = pages_[page_name(table, ordinal)][ordinal % kPageSize];
   if (known == 0) {
     known = new_partition(table, ordinal) + 1;
   }
   return known - 1;
 }
 
-std::vector<LakeKey> Lake::partitions_in_use(const Table& table) const {
+std::vector<LakeKey> Lake::partitions_in_use(const Table& table, const Names& names) const {
   std::vector<LakeKey> keys;
-  for (std::uint32_t page = 0; page < table.pages.size(); ++page) {
-    for (std::uint32_t i = 0; table.pages[page] != 0 && i < kPageSize; ++i) {
-      const std::uint32_t known =
-          partition_keys_[(table.pages[page] - 1) * std::size_t{kPageSize} + i];
-      // A name that was added again is found under its former ordinals too.
-      if (known != 0 && !partitions_[known - 1].dropped &&
-          partitions_[known - 1].ordinal == page * kPageSize + i) {
-        keys.push_back(known - 1);
+  for (const auto [begin, end] : names.ordinals) {
+    for (std::uint32_t ordinal = begin; ordinal < end;) {
+      const auto page = pages_.find(page_name(table, ordinal));
+      const std::uint32_t stop = std::min(end, (ordinal / kPageSize + 1) * kPageSize);
+      for (; page != pages_.end() && ordinal < stop; ++ordinal) {
+        const std::uint32_t known = page->second[ordinal % kPageSize];
+        if (known != 0 && !partitions_[known - 1].dropped) {
+          keys.push_back(known - 1);
+        }
       }
+      ordinal = stop;
     }
   }
   return keys;
 }
 
-std::optional<std::uint32_t> Lake::initial_ordinal(const Table& table, PartitionLabel label) {
-  if (label >= table.logged->initial_partitions) {
-    return std::nullopt;
-  }
-  return table.shape->partitions - table.logged->initial_partitions + label;
-}
-
-std::optional<std::uint32_t> Lake::ordinal_in(const Names& names, const Table& table,
-                                              PartitionLabel label) const {
-  if (const auto initial = initial_ordinal(table, label); initial && names.has(*initial)) {
-    return initial;
-  }
-  const auto added = added_names_.find({table.key, label});
-  if (added == added_names_.end()) {
+std::optional<std::uint32_t> Lake::later_ordinal_in(const Names& names, const Table& table,
+                                                    PartitionLabel label) const {
+  const auto added = added_again_.find({table.key, label});
+  if (added == added_again_.end()) {
     return std::nullopt;
   }
   // Only the last one that is older than the list can be in it.
@@ -226,11 +221,16 @@ LakeKey Lake::enrol(Table& table, std::uint32_t ordinal, std::optional<Partition
   if (!label) {
     return partition_key(table, ordinal);
   }
-  Ordinals& earlier = added_names_[{table.key, *label}];
-  const auto former = earlier.empty() ? initial_ordinal(table, *label) : earlier.back();
-  const LakeKey key = partition_key(table, former.value_or(ordinal));
-  page_of(table, ordinal)[ordinal % kPageSize] = key + 1;
-  earlier.push_back(ordinal);
+  if (first_ordinal(table, *label) != Table::kNotAdded) {
+    added_again_[{table.key, *label}].push_back(ordinal);
+  } else {
+    std::vector<std::uint32_t>& added = table.first_added_as;
+    const std::size_t place = *label - table.logged->initial_partitions;
+    added.resize(std::max(added.size(), place + 1), Table::kNotAdded);
+    added[place] = ordinal;
+  }
+  const LakeKey key = partition_key(table, first_ordinal(table, *label));
+  pages_[page_name(table, ordinal)][ordinal % kPageSize] = key + 1;
   partitions_[key].ordinal = ordinal;
   partitions_[key].label = *label;
   return key;
@@ -244,6 +244,7 @@ void Lake::mark_dropped(LakeKey key, bool may_return, Time now) {
     absences_[key] = absent_since(now);
   } else {
     partition.location.reset();
+    dropped_.add({key, partition.table, partition.ordinal, now});
   }
 }
 
@@ -258,6 +259,38 @@ void Lake::mark_returned(LakeKey key, Time now) {
   }
 }
 
+std::vector<LakeKey> Lake::free_dropped_partitions(
+    const std::function<bool(const DroppedPartitions::Dropped&)>& is_in_use) {
+  std::vector<LakeKey> keys;
+  for (const DroppedPartitions::Dropped& dropped : dropped_.search(is_in_use)) {
+    Table& table = *tables_[dropped.table];
+    const auto page = pages_.find(page_name(table, dropped.ordinal));
+    page->second[dropped.ordinal % kPageSize] = 0;
+    if (page->second == Page{}) {
+      pages_.erase(page);
+    }
+    forget_old_times(table);
+    keys.push_back(dropped.key);
+  }
+  spare_partition_keys_.insert(spare_partition_keys_.end(), keys.begin(), keys.end());
+  return keys;
+}
+
+// No one can ask when a partition was added if it is older than those of every list in use.
+void Lake::forget_old_times(Table& table) {
+  const Names* oldest = dropped_.oldest_outdated_names(table.key);
+  const Names& names = oldest != nullptr ? *oldest : *table.names;
+  if (table.names_when_dropped) {  // Its partitions may come back.
+    return;
+  }
+  const std::uint32_t needed = names.count > 0 ? names.ordinals.front().begin : names.next_ordinal;
+  if (needed > table.first_timed + table.added_at.size() / 2) {
+    table.added_at.erase(table.added_at.begin(),
+                         table.added_at.begin() + (needed - table.first_timed));
+    table.first_timed = needed;
+  }
+}
+
 std::string Lake::partition_name(LakeKey key) const {
   const Partition& partition = partitions_[key];
   return partition.label == Partition::kUnnamed
@@ -265,17 +298,10 @@ std::string Lake::partition_name(LakeKey key) const {
              : tables_[partition.table]->logged->partition_names[partition.label];
 }
 
-Directory* Lake::location_of(LakeKey key) {
-  Partition& partition = partitions_[key];
-  if (partition.dropped) {
-    return nullptr;
-  }
-  if (!partition.location) {
-    Table& table = *tables_[partition.table];
-    partition.location =
-        new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
-                      seed_.with(table.id).with(partition.ordinal));
-  }
+Directory* Lake::first_location(Partition& partition) {
+  Table& table = *tables_[partition.table];
+  partition.location = new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
+                                     seed_.with(table.id).with(partition.ordinal));
   return partition.location.get();
 }
 

@@ -6,14 +6,19 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/big_vector.h"
+#include "sim/lake/dropped_partitions.h"
 #include "sim/lake/versions.h"
 #include "workloads/tier.h"
 #include "workloads/workload.h"
@@ -23,9 +28,16 @@ namespace lakesim {
 class History;
 class Lake;
 
-struct Table {
+struct Table : SmallObject {
+  static constexpr std::uint32_t kNotAdded = ~std::uint32_t{0};
+
   Table();
   ~Table();
+
+  // Requires that the partition can still be reached; see DroppedPartitions.
+  Time time_added(std::uint32_t ordinal) const {
+    return ordinal < first_timed ? Time() : added_at[ordinal - first_timed];
+  }
 
   Ref<Schema> schema;
   Ref<Names> names;         // Null if it is unpartitioned.
@@ -34,18 +46,20 @@ struct Table {
   TableId id = 0;
   std::uint32_t group = 0;
   TableFormat format = TableFormat::hive;
+  FileFormat file_format = FileFormat::parquet;  // The shape's, kept here for a query to find fast.
   const TableShape* shape = nullptr;
-  const LoggedTable* logged = nullptr;
   Lake* lake = nullptr;
   std::unique_ptr<History> history;  // Null for a Hive table.
 
-  std::vector<std::uint32_t> pages;  // By ordinal / page size; see Lake::partition_keys_.
-  std::vector<Time> added_at;        // By ordinal, from the first that was not there at time 0.
-  Ref<Names> names_when_dropped;     // Null unless it is partitioned and has been dropped.
+  // The ordinals of the partitions that a log names. Those that are there at time 0 have the first
+  // labels, in order. For each later label, this has the ordinal that it was first added with.
+  Stretch initial_named{};
+  std::vector<std::uint32_t> first_added_as;
+  const LoggedTable* logged = nullptr;
 
-  Time time_added(std::uint32_t ordinal) const {
-    return ordinal < shape->partitions ? Time() : added_at[ordinal - shape->partitions];
-  }
+  std::uint32_t first_timed = 0;
+  absl::InlinedVector<Time, 2> added_at;  // By ordinal, from `first_timed` on.
+  Ref<Names> names_when_dropped;          // Null unless it is partitioned and has been dropped.
 };
 
 struct Partition {
@@ -53,10 +67,11 @@ struct Partition {
 
   // Null until it is needed. A dropped partition keeps it only if it may come back at that path.
   Ref<Directory> location;
-  LakeKey table = 0;
+  LakeKey table : 31 = 0;
+  bool dropped : 1 = false;
   std::uint32_t ordinal = 0;  // A name that is dropped and added again gets a new one.
   PartitionLabel label = kUnnamed;
-  bool dropped = false;
+  std::uint32_t serial = 0;  // Unlike its key, this never goes to another partition.
 };
 
 // A key in the tier `schema` names a table, and one in `partitions` a partition. Those are kept in
@@ -69,9 +84,27 @@ class Lake {
   Lake& operator=(const Lake&) = delete;
   ~Lake();
 
-  Table& table(TableId id) {
-    return table_keys_[id] != 0 ? *tables_[table_keys_[id] - 1] : first_touch(id);
+  Table& table(TableId id) { return by_id_[id] != nullptr ? *by_id_[id] : first_touch(id); }
+
+  // Starts to bring a table into the processor's cache, for an event that comes soon.
+  void prefetch(TableId id) const {
+    // The table's first versions were allocated just after it.
+    constexpr std::uintptr_t kBytes = sizeof(Table) + sizeof(Schema) + sizeof(NameList);
+    constexpr std::uintptr_t kCacheLine = 64;
+    const auto table = reinterpret_cast<std::uintptr_t>(by_id_[id]);
+    for (std::uintptr_t offset = 0; offset < kBytes + sizeof(Names); offset += kCacheLine) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): a hint may name any address.
+      __builtin_prefetch(reinterpret_cast<const void*>(table + offset));
+    }
   }
+
+  // The same for the keys of a table's newest partitions, which most queries read.
+  void prefetch_newest_partitions(const Table& table) const {
+    if (table.names) {
+      pages_.prefetch(page_name(table, table.names->next_ordinal - 1));
+    }
+  }
+
   Table& table_at(LakeKey key) { return *tables_[key]; }
   Partition& partition(LakeKey key) { return partitions_[key]; }
 
@@ -105,15 +138,21 @@ class Lake {
   static constexpr std::uint64_t kWholeTable = ~std::uint64_t{0};  // As a resource's number.
 
   // Appends the keys of the partitions that have these ordinals.
-  void partition_keys(Table& table, Stretch ordinals, std::vector<LakeKey>& keys);
+  void partition_keys(Table& table, std::span<const Stretch> ordinals, std::vector<LakeKey>& keys);
+  void partition_keys(Table& table, Stretch ordinals, std::vector<LakeKey>& keys) {
+    partition_keys(table, {&ordinals, 1}, keys);
+  }
   LakeKey partition_key(Table& table, std::uint32_t ordinal);
 
-  // The table's partitions that have been given keys and are not dropped, oldest first.
-  std::vector<LakeKey> partitions_in_use(const Table& table) const;
+  // The partitions in `names` that have been given keys and are not dropped, oldest first.
+  std::vector<LakeKey> partitions_in_use(const Table& table, const Names& names) const;
 
   // The ordinal under which a list holds a name from a log.
   std::optional<std::uint32_t> ordinal_in(const Names& names, const Table& table,
-                                          PartitionLabel label) const;
+                                          PartitionLabel label) const {
+    const std::uint32_t first = first_ordinal(table, label);
+    return names.has(first) ? first : later_ordinal_in(names, table, label);
+  }
 
   // Records a partition that is being added with `ordinal`, and returns its key. A name that has
   // been there before keeps its key and its location.
@@ -123,37 +162,78 @@ class Lake {
   void mark_dropped(LakeKey key, bool may_return, Time now);
   void mark_returned(LakeKey key, Time now);
 
+  // Frees the dropped partitions that nothing can reach and that are not `is_in_use`. Returns their
+  // keys, which caches must forget before the lake is used again.
+  std::vector<LakeKey> free_dropped_partitions(
+      const std::function<bool(const DroppedPartitions::Dropped&)>& is_in_use);
+  DroppedPartitions& dropped_partitions() { return dropped_; }
+
   std::string partition_name(LakeKey key) const;
 
   // Null if the partition is dropped.
-  Directory* location_of(LakeKey key);
+  Directory* location_of(LakeKey key) {
+    Partition& partition = partitions_[key];
+    if (partition.dropped) {
+      return nullptr;
+    }
+    return partition.location ? partition.location.get() : first_location(partition);
+  }
 
  private:
   using Ordinals = absl::InlinedVector<std::uint32_t, 1>;
   using ResourceName = std::tuple<LakeKey, Tier, std::uint64_t>;
-  static constexpr std::uint32_t kPageSize = 32;
+
+  // A page has the keys of a few partitions with consecutive ordinals: one more than the key, or 0
+  // if the partition is untouched. Pages are small, since a query may take a single partition.
+  static constexpr std::uint32_t kPageSize = 6;
+  using Page = std::array<std::uint32_t, kPageSize>;
+  using PageName = std::uint64_t;
+  struct PageHash {
+    std::size_t operator()(PageName name) const { return scramble(name); }
+  };
+  static PageName page_name(const Table& table, std::uint32_t ordinal) {
+    return std::uint64_t{table.key} << 32 | ordinal / kPageSize;
+  }
 
   static bool names_resources(Tier tier) {
     return tier != Tier::schema && tier != Tier::partitions;
   }
-  static std::optional<std::uint32_t> initial_ordinal(const Table& table, PartitionLabel label);
+
+  // The first ordinal that a name from a log has had, or Table::kNotAdded.
+  static std::uint32_t first_ordinal(const Table& table, PartitionLabel label) {
+    const std::uint32_t initial = table.initial_named.end - table.initial_named.begin;
+    if (label < initial) {
+      return table.initial_named.begin + label;
+    }
+    const std::vector<std::uint32_t>& added = table.first_added_as;
+    return label - initial < added.size() ? added[label - initial] : Table::kNotAdded;
+  }
+  std::optional<std::uint32_t> later_ordinal_in(const Names& names, const Table& table,
+                                                PartitionLabel label) const;
 
   Table& first_touch(TableId id);
-  std::uint32_t* page_of(Table& table, std::uint32_t ordinal);
+  Directory* first_location(Partition& partition);
   LakeKey new_partition(const Table& table, std::uint32_t ordinal);
+  void forget_old_times(Table& table);
   Ref<Resource>& numbered_slot(const Table& table, Tier tier, std::uint64_t number);
 
   const Workload* workload_;
   RandomKey seed_;
   ResourceKeys resource_keys_;
 
-  // Here 0 means untouched; otherwise each is one more than a key or a page number.
-  std::vector<std::uint32_t> table_keys_;
-  BigVector<std::uint32_t> partition_keys_;  // In pages, which tables take as they need them.
+  BigVector<Table*> by_id_;                     // Null for a table that is untouched.
+  std::vector<std::unique_ptr<Table>> tables_;  // By key.
 
-  absl::flat_hash_map<std::pair<LakeKey, PartitionLabel>, Ordinals> added_names_;
-  std::vector<std::unique_ptr<Table>> tables_;
   BigVector<Partition> partitions_;
+  std::uint32_t partitions_made_ = 0;
+  absl::flat_hash_map<PageName, Page, PageHash, std::equal_to<>,
+                      BigAllocator<std::pair<const PageName, Page>>>
+      pages_;
+  DroppedPartitions dropped_;
+  std::vector<LakeKey> spare_partition_keys_;
+
+  // The further ordinals of each name that was dropped and added again, by table and label.
+  absl::flat_hash_map<std::pair<LakeKey, PartitionLabel>, Ordinals> added_again_;
 
   // The values of dropped partitions: one each for those that may return, and one for all others.
   absl::flat_hash_map<LakeKey, Ref<Version>> absences_;

@@ -5,7 +5,7 @@
 namespace lakesim {
 
 Resource::Resource(Time written, Table& owner, Tier in_tier)
-    : Version(written), table(&owner), tier(in_tier) {
+    : Version(written), tier(in_tier), table(&owner) {
   key = owner.lake->resource_keys().assign(*this);
 }
 
@@ -35,8 +35,10 @@ LakeKey ResourceKeys::assign(Resource& resource) {
 }
 
 void ResourceKeys::retire(const Resource& resource) noexcept {
-  tiers_[resource.tier].resources[resource.key] = nullptr;
-  retired_.push_back({resource.tier, resource.key, resource.table});
+  if (!is_closed_) {
+    tiers_[resource.tier].resources[resource.key] = nullptr;
+    retired_.push_back({resource.tier, resource.key, resource.table});
+  }
 }
 
 ResourceKeys::Retired ResourceKeys::take_retired() {

@@ -5,13 +5,13 @@
 
 #include <boost/polymorphic_cast.hpp>
 #include <boost/smart_ptr/intrusive_ptr.hpp>
-#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 
 #include <cstdint>
 #include <vector>
 
 #include "base/big_vector.h"
 #include "base/units.h"
+#include "sim/small_object.h"
 #include "workloads/tier.h"
 
 namespace lakesim {
@@ -24,7 +24,7 @@ using Ref = boost::intrusive_ptr<T>;
 
 // A value as it stood between two writes. It never changes, except that the write that replaces it
 // records the time in `superseded_at`. Comparing that with a query's arrival tells if it is stale.
-struct Version : boost::intrusive_ref_counter<Version, boost::thread_unsafe_counter> {
+struct Version : SmallObject {
   explicit Version(Time written) : born(written) {}
   Version(const Version&) = delete;
   Version& operator=(const Version&) = delete;
@@ -44,10 +44,25 @@ struct Version : boost::intrusive_ref_counter<Version, boost::thread_unsafe_coun
   // incident, even if the write took several steps.
   virtual Time misled_since() const { return superseded_at; }
 
-  // The answer "there is no such thing". Unlike a failed load, it can be cached and go stale.
-  bool is_absent = false;
+  // How many Refs there are to it.
+  std::uint32_t use_count() const { return references_; }
+  friend void intrusive_ptr_add_ref(Version* version) { ++version->references_; }
+  friend void intrusive_ptr_release(Version* version) {
+    if (--version->references_ == 0) {
+      delete version;
+    }
+  }
+
   Time superseded_at = kNever;
   Time born;
+
+ private:
+  std::uint32_t references_ = 0;
+
+ public:
+  // The answer "there is no such thing". Unlike a failed load, it can be cached and go stale.
+  // It comes last, so that a derived class can use the padding that follows.
+  bool is_absent = false;
 };
 
 struct Table;
@@ -65,9 +80,12 @@ struct Resource : Version {
   // How many items, such as names or files, one of its values holds. Weight and latency follow.
   virtual std::int64_t items_in(const Version& /*value*/) const { return 1; }
 
+  // A cache has let go of its value. It may now free what it can compute again.
+  virtual void shrink() {}
+
+  Tier tier;
   Table* table;
   LakeKey key = 0;
-  Tier tier;
 };
 
 // Gives each resource a key, and takes it back for reuse, so that the arrays that are indexed by
@@ -92,6 +110,9 @@ class ResourceKeys {
   LakeKey assign(Resource& resource);
   void retire(const Resource& resource) noexcept;
 
+  // The run is over, so keys need no longer be taken back.
+  void close() { is_closed_ = true; }
+
   bool has_retired() const { return !retired_.empty(); }
   Retired take_retired();
   void reuse(const Retired& retired);
@@ -105,6 +126,7 @@ class ResourceKeys {
   PerTier<OfTier> tiers_;
   std::size_t all_keys_ = 0;
   std::vector<Retired> retired_;
+  bool is_closed_ = false;
 };
 
 }  // namespace lakesim

@@ -15,12 +15,6 @@ FileVersion usual_file(const TableShape& shape, RandomKey content, std::size_t i
 
 }  // namespace
 
-bool Names::has(std::uint32_t ordinal) const {
-  const auto* stretch =
-      std::ranges::partition_point(ordinals, [&](Stretch each) { return each.end <= ordinal; });
-  return stretch != ordinals.end() && stretch->begin <= ordinal;
-}
-
 void Names::to_ordinals(std::vector<Stretch>& chosen) const {
   if (ordinals.size() == 1) {
     for (Stretch& positions : chosen) {
@@ -50,28 +44,33 @@ std::int64_t NameList::items_in(const Version& value) const {
   return matches.value_or(value.as<Names>().count);
 }
 
-Listing& Directory::listing() {
-  if (!current) {
-    current = new Listing(born);
-    ScanSize size;
-    const RandomKey seed = content;
-    const TableShape& shape = *table->shape;
-    const std::int64_t distinct = shape.file_size.is_constant() ? 1 : shape.files_per_partition;
-    for (std::int64_t i = 0; i < distinct; ++i) {
-      const Bytes length = usual_file(shape, seed, i).size;
-      size.bytes += static_cast<double>(length.count);
-      size.largest_file = std::max(size.largest_file, length);
-    }
-    size.files = shape.files_per_partition;
-    size.bytes *= static_cast<double>(size.files) / static_cast<double>(distinct);
-    current->size = size;
+Listing& Directory::list_initial_files() {
+  const TableShape& shape = *table->shape;
+  const std::int64_t distinct = shape.file_size.is_constant() ? 1 : shape.files_per_partition;
+  ScanSize size{.files = shape.files_per_partition};
+  for (std::int64_t i = 0; i < distinct; ++i) {
+    const Bytes length = usual_file(shape, content, i).size;
+    size.bytes += static_cast<double>(length.count);
+    size.largest_file = std::max(size.largest_file, length);
   }
+  size.bytes *= static_cast<double>(size.files) / static_cast<double>(distinct);
+  current = new Listing(born);
+  current->size = size;
   return *current;
 }
 
+void Directory::shrink() {
+  // A longer listing takes more time to draw again than its memory is worth.
+  constexpr std::int64_t kMostFilesToDrawAgain = 16;
+  const bool is_initial = current && current->rewrites == 0 && !current->files && !writing;
+  if (is_initial && current->use_count() == 1 && current->size.files <= kMostFilesToDrawAgain) {
+    current.reset();
+  }
+}
+
 File Directory::file(const Listing& listing, std::size_t index) const {
-  if (listing.files) {
-    return (*listing.files)[index];
+  if (listing.files && index >= listing.files->first()) {
+    return listing.files->at(index, *table->shape);
   }
   const FileVersion version = usual_file(*table->shape, content, index);
   return {version, version.rows};

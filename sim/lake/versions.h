@@ -1,15 +1,20 @@
 // The values and resources of a Hive table: its schema, partition names, directories and listings.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "base/random.h"
 #include "base/units.h"
+#include "sim/lake/file_list.h"
 #include "sim/lake/resource.h"
 #include "sim/measuring/outcome.h"
 #include "sim/reading/file_version.h"
@@ -23,12 +28,16 @@ namespace lakesim {
 struct Names : Version {
   using Version::Version;
 
-  bool has(std::uint32_t ordinal) const;
+  bool has(std::uint32_t ordinal) const {
+    const auto* stretch =
+        std::ranges::partition_point(ordinals, [&](Stretch each) { return each.end <= ordinal; });
+    return stretch != ordinals.end() && stretch->begin <= ordinal;
+  }
 
   // Replaces `chosen`, which are positions in this list, by the ordinals at those positions.
   void to_ordinals(std::vector<Stretch>& chosen) const;
 
-  absl::InlinedVector<Stretch, 1> ordinals;  // Disjoint and rising.
+  absl::InlinedVector<Stretch, 2> ordinals;  // Disjoint and rising.
   std::uint32_t count = 0;
   std::uint32_t next_ordinal = 0;  // Of the first partition to be added after this list.
 };
@@ -41,13 +50,16 @@ struct NameList : Resource {
   Version& fetch() override;
   std::int64_t items_in(const Version& value) const override;
 
-  std::optional<std::uint32_t> matches;  // How many names pass the filter, if there is one.
-
   // For a filter that a log gives: every partition that its queries have named, in rising order,
   // and those of them that were dropped as of the table's names born at `checked_against`.
-  std::vector<PartitionLabel> named;
-  std::vector<PartitionLabel> dropped;
-  Time checked_against = kNever;
+  struct LoggedFilter {
+    std::vector<PartitionLabel> named;
+    std::vector<PartitionLabel> dropped;
+    Time checked_against = kNever;
+  };
+
+  std::optional<std::uint32_t> matches;  // How many names pass the filter, if there is one.
+  std::unique_ptr<LoggedFilter> logged_filter;
 };
 
 // The statistics of a table or a partition. Old statistics can give a slower plan but never a wrong
@@ -56,11 +68,6 @@ struct Statistics : Resource {
   explicit Statistics(Table& owner) : Resource(Time(), owner, Tier::statistics) {}
 
   Version& fetch() override { return *this; }
-};
-
-struct File {
-  FileVersion version;
-  std::int64_t full_rows = 0;  // More than the version holds, if that is an intermediate output.
 };
 
 // What went wrong in reading some listed files.
@@ -81,6 +88,22 @@ struct ReadDamage {
   std::int64_t rows_returned = 0;
 };
 
+// The result of reading some consecutive files of a listing.
+struct FilesRead {
+  ReadDamage damage;
+  std::optional<Time> last_opened;  // Of those that had changed.
+};
+
+// What scans of a long listing have found while its files were being rewritten, block by block.
+// It holds for all scans with one split size that meet the same rewrites; see Scanner.
+struct RaceMemo {
+  std::tuple<std::uint32_t, std::uint32_t, Bytes> rewrites_and_split_size;
+  std::vector<double> lengths;  // Of each block, with the open costs.
+
+  // By the block, and by `Listing::rewrites` at the time when it was opened.
+  absl::flat_hash_map<std::pair<std::size_t, std::uint32_t>, FilesRead> blocks;
+};
+
 // The files in a directory between two writes. A file keeps its index while its name lasts. The
 // listing of a deleted directory is absent, and has no files.
 struct Listing : Version {
@@ -93,9 +116,10 @@ struct Listing : Version {
 
   // The result of reading these files while the directory holds the listing born at `against`. It
   // is the same for every query, so it is computed once.
-  struct Memo {
-    Time against;
+  struct Memo : SmallObject {
+    Time against = kNever;
     ReadDamage damage;
+    std::unique_ptr<RaceMemo> race;
   };
 
   using Version::Version;
@@ -109,11 +133,12 @@ struct Listing : Version {
 
   State state = State::whole;
   std::uint32_t generation = 0;  // Changes when the files are replaced under new names.
+  std::uint32_t rewrites = 0;    // Changes with every write, unless it only appends a file.
   ScanSize size;
 
   // The first size.files of these, which later listings that only append share. Null while the
   // directory has never been written; then its files are computed.
-  std::shared_ptr<std::vector<File>> files;
+  Ref<FileList> files;
 
   Ref<Version> same_names;  // Shared by listings that differ only by overwrites.
   std::int64_t rows_missing = 0;
@@ -125,7 +150,7 @@ struct Listing : Version {
 // whose location it is.
 struct Directory : Resource {
   // Only directories that are written need this.
-  struct Writing {
+  struct Writing : SmallObject {
     std::vector<Ref<Listing>> past;  // Oldest first, as far back as a running query may read.
     Time busy_until{};
   };
@@ -134,18 +159,22 @@ struct Directory : Resource {
       : Resource(written, owner, Tier::files), ordinal(of_partition), content(content_seed) {}
 
   // Until a directory is written, it holds its table's usual files, which are drawn from `content`.
-  Listing& listing();
+  Listing& listing() { return current ? *current : list_initial_files(); }
   File file(const Listing& listing, std::size_t index) const;
 
   Version& fetch() override { return listing(); }
   std::int64_t items_in(const Version& value) const override {
     return value.as<Listing>().size.files;
   }
+  void shrink() override;
 
   std::uint32_t ordinal;  // Of its partition, or 0 if the table has none.
-  Ref<Listing> current;   // Null until it is first needed.
+  Ref<Listing> current;   // May be null until the directory is written.
   RandomKey content;
   std::unique_ptr<Writing> writing;
+
+ private:
+  Listing& list_initial_files();
 };
 
 // A table's entry in the metastore. It is absent while the table does not exist.

@@ -43,7 +43,9 @@ std::int64_t rows_in(std::span<const File> files) {
   return rows;
 }
 
-std::vector<File> first_output_of(std::vector<File> files, const FileLayout& layout, Share rows) {
+std::vector<File> first_output_of(std::span<const File> whole, const FileLayout& layout,
+                                  Share rows) {
+  std::vector<File> files(whole.begin(), whole.end());
   for (File& file : files) {
     const double bytes = static_cast<double>(file.version.size.count) * rows.fraction;
     file.version = version_of_size(layout, {std::llround(bytes)}, file.version.row_size,
@@ -159,7 +161,7 @@ void Writer::create_table(const Event& write, Table& table) {
        editor_->create_table(table, !log_adds_partitions, author)) {
     Directory& directory = *location;
     if (directory.listing().is_absent) {
-      const std::vector<File> files =
+      const std::span<const File> files =
           new_files(write, directory, nullptr, 0, table.shape->files_per_partition);
       editor_->upload(directory, {.files = files, .anew = true}, author);
     }
@@ -175,21 +177,32 @@ void Writer::change_data(const Event& write, Table& table) {
     }
     return;
   }
-  const bool is_missing = write.partition
-                              ? !lake_->ordinal_in(*table.names, table, *write.partition)
-                              : action == Action::add_partition || table.names->count == 0;
+  const std::optional<std::uint32_t> named =
+      write.partition ? lake_->ordinal_in(*table.names, table, *write.partition) : std::nullopt;
+  const bool is_missing =
+      write.partition ? !named : action == Action::add_partition || table.names->count == 0;
   if (is_missing && action != Action::drop_partition) {
     add_partition(write, table);
-  } else if (!is_missing && action != Action::add_partition) {
-    for (const LakeKey partition : chosen_partitions(write, table)) {
-      if (action == Action::drop_partition) {
-        editor_->drop_partition(partition, author_of(write));
-      } else {
-        change_files(write, table, partition);
-      }
-      editor_->finish_write(table, partition, author_of(write));
-    }
   }
+  if (is_missing || action == Action::add_partition) {
+    return;
+  }
+  if (named) {
+    change_partition(write, table, lake_->partition_key(table, *named));
+    return;
+  }
+  for (const LakeKey partition : chosen_partitions(write, table)) {
+    change_partition(write, table, partition);
+  }
+}
+
+void Writer::change_partition(const Event& write, Table& table, LakeKey partition) {
+  if (write.style->action == Action::drop_partition) {
+    editor_->drop_partition(partition, author_of(write));
+  } else {
+    change_files(write, table, partition);
+  }
+  editor_->finish_write(table, partition, author_of(write));
 }
 
 std::vector<LakeKey> Writer::chosen_partitions(const Event& write, Table& table) {
@@ -200,9 +213,7 @@ std::vector<LakeKey> Writer::chosen_partitions(const Event& write, Table& table)
   write.style->selection().choose(table.names->count, write.key, chosen);
   table.names->to_ordinals(chosen);
   std::vector<LakeKey> keys;
-  for (const Stretch ordinals : chosen) {
-    lake_->partition_keys(table, ordinals, keys);
-  }
+  lake_->partition_keys(table, chosen, keys);
   return keys;
 }
 
@@ -238,7 +249,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   const auto held = static_cast<std::size_t>(before.listing().size.files);
   const Action action = write.style->action;
   if (action == Action::append_file) {
-    const std::vector<File> files = new_files(write, before, &before, held, 1);
+    const std::span<const File> files = new_files(write, before, &before, held, 1);
     if (before.current->state != Listing::State::files_missing) {
       editor_->append(before, files.front(), author_of(write));
       return;
@@ -247,7 +258,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
     Step& step = later<&Writer::upload>(write, before.writing->busy_until - kernel_->now());
     step.directory = &before;
     step.generation = before.current->generation;
-    step.files = files;
+    step.files.assign(files.begin(), files.end());
     return;
   }
   Ref<Directory> moved = location;
@@ -267,17 +278,18 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
 }
 
 // Each file grows, if it does, from the one at its index in `follows`, or else from the last.
-std::vector<File> Writer::new_files(const Event& write, const Directory& target, Directory* follows,
-                                    std::size_t first, std::size_t count) {
+std::span<const File> Writer::new_files(const Event& write, const Directory& target,
+                                        Directory* follows, std::size_t first, std::size_t count) {
   const TableShape& shape = *target.table->shape;
   const WriteStyle& style = *write.style;
   const bool grows = style.file_size && !style.file_size->drawn && follows != nullptr &&
                      follows->listing().size.files > 0;
-  const Drawn<Bytes> sizes = style.drawn_size(shape.file_size);
+  const std::optional<Drawn<Bytes>> own_sizes = style.own_sizes(shape.file_size);
+  const Drawn<Bytes>& sizes = own_sizes ? *own_sizes : shape.file_size;
   Random random(write.key.with(target.content.bits));
   const Bytes row_size =
       style.row_size ? std::max(Bytes{1}, style.row_size->draw(random)) : shape.row_size;
-  std::vector<File> files(count);
+  new_files_.clear();
   for (std::size_t i = 0; i < count; ++i) {
     Bytes size = write.file_size ? *write.file_size : sizes.draw(random);
     if (grows && !write.file_size) {
@@ -286,13 +298,13 @@ std::vector<File> Writer::new_files(const Event& write, const Directory& target,
       const auto former = static_cast<double>(follows->file(listing, index).version.size.count);
       size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
     }
-    files[i].version = version_of_size(shape.layout, size, row_size, random());
-    files[i].full_rows = files[i].version.rows;
+    const FileVersion version = version_of_size(shape.layout, size, row_size, random());
+    new_files_.push_back({version, version.rows});
   }
-  return files;
+  return new_files_;
 }
 
-void Writer::write_files(const Event& write, Directory& directory, const std::vector<File>& files,
+void Writer::write_files(const Event& write, Directory& directory, std::span<const File> files,
                          bool anew) {
   using State = Listing::State;
   const WriteStyle& style = *write.style;
@@ -303,7 +315,7 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
   const std::vector<File> first_output =
       style.intermediate
           ? first_output_of(files, directory.table->shape->layout, style.intermediate->rows)
-          : files;
+          : std::vector(files.begin(), files.end());
   const State at_end = style.intermediate ? State::intermediate : State::whole;
   const auto upload_later = [&](Duration delay, std::span<const File> part,
                                 LakeEditor::Upload how) {
@@ -335,7 +347,7 @@ void Writer::write_files(const Event& write, Directory& directory, const std::ve
                     first,
                     false,
                     end == files.size() ? at_end : midway,
-                    anew ? rows_in(std::span(files).subspan(end)) : 0});
+                    anew ? rows_in(files.subspan(end)) : 0});
     }
   }
   if (style.intermediate) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/formats/committer.h"
@@ -49,12 +50,14 @@ class Writer {
   void create_table(const Event& write, Table& table);
   void change_data(const Event& write, Table& table);
   void add_partition(const Event& write, Table& table);
+  void change_partition(const Event& write, Table& table, LakeKey partition);
   void change_files(const Event& write, Table& table, std::optional<LakeKey> partition);
   std::vector<LakeKey> chosen_partitions(const Event& write, Table& table);
 
-  std::vector<File> new_files(const Event& write, const Directory& target, Directory* follows,
-                              std::size_t first, std::size_t count);
-  void write_files(const Event& write, Directory& directory, const std::vector<File>& files,
+  // The result is valid until the next call.
+  std::span<const File> new_files(const Event& write, const Directory& target, Directory* follows,
+                                  std::size_t first, std::size_t count);
+  void write_files(const Event& write, Directory& directory, std::span<const File> files,
                    bool anew);
 
   Lake* lake_;
@@ -62,6 +65,7 @@ class Writer {
   Kernel* kernel_;
   Committer committer_;
   ObjectPool<Step> steps_;
+  std::vector<File> new_files_;
 };
 
 }  // namespace lakesim

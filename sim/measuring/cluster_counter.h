@@ -14,7 +14,9 @@ class ClusterCounter {
  public:
   // `cause` is a well-mixed hash.
   void add(std::uint64_t cause) {
-    buckets_.resize(kBuckets);
+    if (buckets_.empty()) {
+      buckets_.resize(kBuckets);
+    }
     ++buckets_[cause % kBuckets];
   }
 

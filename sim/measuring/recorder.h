@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/big_vector.h"
 #include "sim/kernel.h"
 #include "sim/lake/lake.h"
 #include "sim/measuring/cluster_counter.h"
@@ -74,6 +75,13 @@ class Recorder {
   void table_read(const Table& table, Time arrived_at, Duration reach);
   void table_written(const Table& table, const Event& write);
 
+  // Starts to bring what is known of a table into the processor's cache.
+  void prefetch(const Table& table) const {
+    if (table.key < uses_.size()) {
+      prefetch_item(uses_[table.key]);
+    }
+  }
+
   // These count only during the period.
   void memory(std::size_t index, MemoryLevel level);
   void metastore_call(std::int64_t requests, std::size_t queue_length);
@@ -140,7 +148,7 @@ class Recorder {
   std::vector<std::vector<double>> stream_reads_;  // Queries, by stream and group.
   Cell overall_;
   std::vector<EnumArray<Risk, ClusterCounter, kRisks>> clusters_;  // By scope.
-  std::vector<TableUse> uses_;                                     // By the table's key.
+  BigVector<TableUse> uses_;                                       // By the table's key.
   std::int64_t second_ = -1;
   double calls_in_second_ = 0;
 };

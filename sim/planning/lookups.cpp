@@ -9,19 +9,18 @@ Lookups::Lookups(World& world, Loader& loader)
       loader_(&loader),
       watches_order_(world.nodes.size() > 1 || world.has_query_settings) {}
 
-LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) const {
-  Table* table = query.storage[query.part].table;
-  const CachingRule& rule = world_->rule(*table, tier);
-  LoadTerms terms{.node = query.node,
-                  .table = table,
-                  .tier = tier,
-                  .cached = rule.enabled,
-                  .bin = query.bin,
-                  .stream = query.stream};
+inline LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) const {
+  Table& table = *query.storage[query.part].table;
+  LoadTerms terms = loader_->terms_of(*query.node, table, tier);
+  if (query.bin) {
+    terms.tally = &world_->recorder.tally(table.group, tier, *query.bin);
+    terms.stream_tally = &world_->recorder.stream_tally(query.stream, *query.bin);
+  }
   const bool takes_strictest = query.part_count > 1 && world_->caches.policy->strictest_in_joins;
   if (!world_->has_query_settings && !takes_strictest) {
     return terms;
   }
+  const CachingRule& rule = *terms.rule;
   Duration ttl = rule.freshness.ttl;
   for (std::size_t part = 0; takes_strictest && part < query.part_count; ++part) {
     const CachingRule& joined = world_->rule(*query.storage[part].table, tier);
@@ -46,8 +45,7 @@ PendingLoads Lookups::look_up(Query& query, Tier tier, std::span<const LakeKey> 
       terms.cached ? look_up_cached(query, terms, max_age, keys, into, tally_for(terms))
                    : bypass_cache(query, terms, keys, into);
   query.started_loads = calls > 0;
-  if (const std::int64_t least = world_->rule(*terms.table, tier).min_calls;
-      calls < least && !keys.empty()) {
+  if (const std::int64_t least = terms.rule->min_calls; calls < least && !keys.empty()) {
     loader_->make_calls(terms, least - calls, query);
   }
   return {&query};
@@ -78,11 +76,6 @@ Ref<Version> Lookups::revalidate(Query* query, Node& node, Table& table, Tier ti
   return probed.cached;
 }
 
-Tally& Lookups::tally_for(const LoadTerms& terms) {
-  return terms.bin ? world_->recorder.tally(terms.table->group, terms.tier, *terms.bin)
-                   : unmeasured_;
-}
-
 std::int64_t Lookups::bypass_cache(Query& query, const LoadTerms& terms,
                                    std::span<const LakeKey> keys, std::span<Served> into) {
   tally_for(terms)[Count::bypassed] += static_cast<double>(keys.size());
@@ -92,6 +85,7 @@ std::int64_t Lookups::bypass_cache(Query& query, const LoadTerms& terms,
     Load& load = batcher.add(keys[i], 0);
     Loader::wait_for(load, load.items.size() - 1, query, into[i]);
   }
+  batcher.flush();
   return batcher.loads();
 }
 
@@ -115,13 +109,9 @@ std::int64_t Lookups::look_up_cached(Query& query, const LoadTerms& terms, Durat
   }
   const std::span ids(ids_.data(), keys.size());
   const std::span found(found_.data(), keys.size());
-  query.node->ids_of(tier, *terms.table, keys, ids);
-  const Served* values = query.node->store_of(tier).values.data();
-  for (const KeyId id : ids) {
-    __builtin_prefetch(values[id].value.get());
-  }
-  query.node->probe(tier, ids, max_age, found);
+  query.node->probe(tier, *terms.table, keys, max_age, ids, found);
 
+  const Served* values = query.node->store_of(tier).values.data();
   std::int64_t hits = 0;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (found[i] == Found::hit) [[likely]] {
@@ -140,10 +130,8 @@ std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
   static_assert(static_cast<int>(Found::invalidated) ==
                 static_cast<int>(Count::misses_invalidated));
   const Node::Store& store = query.node->store_of(terms.tier);
-  const bool coalesces = world_->rule(*terms.table, terms.tier).coalesce;
+  const bool coalesces = terms.rule->coalesce;
   LookupCounts& counts = query.lookups[terms.tier];
-  LoadTerms refresh = terms;
-  refresh.in_background = true;
   Loader::Batcher batcher(*loader_, terms);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (found_[i] == Found::hit) {
@@ -155,7 +143,7 @@ std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
       ++counts.hits;
       into[i] = store.values[ids_[i]];
       if (slot.load == nullptr) {
-        Loader::Batcher(*loader_, refresh).add(keys[i], ids_[i]);
+        loader_->refresh(terms, {&ids_[i], 1});
       }
       continue;
     }
@@ -163,12 +151,13 @@ std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
       ++tally[Count::coalesced];
       ++counts.misses;
     } else {
-      ++tally[static_cast<Count>(found_[i])];
-      ++(found_[i] == Found::expired ? counts.expired : counts.misses);
+      ++tally[static_cast<Count>(slot.miss)];
+      ++(slot.miss == Found::expired ? counts.expired : counts.misses);
       batcher.add(keys[i], ids_[i]);
     }
     Loader::wait_for(*slot.load, slot.item, query, into[i]);
   }
+  batcher.flush();
   return batcher.loads();
 }
 

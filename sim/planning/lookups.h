@@ -59,7 +59,9 @@ class Lookups {
 
  private:
   LoadTerms terms_for(const Query& query, Tier tier, Duration& max_age) const;
-  Tally& tally_for(const LoadTerms& terms);
+  Tally& tally_for(const LoadTerms& terms) {
+    return terms.tally != nullptr ? *terms.tally : unmeasured_;
+  }
   std::int64_t bypass_cache(Query& query, const LoadTerms& terms, std::span<const LakeKey> keys,
                             std::span<Served> into);
   std::int64_t look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,

@@ -7,14 +7,10 @@
 #include <cstddef>
 #include <utility>
 
+#include "sim/small_object.h"
 #include "workloads/write_style.h"
 
 namespace lakesim {
-
-// Memory for coroutine frames. A plan is made for every table that a query reads, so frames are
-// reused: a query whose look-ups hit allocates nothing.
-void* take_plan_frame(std::size_t bytes);
-void give_back_plan_frame(void* frame, std::size_t bytes) noexcept;
 
 class Plan {
  public:
@@ -27,10 +23,12 @@ class Plan {
     void return_void() {}
     void unhandled_exception() { throw; }
 
-    static void* operator new(std::size_t bytes) { return take_plan_frame(bytes); }
+    // A plan is made for every table that a query reads, so its frame must be cheap to allocate.
+    static void* operator new(std::size_t bytes) { return allocate_small(aligned(bytes)); }
     static void operator delete(void* frame, std::size_t bytes) {
-      give_back_plan_frame(frame, bytes);
+      free_small(frame, aligned(bytes));
     }
+    static constexpr std::size_t aligned(std::size_t bytes) { return (bytes + 15) / 16 * 16; }
   };
 
   Plan() = default;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <utility>
 
 namespace lakesim {
@@ -31,7 +32,9 @@ void Pruner::select(const QueryPart& part, const Names& names, RandomKey seed,
       ordinals.push_back({*ordinal, *ordinal + 1});
     }
   }
-  std::ranges::sort(ordinals, {}, &Stretch::begin);
+  if (!std::ranges::is_sorted(ordinals, {}, &Stretch::begin)) {  // They nearly always are.
+    std::ranges::sort(ordinals, {}, &Stretch::begin);
+  }
 }
 
 NameList& Pruner::filtered_list(QueryPart& part, RandomKey seed) {
@@ -87,17 +90,21 @@ NameList& Pruner::list_for_selection(QueryPart& part, RandomKey seed) {
 // those that passed it and were dropped since, so the query asks for those too.
 void Pruner::add_dropped_partitions(NameList& list, QueryPart& part) const {
   const Names& truth = *part.names_at_arrival;
-  if (std::exchange(list.checked_against, truth.born) != truth.born) {
-    list.named.insert(list.named.end(), part.named.begin(), part.named.end());
-    std::ranges::sort(list.named);
-    list.named.erase(std::ranges::unique(list.named).begin(), list.named.end());
-    list.dropped.clear();
-    std::ranges::copy_if(list.named, std::back_inserter(list.dropped), [&](PartitionLabel label) {
+  if (!list.logged_filter) {
+    list.logged_filter = std::make_unique<NameList::LoggedFilter>();
+  }
+  auto& [named, dropped, checked_against] = *list.logged_filter;
+  if (std::exchange(checked_against, truth.born) != truth.born) {
+    named.insert(named.end(), part.named.begin(), part.named.end());
+    std::ranges::sort(named);
+    named.erase(std::ranges::unique(named).begin(), named.end());
+    dropped.clear();
+    std::ranges::copy_if(named, std::back_inserter(dropped), [&](PartitionLabel label) {
       return !lake_->ordinal_in(truth, *part.table, label);
     });
   }
-  if (!list.dropped.empty()) {
-    part.named.insert(part.named.end(), list.dropped.begin(), list.dropped.end());
+  if (!dropped.empty()) {
+    part.named.insert(part.named.end(), dropped.begin(), dropped.end());
     std::ranges::sort(part.named);
     part.named.erase(std::ranges::unique(part.named).begin(), part.named.end());
   }
@@ -114,9 +121,7 @@ const std::vector<Stretch>& Pruner::choose_ordinals(const QueryPart& part, Rando
 }
 
 void Pruner::choose(QueryPart& part, RandomKey seed) {
-  for (const Stretch ordinals : choose_ordinals(part, seed)) {
-    lake_->partition_keys(*part.table, ordinals, part.partitions);
-  }
+  lake_->partition_keys(*part.table, choose_ordinals(part, seed), part.partitions);
 }
 
 std::optional<Time> Pruner::missed_since(const QueryPart& part, RandomKey seed) {

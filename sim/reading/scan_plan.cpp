@@ -55,6 +55,11 @@ Splits ScanPlan::splits_of(FileFormat format, Bytes listed) const {
   return {format, listed, is_fixed ? fixed_split_size_ : split_size_, is_fixed};
 }
 
+std::pair<Duration, Duration> ScanPlan::waves_between(double begin, double end) const {
+  const double wave = static_cast<double>(split_size_.count) * static_cast<double>(slots_);
+  return {time_to(std::floor(begin / wave) * wave), time_to((std::floor(end / wave) + 1) * wave)};
+}
+
 Duration ScanPlan::time_to(double position) const { return time_to_open(position, Bytes{}); }
 
 Duration ScanPlan::time_to_open(double position, Bytes length) const {

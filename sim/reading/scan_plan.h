@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "base/units.h"
 #include "sim/reading/reader_settings.h"
@@ -60,6 +61,9 @@ class ScanPlan {
   // From the start of the scan until a task opens the `length` bytes at `position`. This is
   // `time_to`, brought forward if the bytes could not otherwise be read by the end of their wave.
   Duration time_to_open(double position, Bytes length) const;
+
+  // Every task that opens bytes between two positions does so between these times, inclusive.
+  std::pair<Duration, Duration> waves_between(double begin, double end) const;
 
   std::int64_t slots() const { return slots_; }
   Throughput throughput() const { return throughput_; }

@@ -1,9 +1,13 @@
 #include "sim/reading/scanner.h"
 
 #include <algorithm>
+#include <cmath>
+#include <memory>
 
 namespace lakesim {
 namespace {
+
+constexpr std::int64_t kFewestFilesForBlocks = 256;
 
 // Totals over many huge files stay far from overflow.
 void add_rows(std::int64_t& total, std::int64_t rows) {
@@ -71,12 +75,19 @@ void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) 
       continue;
     }
     const auto& directory = part.directories[i].value->as<Directory>();
+    if (listed.state == Listing::State::whole && listed.rewrites == directory.current->rewrites) {
+      continue;  // Files have been added, but the listed ones are as they were.
+    }
     const ListingRead target{&part, &directory, &listed,
                              times, start,      query.seed.with(query.action).with(i)};
     find_states(directory, times.job_start);
     const bool at_rest = states_.size() == 1;
-    if (at_rest && (!listed.memo || listed.memo->against != states_[0]->born)) {
-      listed.memo = std::make_unique<Listing::Memo>(states_[0]->born, read_listing(target));
+    if (!listed.memo) {
+      listed.memo = std::make_unique<Listing::Memo>();
+    }
+    if (at_rest && listed.memo->against != states_[0]->born) {
+      listed.memo->against = states_[0]->born;
+      listed.memo->damage = read_listing(target);
     }
     if (at_rest && listed.memo->damage.outcome == Outcome::correct &&
         !listed.memo->damage.read_old_version) {
@@ -115,11 +126,17 @@ ReadDamage Scanner::read_listing(const ListingRead& target) {
       std::ranges::all_of(states_, [&](const Listing* state) {
         return state->generation == listed.generation && state->files == listed.files;
       });
-  double position = target.position;
-  last_opened_ = target.times.job_start;
-  for (std::int64_t i = 0; i < listed.size.files && !only_appended; ++i) {
-    read_one(target, i, position, damage);
+  const ReaderSettings& reader = world_->reader;
+  const bool can_use_blocks = states_.size() > 1 && listed.size.files >= kFewestFilesForBlocks &&
+                              reader.get_interruptions.per_second == 0 &&
+                              !reader.asks_for_each_file();
+  FilesRead files;
+  if (!only_appended) {
+    files = can_use_blocks ? read_in_blocks(target)
+                           : read_files(target, 0, listed.size.files, target.position);
   }
+  combine_damage(damage, files.damage);
+  const Time last_opened = std::max(target.times.job_start, files.last_opened.value_or(Time()));
 
   // A half-replaced set of files does harm only if the reader got its files from that state.
   const auto note_if_half_replaced = [&](const Listing& state) {
@@ -127,21 +144,90 @@ ReadDamage Scanner::read_listing(const ListingRead& target) {
       combine_damage(damage, caught_half_done(state));
     }
   };
-  const ReaderSettings& reader = world_->reader;
   if (reader.pins_listed(ChangeDetection::version_id)) {
     note_if_half_replaced(reader.asks_for_each_file() ? *states_.front() : listed);
     return damage;
   }
   for (const Listing* state : states_) {
-    if (state->born <= last_opened_) {
+    if (state->born <= last_opened) {
       note_if_half_replaced(*state);
     }
   }
   return damage;
 }
 
+// A scan of more files takes longer, so more queries meet each write. To read every file for each
+// of them would take quadratic time. But if no rewrite falls within the time in which a block of
+// files is opened, then its rows and outcome depend only on the rewrites before, and can be reused.
+FilesRead Scanner::read_in_blocks(const ListingRead& target) {
+  const auto count = static_cast<std::size_t>(target.listed->size.files);
+  const auto block_size = static_cast<std::size_t>(std::sqrt(count));
+  RaceMemo& memo = race_memo(target, block_size);
+  FilesRead all;
+  double position = target.position;
+  for (std::size_t block = 0; block < memo.lengths.size(); position += memo.lengths[block++]) {
+    const auto [earliest, latest] =
+        target.part->plan.waves_between(position, position + memo.lengths[block]);
+    const Time opened_from = target.times.scan_start + earliest;
+    const std::uint32_t rewrites = rewrites_at(opened_from);
+    const bool is_undisturbed = rewrites_at(target.times.scan_start + latest) == rewrites;
+    const auto known = is_undisturbed ? memo.blocks.find({block, rewrites}) : memo.blocks.end();
+    FilesRead files;
+    // The file that is to blame is always read, since its times are this query's own.
+    if (known != memo.blocks.end() && known->second.damage.outcome <= all.damage.outcome) {
+      files = known->second;
+      files.last_opened = files.last_opened ? std::optional(opened_from) : std::nullopt;
+    } else {
+      const std::size_t first = block * block_size;
+      files = read_files(target, first, std::min(first + block_size, count), position);
+      if (is_undisturbed) {
+        memo.blocks[{block, rewrites}] = files;
+      }
+    }
+    combine_damage(all.damage, files.damage);
+    all.last_opened = std::max(all.last_opened, files.last_opened);
+  }
+  return all;
+}
+
+RaceMemo& Scanner::race_memo(const ListingRead& target, std::size_t block_size) const {
+  std::unique_ptr<RaceMemo>& memo = target.listed->memo->race;
+  if (!memo) {
+    memo = std::make_unique<RaceMemo>();
+    const auto count = static_cast<std::size_t>(target.listed->size.files);
+    memo->lengths.resize((count + block_size - 1) / block_size);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Bytes size = target.directory->file(*target.listed, i).version.size;
+      memo->lengths[i / block_size] +=
+          static_cast<double>(size.count + world_->reader.open_cost.count);
+    }
+  }
+  const std::tuple terms(states_.front()->rewrites, states_.back()->rewrites,
+                         target.part->plan.split_size());
+  if (std::exchange(memo->rewrites_and_split_size, terms) != terms) {
+    memo->blocks.clear();
+  }
+  return *memo;
+}
+
+std::uint32_t Scanner::rewrites_at(Time time) const {
+  const auto later = std::ranges::partition_point(
+      states_.begin() + 1, states_.end(), [&](const Listing* each) { return each->born <= time; });
+  return later[-1]->rewrites;
+}
+
+// `position` is that of the first file.
+FilesRead Scanner::read_files(const ListingRead& target, std::size_t first, std::size_t end,
+                              double position) {
+  FilesRead files;
+  for (std::size_t i = first; i < end; ++i) {
+    read_one(target, i, position, files);
+  }
+  return files;
+}
+
 void Scanner::read_one(const ListingRead& target, std::size_t index, double& position,
-                       ReadDamage& damage) {
+                       FilesRead& files) {
   const File listed = target.directory->file(*target.listed, index);
   const double start = position;
   position += static_cast<double>(listed.version.size.count + world_->reader.open_cost.count);
@@ -169,7 +255,7 @@ void Scanner::read_one(const ListingRead& target, std::size_t index, double& pos
       read_file(world_->reader, target.directory->table->shape->layout, target.part->plan,
                 {listed.version, history_, target.times.job_start, target.times.scan_start, start,
                  target.seed.with(index)});
-  last_opened_ = std::max(last_opened_, read.opened_at);
+  files.last_opened = std::max(files.last_opened.value_or(Time()), read.opened_at);
   const auto changed = std::ranges::partition_point(
       history_.begin() + 1, history_.end(),
       [&](const ObjectState& each) { return each.since <= read.opened_at; });
@@ -196,7 +282,7 @@ void Scanner::read_one(const ListingRead& target, std::size_t index, double& pos
       file.outcome = std::max(file.outcome, Outcome::short_read);
     }
   }
-  combine_damage(damage, file);
+  combine_damage(files.damage, file);
 }
 
 }  // namespace lakesim

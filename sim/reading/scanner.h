@@ -30,7 +30,7 @@ class Scanner {
   struct ListingRead {
     const QueryPart* part;
     const Directory* directory;
-    const Listing* listed;
+    Listing* listed;
     ScanTimes times;
     double position;
     RandomKey seed;
@@ -38,13 +38,17 @@ class Scanner {
 
   void find_states(const Directory& directory, Time since);
   ReadDamage read_listing(const ListingRead& target);
-  void read_one(const ListingRead& target, std::size_t index, double& position, ReadDamage& damage);
+  FilesRead read_in_blocks(const ListingRead& target);
+  RaceMemo& race_memo(const ListingRead& target, std::size_t block_size) const;
+  std::uint32_t rewrites_at(Time time) const;
+  FilesRead read_files(const ListingRead& target, std::size_t first, std::size_t end,
+                       double position);
+  void read_one(const ListingRead& target, std::size_t index, double& position, FilesRead& files);
 
   World* world_;
   std::vector<const Listing*> states_;  // Of the directory at hand, over the job.
   std::vector<ObjectState> history_;
   std::vector<File> versions_;
-  Time last_opened_{};  // Of the changed files in that directory.
 };
 
 }  // namespace lakesim

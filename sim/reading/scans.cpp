@@ -11,7 +11,7 @@ Time Scans::begin(Query& query) {
   query.action = 0;
   query.scan_length = {};
   for (QueryPart& part : query.parts()) {
-    part.plan = ScanPlan(reader, part.table->shape->layout.format, part.size,
+    part.plan = ScanPlan(reader, part.table->file_format, part.size,
                          world_->platform.object_store.throughput);
     query.scan_length = std::max(query.scan_length, part.plan.length());
   }

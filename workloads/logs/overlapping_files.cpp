@@ -63,8 +63,8 @@ void OverlappingFiles::add_write(std::uint32_t file, const WriteRecord& write) {
       file,
       absl::HashOf(write.commit, write.target, write.action, write.size.value_or(Bytes{-1}).count),
       true);
-  const auto packed = write.packed();
-  record_.insert(record_.end(), packed.begin(), packed.end());
+  const PackedWrite packed = write.packed();
+  record_.insert(record_.end(), packed.words.begin(), packed.words.begin() + packed.size);
   by_time_.add({write.time.count(), added_++}, record_);
 }
 

@@ -121,8 +121,8 @@ class Reconciler {
   // The second pass, over all the events in time order.
   void add(Timestamp time, Words record) {
     const Time at = time - facts_->start;
-    if (record[0] == WriteRecord::kMark) {
-      add_write(at, WriteRecord::unpacked(record));
+    if (PackedWrite::is_body(record)) {
+      add_write(at, WriteRecord::unpacked(time, record));
     } else {
       add_query(at, record);
     }

@@ -1,6 +1,8 @@
 #include "workloads/logs/store/event_store.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 namespace lakesim {
@@ -8,6 +10,19 @@ namespace {
 
 constexpr std::uint64_t kAfterWrites = std::uint64_t{1} << 63;
 constexpr std::size_t kRankWords = 4;
+
+// A part of a query starts with its time and its order.
+SortKey rank_of(Words part) {
+  return {static_cast<std::int64_t>(wide_at(part, 0)), wide_at(part, 2)};
+}
+
+template <class Visit>
+void each_record(const Spool& spool, Visit visit) {
+  Spool::Reader reader(spool, 0, spool.end(), 16 << 10);
+  for (Words record = reader.next(); !record.empty(); record = reader.next()) {
+    visit(record);
+  }
+}
 
 }  // namespace
 
@@ -53,10 +68,35 @@ void EventStore::add_query(Timestamp time, Word kind, std::span<const ReadClaim>
 
 void EventStore::close_open_query() {
   if (!open_.empty()) {
-    const std::uint64_t file = kinds[open_[kRankWords]].file;
-    by_id_->add(by_group_and_time(open_hash_ + file, open_time_), open_);
+    const std::uint64_t id = open_hash_ + kinds[open_[kRankWords]].file;
+    parts_->append(std::array{low_word(id), high_word(id)}, open_);
+    ++part_count_;
     open_.clear();
   }
+}
+
+// Most queries have a single part, and need no sorting by id. A bitmap of bounded size tells them
+// apart: a part is alone if no other part's id falls on the same bit.
+void EventStore::sort_parts_by_id(Sorter& by_id) {
+  constexpr std::uint64_t kBitsForEachPart = 16;
+  constexpr std::uint64_t kMostBits = std::uint64_t{1} << 25;
+  const std::uint64_t bits = std::min(std::bit_ceil(part_count_ * kBitsForEachPart), kMostBits);
+  const auto bit_of = [bits](Words record) { return wide_at(record, 0) >> 8 & (bits - 1); };
+  std::vector<bool> is_taken(bits);
+  std::vector<bool> is_shared(bits);
+  each_record(*parts_, [&](Words record) {
+    const std::uint64_t bit = bit_of(record);
+    (is_taken[bit] ? is_shared : is_taken)[bit] = true;
+  });
+  each_record(*parts_, [&](Words record) {
+    const Words part = record.subspan(2);
+    if (const SortKey rank = rank_of(part); is_shared[bit_of(record)]) {
+      by_id.add(by_group_and_time(wide_at(record, 0), Timestamp(rank.first)), part);
+    } else {
+      by_time_.add(rank, part.subspan(kRankWords));
+    }
+  });
+  parts_.reset();
 }
 
 void EventStore::join_queries() {
@@ -81,9 +121,11 @@ void EventStore::join_queries() {
     records.clear();
   };
 
+  Sorter by_id;
+  sort_parts_by_id(by_id);
   std::int64_t current_id = 0;
-  by_id_->drain([&](SortKey key, Words part) {
-    const SortKey rank{static_cast<std::int64_t>(wide_at(part, 0)), wide_at(part, 2)};
+  by_id.drain([&](SortKey key, Words part) {
+    const SortKey rank = rank_of(part);
     const Duration window = logs[kinds[part[kRankWords]].file].query_window;
     if (!parts.empty() &&
         (key.first != current_id || Duration(rank.first - parts.front().rank.first) > window)) {
@@ -96,14 +138,10 @@ void EventStore::join_queries() {
   if (!parts.empty()) {
     join();
   }
-  by_id_.reset();
 }
 
 void EventStore::each_write(const std::function<void(const WriteRecord&)>& visit) const {
-  Spool::Reader reader(*writes_, 0, writes_->end(), 16 << 10);
-  for (Words record = reader.next(); !record.empty(); record = reader.next()) {
-    visit(WriteRecord::unpacked(record));
-  }
+  each_record(*writes_, [&](Words record) { visit(WriteRecord::unpacked(record)); });
 }
 
 void EventStore::take_writes(const std::function<void(const WriteRecord&)>& visit) {
@@ -114,7 +152,7 @@ void EventStore::take_writes(const std::function<void(const WriteRecord&)>& visi
 }
 
 void EventStore::restore(const WriteRecord& write) {
-  by_time_.add({write.time.count(), write.order}, write.packed());
+  by_time_.add({write.time.count(), write.order}, write.packed().body());
 }
 
 void EventStore::drain(const std::function<void(Timestamp, Words)>& visit) {

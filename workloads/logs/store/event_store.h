@@ -67,14 +67,15 @@ class EventStore {
   void take_writes(const std::function<void(const WriteRecord&)>& visit);
   void restore(const WriteRecord& write);
 
-  // Visits the events by time; at equal times writes first, then in the order added. A write is a
-  // packed WriteRecord. A query is its kind, the hash of its id, and its packed reads. Call it
+  // Visits the events by time; at equal times writes first, then in the order added. A write is the
+  // body of a PackedWrite. A query is its kind, the hash of its id, and its packed reads. Call it
   // once.
   void drain(const std::function<void(Timestamp, Words)>& visit);
   static constexpr std::size_t kQueryHeadWords = 2;
 
  private:
   void close_open_query();
+  void sort_parts_by_id(Sorter& by_id);
   void join_queries();
 
   Sorter by_time_;
@@ -82,9 +83,11 @@ class EventStore {
   std::uint64_t added_ = 0;
   std::vector<Word> record_;
 
-  // The rows of a query may lie anywhere in a file. A map of ids would grow with the log, so they
-  // are brought together by sorting on the id's hash. Neighbouring rows are joined beforehand.
-  std::unique_ptr<Sorter> by_id_ = std::make_unique<Sorter>();
+  // The rows of a query may lie anywhere in a file. Neighbouring rows are joined into a part as
+  // they are read. A map of ids would grow with the log, so the parts of a query are brought
+  // together later, by sorting on the id's hash.
+  std::unique_ptr<Spool> parts_ = std::make_unique<Spool>();
+  std::uint64_t part_count_ = 0;
   std::string open_id_;
   std::uint64_t open_hash_ = 0;
   Timestamp open_time_{};

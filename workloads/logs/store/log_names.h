@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "workloads/logs/claims.h"
@@ -41,7 +43,11 @@ class LogNames {
   TargetId target(std::string_view table, std::string_view partition, PartitionSpelling spelling,
                   std::uint32_t file);
 
-  void mark_written(TargetId target);
+  void mark_written(TargetId target) {
+    if (!targets_[target].is_used) {
+      targets_[target].is_used = table_of(target).is_used = true;
+    }
+  }
   void mark_read(TargetId target) {
     if (!targets_[target].is_read) {
       mark_first_read(target);
@@ -56,14 +62,27 @@ class LogNames {
   std::vector<std::string_view> partitions() const;
 
  private:
+  static constexpr std::uint32_t kNoPartition = 0;  // The number of the empty name.
+
+  // Rows mostly name the same partition of a table as the row before, so that one is kept at hand.
+  struct TableEntry {
+    std::uint32_t position = 0;  // In `tables_`.
+    std::optional<std::uint32_t> last_partition;
+    TargetId last_target = 0;
+  };
+
+  TableEntry& entry_of(std::string_view table, std::uint32_t file);
+  std::uint32_t number_of_partition(std::string_view partition);
+  TargetId find_target(std::uint32_t table, std::uint32_t partition);
   void mark_first_read(TargetId target);
 
-  // The key is the table, the partition and then the table's length, so a row costs one look-up.
-  absl::flat_hash_map<std::string, TargetId> ids_;
-  std::string key_;
+  // Tables and partition names are numbered apart. Many tables share their partitions' names, so
+  // these two maps stay small enough for the processor's cache.
+  absl::flat_hash_map<std::string, TableEntry> table_entries_;
+  absl::flat_hash_map<std::string, std::uint32_t> partition_numbers_;
+  absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, TargetId> ids_;
   std::vector<Target> targets_;
   std::deque<SpelledTable> tables_;
-  absl::flat_hash_map<std::string_view, std::uint32_t> table_positions_;
 };
 
 }  // namespace lakesim

@@ -44,6 +44,22 @@ void unpack_reads(Words words, Visit&& visit) {
   }
 }
 
+// A write as words: its time and order, and then its body. The body's last words are left out if
+// they are zero, as they are for most writes.
+struct PackedWrite {
+  static constexpr std::size_t kBodyAt = 4;
+
+  // The body's first word has this bit, which no query's record starts with.
+  static constexpr Word kMark = Word{1} << 31;
+  static bool is_body(Words record) { return (record[0] & kMark) != 0; }
+
+  Words body() const { return Words(*this).subspan(kBodyAt); }
+  operator Words() const { return {words.data(), size}; }
+
+  std::array<Word, 11> words;
+  std::size_t size;
+};
+
 struct WriteRecord {
   Timestamp time{};
   std::uint64_t order = 0;  // Among all the rows that were read.
@@ -62,10 +78,11 @@ struct WriteRecord {
   bool is_statement = false;  // An engine logged the statement that made it.
   bool is_repeat = false;     // Another record stands for this write.
 
-  // Its first word is one that no query's record starts with.
-  static constexpr Word kMark = ~Word{0};
-  std::array<Word, 12> packed() const;
+  PackedWrite packed() const;
   static WriteRecord unpacked(Words words);
+
+  // From a PackedWrite's body. Its order is left 0.
+  static WriteRecord unpacked(Timestamp time, Words body);
 };
 
 }  // namespace lakesim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/big_vector.h"
 #include "workloads/no_partitions.h"
 
 namespace lakesim {
@@ -23,25 +24,44 @@ class TraceReplay final : public EventSource {
       styles_[action].action = action;
       own_styles_[action] = {.action = action, .own = true};
     }
+    read_upcoming();
   }
 
   const Event* next() override {
-    for (Words record = reader_.next(); !record.empty(); record = reader_.next()) {
-      const Time at(wide_at(record, 0));
-      event_ = {.at = std::max(at, period_.first) - period_.first};
-      if (record[2] == WriteRecord::kMark) {
-        fill_write(at, WriteRecord::unpacked(record.subspan(2)));
-        return &event_;
-      }
-      if (period_.contains(at)) {
-        fill_query(trace_->kinds[record[2]], record.subspan(3));
-        return &event_;
-      }
+    bool is_found = false;
+    while (!is_found && !upcoming_.empty()) {
+      is_found = fill_event(Time(wide_at(upcoming_, 0)), upcoming_.subspan(2));
+      read_upcoming();
     }
-    return nullptr;
+    return is_found ? &event_ : nullptr;
   }
 
  private:
+  // Reading one record ahead gives its first address time to reach the processor's cache.
+  void read_upcoming() {
+    constexpr std::size_t kFirstTargetAt = 3;
+    upcoming_ = reader_.next();
+    if (upcoming_.size() > kFirstTargetAt) {
+      const TargetId target = upcoming_[kFirstTargetAt] % LogNames::kMostTargets;
+      if (target < trace_->addresses.size()) {  // The word may be a filter instead.
+        prefetch_item(trace_->addresses[target]);
+      }
+    }
+  }
+
+  // Returns false for a query outside the period.
+  bool fill_event(Time at, Words record) {
+    event_ = {.at = std::max(at, period_.first) - period_.first};
+    if (PackedWrite::is_body(record)) {
+      fill_write(at, WriteRecord::unpacked({}, record));
+    } else if (period_.contains(at)) {
+      fill_query(trace_->kinds[record[0]], record.subspan(1));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   void fill_write(Time at, const WriteRecord& write) {
     const auto [table, label] = trace_->addresses[write.target];
     event_.key = write_key_.with(at < period_.first ? ~early_writes_++ : writes_++);
@@ -95,6 +115,7 @@ class TraceReplay final : public EventSource {
   std::uint64_t writes_ = 0;
   std::uint64_t early_writes_ = 0;
   Spool::Reader reader_;
+  Words upcoming_;  // The next record. Empty at the end.
   EnumArray<Action, WriteStyle> styles_;
   EnumArray<Action, WriteStyle> own_styles_;
   Event event_;
@@ -109,7 +130,7 @@ void SpooledTrace::append_query(Time at, Word kind, Words reads) {
 }
 
 void SpooledTrace::append_write(Time at, const WriteRecord& write) {
-  spool_.append(std::array{low_word(at.count()), high_word(at.count())}, write.packed());
+  spool_.append(std::array{low_word(at.count()), high_word(at.count())}, write.packed().body());
 }
 
 std::unique_ptr<EventSource> SpooledTrace::replay(std::span<const TableId> table_ids,

@@ -37,7 +37,7 @@ class SpooledTrace final : public Trace {
   const Spool& spool() const { return spool_; }
 
  private:
-  Spool spool_;  // Each record is a time in two words, and then a packed write or a kind and reads.
+  Spool spool_;  // Each record is a time in two words, and then a write's body or a kind and reads.
 };
 
 }  // namespace lakesim
