@@ -34,7 +34,9 @@ const bool kScenarioBenchmarks = [] {
   add("warehouse_no_cache", "warehouse", "enabled=false");
   add("warehouse_thrashing", "warehouse", "capacity=8MiB");
   add("large", "large", "");
+  add("many_files", "many-files", "");
   add("cold_catalog", "cold-catalog", "");
+  add("cold_catalog_evicting", "cold-catalog", "capacity=32MiB");
   return true;
 }();
 
