@@ -91,7 +91,14 @@ struct Cell {
   std::vector<Row> streams;  // One for each stream, with the columns of `tables`.
 
   // For each of Period::kBins, the value of each metric that has Metric::kTimeline, in order.
-  std::vector<std::vector<std::optional<double>>> timeline;
+  // A value that is unknown is NaN. It is one flat array, since a sweep has thousands of cells.
+  std::vector<double> timeline;
+
+  // Requires that the timeline is not empty.
+  std::span<const double> timeline_of(int bin) const {
+    const std::size_t columns = timeline.size() / Period::kBins;
+    return std::span(timeline).subspan(bin * columns, columns);
+  }
 
   Histogram staleness;  // Of the stale look-ups.
   std::vector<Incident> incidents;

@@ -156,6 +156,11 @@ Prediction predict(const Model& model, const Demand& demand, std::size_t policy)
 }
 
 void add_predictions(Results& results, std::span<const Model> models, int threads) {
+  // The report shows theory at one sweep point, which is not worth this memory for all of them.
+  constexpr std::size_t kMostPredictedCells = 2000;
+  if (results.cells.size() > kMostPredictedCells) {
+    return;
+  }
   std::vector<Prediction> predictions = predict_all(models, threads);
   for (std::size_t i = 0; i < predictions.size(); ++i) {
     results.cells[i].predicted_summary = std::move(predictions[i].summary);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "experiment/statistics/intervals.h"
 #include "experiment/statistics/metrics.h"
@@ -96,6 +97,7 @@ void add_interval(Estimate& estimate, const Metric& metric, const Formula& formu
     estimate.interval = is_share ? std::optional(Interval{0, 1}) : std::nullopt;
     return;
   }
+  estimate.residuals.reserve(batches.tallies.size());
   for (const Tally& batch : batches.tallies) {
     estimate.residuals.push_back((formula.sum(batch) - *estimate.value * formula.per(batch)) /
                                  formula.per(total));
@@ -149,17 +151,17 @@ Row as_stream_row(Row row) {
   return row;
 }
 
-std::vector<std::optional<double>> timeline_row_of(const TimelineBin& bin, const RunResult& run) {
+void add_timeline_row(std::vector<double>& timeline, const TimelineBin& bin, const RunResult& run) {
+  constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
   const Scope peaks{.peak_calls_per_second = bin.peak_calls_per_second,
                     .peak_queue = bin.peak_queue};
-  std::vector<std::optional<double>> row;
   for (std::size_t i = 0; i < metrics().size(); ++i) {
     if ((metrics()[i].files & Metric::kTimeline) != 0) {
       const bool known = !run.overloaded && formulas()[i].applies(run.knows);
-      row.push_back(known ? value_of(formulas()[i], peaks, bin.tally) : std::nullopt);
+      timeline.push_back(known ? value_of(formulas()[i], peaks, bin.tally).value_or(kUnknown)
+                               : kUnknown);
     }
   }
-  return row;
 }
 
 }  // namespace
@@ -201,8 +203,9 @@ Cell ReplicationPool::estimate(bool independent) const {
     }
   }
   for (const TimelineBin& bin : pooled_.timeline) {
-    cell.timeline.push_back(timeline_row_of(bin, pooled_));
+    add_timeline_row(cell.timeline, bin, pooled_);
   }
+  cell.timeline.shrink_to_fit();
   if (!pooled_.overloaded) {
     cell.staleness = pooled_.total.staleness;
     cell.incidents = pooled_.incidents;

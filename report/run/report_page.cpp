@@ -136,10 +136,7 @@ std::string comparison_html(const SweepGrid& grid, const Findings& findings,
                             const CellList& cells) {
   std::string html;
   if (cells.size() < grid.results().cells.size()) {
-    const std::string place = grid.shared_place(*findings.focus);
-    html += html_prose(fmt::format("{}All {} rows are in summary.csv.",
-                                   place.empty() ? "" : "Shown at " + place + ". ",
-                                   with_commas(std::ssize(grid.results().cells))));
+    html += html_prose(rows_left_out(grid, *findings.focus));
   }
   html += findings.focus->knows.lake ? lake_html(grid, findings, cells)
                                      : key_trace_html(grid, findings, cells);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "report/findings/evidence.h"
@@ -150,9 +151,10 @@ Chart over_time(Contenders contenders, std::string_view metric, const char* name
   for (const Contender& contender : contenders) {
     Chart::Series series{contender.name, contender.look};
     const double bin = (timed ? to_seconds(contender.cell->period.length) : 1) / Period::kBins;
-    for (const auto& values : contender.cell->timeline) {
+    for (int i = 0; i < Period::kBins && !contender.cell->timeline.empty(); ++i) {
+      const double value = contender.cell->timeline_of(i)[column];
       series.points.push_back(
-          {(static_cast<double>(series.points.size()) + 0.5) * bin, values[column]});
+          {(i + 0.5) * bin, std::isnan(value) ? std::nullopt : std::optional(value)});
     }
     if (!series.points.empty()) {
       series.points.insert(series.points.begin(), {0});
@@ -163,6 +165,9 @@ Chart over_time(Contenders contenders, std::string_view metric, const char* name
   use_log_if_wide(chart);
   return chart;
 }
+
+// No one reads more parts of one chart than this, and each adds 30 KB to the page.
+constexpr std::size_t kMostChartParts = 3;
 
 }  // namespace
 
@@ -246,7 +251,7 @@ void add_in_parts(std::vector<Chart>& charts, const Chart& chart) {
   const std::size_t parts = chart.series.front().name.empty()
                                 ? 1
                                 : (chart.series.size() + Look::kColours - 1) / Look::kColours;
-  for (std::size_t part = 0; part < parts; ++part) {
+  for (std::size_t part = 0; part < std::min(parts, kMostChartParts); ++part) {
     Chart& added = charts.emplace_back(chart);
     if (parts > 1) {
       const auto some = std::span(chart.series).subspan(part * Look::kColours);
@@ -259,13 +264,17 @@ void add_in_parts(std::vector<Chart>& charts, const Chart& chart) {
 }
 
 std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
-  const std::vector<Contender> all = grid.contenders(focus);
+  const std::vector<Contender> all = grid.contenders(focus, kMostChartParts * Look::kColours);
+  const std::size_t policies = grid.contenders(focus).size();
   const std::string place = grid.shared_place(focus);
   const bool has_cache =
       std::ranges::any_of(all, [](const Contender& one) { return caches_anything(*one.cell); });
   std::vector<Chart> charts;
   const auto add = [&](Chart chart, bool even_if_zero = false) {
     chart.title += place.empty() ? "" : ", at " + place;
+    if (all.size() < policies) {
+      chart.title += fmt::format(", for {} of {} policies", all.size(), policies);
+    }
     if ((even_if_zero && has_cache) || shows_something(chart)) {
       add_in_parts(charts, chart);
     }

@@ -89,12 +89,11 @@ std::string timeline_csv(const Results& results) {
   }
   std::string csv = csv_record(header);
   for (const Cell& cell : results.cells) {
-    int bin = 0;
-    for (const auto& values : cell.timeline) {
+    for (int bin = 0; bin < Period::kBins && !cell.timeline.empty(); ++bin) {
       CsvFields fields = leading_fields(cell.policy, cell.point);
       fields.push_back(csv_number(to_seconds(cell.period.edge(bin))));
-      fields.push_back(csv_number(to_seconds(cell.period.edge(++bin))));
-      std::ranges::transform(values, std::back_inserter(fields), optional_number);
+      fields.push_back(csv_number(to_seconds(cell.period.edge(bin + 1))));
+      std::ranges::transform(cell.timeline_of(bin), std::back_inserter(fields), optional_number);
       csv += csv_record(fields);
     }
   }

@@ -131,11 +131,19 @@ CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t mos
       cells.push_back(&cell);
     }
   } else {
-    for (const Contender& contender : grid.contenders(focus)) {
+    constexpr std::size_t kMostPolicies = 200;
+    for (const Contender& contender : grid.contenders(focus, kMostPolicies)) {
       cells.push_back(contender.cell);
     }
   }
   return cells;
+}
+
+std::string rows_left_out(const SweepGrid& grid, const Cell& focus) {
+  const std::string place = grid.shared_place(focus);
+  return fmt::format("{}All {} rows are in summary.csv.",
+                     place.empty() ? "" : "Shown at " + place + ". ",
+                     with_commas(std::ssize(grid.results().cells)));
 }
 
 bool reads_metadata_files(const Cell& cell) {

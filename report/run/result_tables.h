@@ -19,6 +19,9 @@ using MetricList = std::vector<std::string_view>;
 // Every cell, or if there are more than `most`, only the contenders of `focus`.
 CellList cells_to_show(const SweepGrid& grid, const Cell& focus, std::size_t most);
 
+// What to say under a table that does not show every cell.
+std::string rows_left_out(const SweepGrid& grid, const Cell& focus);
+
 // Whether any table is planned from metadata files, as Iceberg and Delta tables are.
 bool reads_metadata_files(const Cell& cell);
 

@@ -142,6 +142,17 @@ std::vector<Contender> SweepGrid::contenders(const Cell& cell) const {
   return all;
 }
 
+std::vector<Contender> SweepGrid::contenders(const Cell& cell, std::size_t most) const {
+  std::vector<Contender> some = contenders(cell);
+  if (some.size() > most) {
+    some.resize(most);
+    if (std::ranges::count(some, &cell, &Contender::cell) == 0) {
+      some.back() = contender(cell);
+    }
+  }
+  return some;
+}
+
 Contender SweepGrid::contender(const Cell& cell) const {
   const SweptAxis* axis = contending_axis();
   const std::vector<std::string>& names = axis != nullptr ? axis->values : results_->policies;

@@ -59,6 +59,9 @@ class SweepGrid {
   // Each policy at the point of `cell`.
   std::vector<Contender> contenders(const Cell& cell) const;
 
+  // The same, but if there are more than `most`, only the first ones and `cell` itself.
+  std::vector<Contender> contenders(const Cell& cell, std::size_t most) const;
+
   // The policy's name and look alone.
   Contender contender(const Cell& cell) const;
 

@@ -102,9 +102,7 @@ std::string terminal_report(const Results& results) {
   const std::optional<TextTable> curves = miss_ratio_table(grid, *findings.focus);
   text += curves ? "\nMiss ratios:\n" + plain_table(*curves) : '\n' + main_table(grid, cells);
   if (!curves && cells.size() < results.cells.size()) {
-    text += paragraph(fmt::format("Shown at {}. All {} rows are in summary.csv.",
-                                  grid.shared_place(*findings.focus),
-                                  with_commas(std::ssize(results.cells))));
+    text += paragraph(rows_left_out(grid, *findings.focus));
   }
   if (results.logged_lookups) {
     text += "\nHit rates as the engine logged them, and as simulated:\n" +

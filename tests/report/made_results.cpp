@@ -3,6 +3,7 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "experiment/statistics/metrics.h"
 
@@ -53,13 +54,15 @@ Cell made_cell(std::string policy, const MadeFigures& figures, std::vector<std::
   cell.summary = made_row("", figures);
   cell.tiers = {made_row("files", figures)};
   cell.tables = {made_row("=events", figures)};
-  std::vector<std::optional<double>> bin;
+  std::vector<double> bin;
   for (const Metric& metric : metrics()) {
     if ((metric.files & Metric::kTimeline) != 0) {
-      bin.push_back(cell.summary[metric.name].value);
+      bin.push_back(cell.summary[metric.name].value.value_or(std::nan("")));
     }
   }
-  cell.timeline.assign(Period::kBins, bin);
+  for (int i = 0; i < Period::kBins; ++i) {
+    cell.timeline.insert(cell.timeline.end(), bin.begin(), bin.end());
+  }
   for (int minutes = 1; minutes < 60 && figures.stale > 0; ++minutes) {
     cell.staleness.add(std::chrono::minutes(minutes));
   }

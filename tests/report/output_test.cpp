@@ -8,6 +8,7 @@
 #include "report/charts/chart.h"
 #include "report/html/html.h"
 #include "report/run/result_charts.h"
+#include "report/run/result_tables.h"
 #include "tests/report/made_results.h"
 #include "tests/support/testing.h"
 
@@ -209,6 +210,21 @@ TEST_CASE("a replay's grid gives a curve for each eviction against capacity and 
   CHECK(curve.x.log);
   CHECK(charts.at("hit-rate-by-ttl").x.categories == std::vector<std::string>{"1m", "never"});
   CHECK(charts.at("hit-rate-map").series.size() == 3);
+}
+
+TEST_CASE("the report on a thousand policies is no longer than one on a few hundred") {
+  const auto report_on = [](int policies) {
+    std::vector<Cell> cells;
+    for (int i = 0; i < policies; ++i) {
+      cells.push_back(made_cell("p" + std::to_string(i), {.calls = 2000.0 - i}));
+    }
+    const Results results = made_results(cells);
+    const SweepGrid grid(results);
+    const Cell& focus = results.cells.back();
+    CHECK(cells_to_show(grid, focus, 0).back() == &focus);
+    return std::pair(comparison_charts(grid, focus).size(), cells_to_show(grid, focus, 0).size());
+  };
+  CHECK(report_on(1000) == report_on(250));
 }
 
 TEST_CASE("ticks are round in their unit") {
