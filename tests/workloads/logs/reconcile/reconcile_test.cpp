@@ -273,4 +273,23 @@ TEST_CASE("the period is that of the queries, less any end that a log of writes 
   CHECK_THAT(period_with(rows_every(100, 0, 1000, "append_file")), has("no time has both"));
 }
 
+TEST_CASE("another writer's row does not repeat a statement that chose its partitions by filter") {
+  const std::string engine =
+      "2024-03-01 00:00:00,000 [query] |Timestamp=1709251200000|Catalog=hive|Db=d|State=EOF|Time=0"
+      "|QueryId=a|Stmt=SELECT * FROM t WHERE dt = '1'|Digest=\n"
+      "2024-03-01 00:00:10,000 [query] |Timestamp=1709251210000|Catalog=hive|Db=d|State=OK|Time=0"
+      "|QueryId=b|Stmt=DELETE FROM t WHERE dt = '1'|Digest=\n";
+  const auto writes_with = [&](const std::string& own) {
+    return TestLogs()
+        .add(engine)
+        .add(event_rows("1709251100,add_partition,d.t,dt=1,,,\n"
+                        "1709251215,drop_partition,d.t,dt=1,," +
+                        own + ",\n"))
+        .writes()
+        .size();
+  };
+  CHECK(writes_with("") == 2);
+  CHECK(writes_with("0") == 3);
+}
+
 }  // namespace lakesim

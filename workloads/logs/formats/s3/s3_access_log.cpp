@@ -225,8 +225,8 @@ class AccessLogReader {
   static std::int64_t whole_number(std::string_view text, std::string_view name,
                                    std::int64_t most) {
     std::int64_t number = -1;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, number).ptr != end || number < 0 || number > most) {
+    const char* stop = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    if (stop != text.data() + text.size() || number < 0 || number > most) {
       throw InputError(fmt::format("the {} {} is not a whole number from 0 to {}", name,
                                    quote(text), with_commas(most)));
     }

@@ -179,7 +179,8 @@ void read_inventory_csv(const std::filesystem::path& path, const InventoryColumn
   Input input(path);
   // A spreadsheet may have changed the separator. The bucket's name, which is first, holds none.
   const std::string_view opening = input.peek(256);
-  const std::size_t separator = opening.find_first_of(",;\t");
+  const std::size_t separator =
+      opening.find_first_of(",;\t", opening.starts_with('"') ? opening.find('"', 1) : 0);
   if (separator == std::string_view::npos) {
     throw InputError(input.location(), "holds no row of an inventory; download it again");
   }
