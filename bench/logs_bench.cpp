@@ -57,9 +57,9 @@ void replay_log(benchmark::State& state) {
 BENCHMARK(replay_log)->Arg(2000)->Arg(200'000)->Unit(benchmark::kMillisecond);
 
 const bool kLogReaderBenchmarks = [] {
-  for (const std::string format :
-       {"events_csv", "events_json", "clickhouse_csv", "clickhouse_tsv", "clickhouse_json", "trino",
-        "starrocks", "hive_3", "notification_log", "s3_versions"}) {
+  for (const std::string format : {"events_csv", "events_json", "clickhouse_csv", "clickhouse_tsv",
+                                   "clickhouse_json", "trino", "starrocks", "athena", "spark",
+                                   "cloudtrail", "hive_3", "notification_log", "s3_versions"}) {
     benchmark::RegisterBenchmark(("read_log/" + format).c_str(), read_log, format)
         ->Arg(2000)
         ->Arg(200'000)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -28,6 +29,10 @@ bool has_thousands(std::string_view digits, char separator) {
 }
 
 }  // namespace
+
+bool holds_text(std::string_view text, std::string_view part) {
+  return !text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
+}
 
 std::string without_backslashes(std::string_view text) {
   constexpr std::string_view kLetters = "bfnrt";

@@ -30,6 +30,9 @@ constexpr bool is_null_cell(std::string_view cell) {
   return cell.empty() || cell == "NULL" || cell == "\\N";
 }
 
+// Whether `text` holds `part`. Unlike `find`, it stays fast if the part's first letter is common.
+bool holds_text(std::string_view text, std::string_view part);
+
 // Undoes the backslash escapes of SQL strings and of databases' tab-separated exports.
 std::string without_backslashes(std::string_view text);
 

@@ -1,9 +1,12 @@
 #include "io/csv.h"
 
 #include <absl/strings/str_replace.h>
+#include <boost/endian/conversion.hpp>
 #include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 
 namespace lakesim {
 namespace {
@@ -14,6 +17,31 @@ bool starts_formula(std::string_view text) {
   const auto first = text.find_first_not_of("' ");
   return first != std::string_view::npos &&
          std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+}
+
+// Visits each `letter` in `text`. Fields are too short for a call of memchr to pay, so this
+// compares eight bytes at a time.
+template <class Visit>
+void each_position_of(char letter, std::string_view text, Visit visit) {
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  constexpr std::uint64_t kLowBits = 0x7f * kEachByte;
+  const std::uint64_t letters = static_cast<unsigned char>(letter) * kEachByte;
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  for (; end - at >= 8; at += 8) {
+    const std::uint64_t differences =
+        boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at)) ^ letters;
+    // The top bit of each byte that does not differ.
+    std::uint64_t matches = ~(((differences & kLowBits) + kLowBits) | differences | kLowBits);
+    for (; matches != 0; matches &= matches - 1) {
+      visit(at + std::countr_zero(matches) / 8);
+    }
+  }
+  for (; at != end; ++at) {
+    if (*at == letter) {
+      visit(at);
+    }
+  }
 }
 
 }  // namespace
@@ -28,26 +56,30 @@ CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
 // Most records have no quotes, and splitting one takes a fraction of the grammar's time.
 bool CsvReader::take_plain_line() {
   const std::string_view line = input_->peek_line();
-  std::string_view rest = without_line_ending(line);
+  const std::string_view rest = without_line_ending(line);
   if (rest.size() == line.size() || (quoting_ && rest.find('"') != std::string_view::npos)) {
     return false;
   }
   fields_.clear();
-  for (std::size_t stop = 0; stop != std::string_view::npos; rest.remove_prefix(stop + 1)) {
-    stop = rest.find(delimiter_);
-    std::string_view field = rest.substr(0, stop);
-    while (field.starts_with(' ')) {
-      field.remove_prefix(1);
+  const char* start = rest.data();
+  const auto end_field = [&](const char* stop) {
+    const std::string_view field(start, stop);
+    if (!field.empty() && (field.front() == ' ' || field.back() == ' ')) {
+      keep_field(field.substr(std::min(field.find_first_not_of(' '), field.size())));
+    } else {
+      fields_.emplace_back(start, field.size());
     }
-    keep_field(field);
-  }
+    start = stop + 1;
+  };
+  each_position_of(delimiter_, rest, end_field);
+  end_field(rest.data() + rest.size());
   location_.line = next_line_++;
   ended_its_line_ = true;
   input_->consume(line.size());
   return true;
 }
 
-inline void CsvReader::keep_field(std::string_view field) {
+void CsvReader::keep_field(std::string_view field) {
   while (field.ends_with(' ')) {
     field.remove_suffix(1);
   }
@@ -119,7 +151,11 @@ void CsvReader::unquote_fields() {
     next_line_ += count_line_endings(field);
     if (field.find('"') != std::string_view::npos) {
       const std::size_t start = unquoted_.size();
-      unquoted_ += absl::StrReplaceAll({field.data(), field.size()}, {{"\"\"", "\""}});
+      for (auto at = field.find('"'); at != std::string_view::npos; at = field.find('"')) {
+        unquoted_.append(field.substr(0, at + 1));
+        field.remove_prefix(std::min(at + 2, field.size()));
+      }
+      unquoted_.append(field);
       field = std::string_view(unquoted_).substr(start);
     }
   }

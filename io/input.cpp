@@ -253,14 +253,18 @@ double Input::progress() const {
 }
 
 std::string_view first_line_of(std::string_view text) {
-  const std::size_t end = text.find_first_of("\r\n");
+  const std::size_t feed = text.find('\n');
+  const std::size_t end = std::min(text.substr(0, feed).find('\r'), feed);
   return end == std::string_view::npos
              ? text
              : text.substr(0, end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
 }
 
 long count_line_endings(std::string_view text) {
-  long count = std::ranges::count(text, '\n');
+  long count = 0;
+  for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
+    ++count;
+  }
   for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
     count += text.substr(at, 2) == "\r\n" ? 0 : 1;
   }

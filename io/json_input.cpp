@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/cells.h"
+#include "io/csv.h"
 
 namespace lakesim {
 namespace {
@@ -36,19 +38,43 @@ JsonPart json_part(std::string_view name, ondemand::value value) {
   return {name, token, type == ondemand::json_type::number ? Kind::number : Kind::boolean};
 }
 
-// The length of the object that `text` starts with, or nothing if it goes on past the end.
-std::optional<std::size_t> json_object_length(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
+// The position of the quote that closes the string that opens at `start`, or the text's size.
+std::size_t end_of_json_string(std::string_view text, std::size_t start) {
+  for (auto end = text.find('"', start + 1); end != std::string_view::npos;
+       end = text.find('"', end + 1)) {
+    std::size_t backslashes = 0;
+    while (text[end - 1 - backslashes] == '\\') {
+      ++backslashes;
+    }
+    if (backslashes % 2 == 0) {
+      return end;
+    }
+  }
+  return text.size();
+}
+
+struct JsonCut {
+  std::size_t length = 0;
+  bool opens_list = false;
+};
+
+// Where the object ends in which `text` starts, `depth` braces down; or else where the array of one
+// of its `lists` opens. Nothing if neither is within the text.
+std::optional<JsonCut> cut_json_object(std::string_view text, int depth,
+                                       std::span<const std::string_view> lists) {
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (in_string && text[at] == '\\') {
-      ++at;
-    } else if (text[at] == '"') {
-      in_string = !in_string;
-    } else if (!in_string && text[at] == '{') {
+    if (text[at] == '"') {
+      const std::size_t start = std::exchange(at, end_of_json_string(text, at)) + 1;
+      if (depth == 1 && std::ranges::count(lists, text.substr(start, at - start)) > 0) {
+        const std::size_t value = text.find_first_not_of(": \t\r\n", at + 1);
+        if (value != std::string_view::npos && text[value] == '[') {
+          return JsonCut{value + 1, true};
+        }
+      }
+    } else if (text[at] == '{') {
       ++depth;
-    } else if (!in_string && text[at] == '}' && --depth <= 0) {
-      return at + 1;
+    } else if (text[at] == '}' && --depth <= 0) {
+      return JsonCut{at + 1};
     }
   }
   return std::nullopt;
@@ -117,44 +143,75 @@ bool starts_as_json(Input& input) {
          (start.starts_with('[') && without_blanks(start.substr(1)).starts_with('{'));
 }
 
-JsonRecords::JsonRecords(Input& input) : input_(&input), location_(input.location()) {
-  const std::string_view start = without_blanks(input.peek(kJsonOpeningBytes));
-  const std::string_view line = without_blanks(first_line_of(start));
-  one_per_line_ = !line.starts_with('[') && line != "{";
+bool json_opening_has(Input& input, std::initializer_list<std::string_view> parts) {
+  constexpr std::size_t kBytes = std::size_t{64} << 10;
+  return starts_as_json(input) && std::ranges::all_of(parts, [&](std::string_view part) {
+           return holds_text(input.peek(kBytes).substr(0, kBytes), part);
+         });
 }
 
-std::optional<std::string_view> JsonRecords::next() {
+JsonRecords::JsonRecords(Input& input, std::vector<std::string_view> lists)
+    : input_(&input), lists_(std::move(lists)), location_(input.location()) {
+  const std::string_view start = without_blanks(input.peek(kJsonOpeningBytes));
+  const std::string_view line = without_blanks(first_line_of(start.substr(0, kJsonOpeningBytes)));
+  one_per_line_ =
+      !line.starts_with('[') && line != "{" &&
+      (lists_.empty() || !cut_json_object(start, 0, lists_).value_or(JsonCut{}).opens_list);
+}
+
+bool JsonRecords::next() {
   if (!one_per_line_) {
     return next_spread();
   }
   while (const auto line = input_->next_line()) {
     if (!without_blanks(*line).empty()) {
       location_.line = input_->location().line;
-      return without_byte_order_mark(*line);
+      text_ = without_byte_order_mark(*line);
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
-std::optional<std::string_view> JsonRecords::next_spread() {
-  const auto take = [this](std::size_t bytes) {
-    const std::string_view taken = input_->window().substr(0, bytes);
-    next_line_ += count_line_endings(taken);
-    input_->consume(taken.size());
-    return taken;
-  };
-  do {
-    take(input_->window().find_first_not_of(" \t\r\n[],"));
-  } while (input_->window().empty() && input_->extend());
-  if (input_->window().empty()) {
-    return std::nullopt;
+std::string_view JsonRecords::take(std::size_t bytes) {
+  const std::string_view taken = input_->window().substr(0, bytes);
+  next_line_ += count_line_endings(taken);
+  input_->consume(taken.size());
+  return taken;
+}
+
+// Moves the rest of an object to `text_`. Returns false if it stopped at the start of a list.
+bool JsonRecords::take_object(int depth) {
+  const auto lists = is_in_list_ ? std::span<const std::string_view>() : lists_;
+  std::optional<JsonCut> cut = cut_json_object(input_->window(), depth, lists);
+  while (!cut && input_->extend()) {
+    cut = cut_json_object(input_->window(), depth, lists);
   }
-  location_.line = next_line_;
-  std::optional<std::size_t> length = json_object_length(input_->window());
-  while (!length && input_->extend()) {
-    length = json_object_length(input_->window());
+  text_ = without_byte_order_mark(take(cut ? cut->length : std::string_view::npos));
+  return !cut || !cut->opens_list;
+}
+
+bool JsonRecords::next_spread() {
+  for (;;) {
+    do {
+      take(input_->window().find_first_not_of(is_in_list_ ? " \t\r\n," : " \t\r\n[],"));
+    } while (input_->window().empty() && input_->extend());
+    location_.line = next_line_;
+    if (input_->window().empty()) {
+      if (std::exchange(is_in_list_, false)) {
+        throw MalformedRecord(location_, "ends within a list; the file may be cut short");
+      }
+      return false;
+    }
+    if (input_->window().starts_with(']')) {
+      take_object(1);  // The members that follow the list.
+      is_in_list_ = false;
+    } else if (take_object(0)) {
+      return true;
+    } else {
+      is_in_list_ = true;
+    }
   }
-  return take(length.value_or(std::string_view::npos));
 }
 
 }  // namespace lakesim

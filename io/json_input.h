@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.h"
 #include "io/input.h"
@@ -49,24 +50,36 @@ std::string_view json_member(std::span<const JsonPart> parts, std::string_view n
 // Whether the input starts with an object or an array of objects. Consumes nothing.
 bool starts_as_json(Input& input);
 
+// Whether the input starts as JSON, and its opening holds all of `parts`. Consumes nothing.
+bool json_opening_has(Input& input, std::initializer_list<std::string_view> parts);
+
 // Cuts a file into the text of its objects: JSON Lines, or objects that are spread over several
 // lines or listed in one array.
 class JsonRecords {
  public:
-  // `input` must outlive this object.
-  explicit JsonRecords(Input& input);
+  // `input` must outlive this object. An object that has an array in a member named in `lists`
+  // stands for the items of that array, as `{"Records": [...]}` does.
+  explicit JsonRecords(Input& input, std::vector<std::string_view> lists = {});
 
-  // Valid until the next call. The text is not checked.
-  std::optional<std::string_view> next();
+  // Moves to the next record; false at the end. Throws InputError if the file ends within a list.
+  bool next();
+
+  // Valid until `next`. The text is not checked.
+  std::string_view text() const { return text_; }
 
   // Where the current record begins.
   const SourceLocation& location() const { return location_; }
 
  private:
-  std::optional<std::string_view> next_spread();
+  bool next_spread();
+  std::string_view take(std::size_t bytes);
+  bool take_object(int depth);
 
   Input* input_;
+  std::vector<std::string_view> lists_;
   bool one_per_line_;
+  bool is_in_list_ = false;
+  std::string_view text_;
   SourceLocation location_;
   long next_line_ = 1;
 };

@@ -1,10 +1,12 @@
 #include "io/rows.h"
 
+#include <absl/functional/function_ref.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
+#include <iterator>
+#include <tuple>
 
 #include "base/text.h"
 #include "io/csv.h"
@@ -23,6 +25,10 @@ bool wraps_list_of_objects(std::string_view text) {
 }
 constexpr std::size_t kNoField = std::string::npos;
 
+std::string folded_column_name(std::string_view name) {
+  return folded_name(name.substr(name.starts_with('#') ? 1 : 0));
+}
+
 // The names of a file's columns, and the position of each wanted column among them.
 struct RowHeader {
   std::vector<std::string> names;
@@ -39,7 +45,7 @@ struct RowHeader {
       : names(std::move(given)) {
     std::vector<std::string> folded;
     for (const std::string& name : names) {
-      folded.push_back(folded_name(name.starts_with('#') ? name.substr(1) : name));
+      folded.push_back(folded_column_name(name));
     }
     for (const WantedColumn& column : wanted) {
       fields.push_back(find(folded, column));
@@ -78,15 +84,14 @@ std::vector<std::string> names_in_line(std::string_view line, char delimiter) {
   }
 }
 
-// The first line that has every required column, or else the line that comes closest.
-RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
+// Visits each of the opening lines, split by each delimiter that it has, until `visit` returns
+// true.
+void each_possible_header(
+    Input& input,
+    absl::FunctionRef<bool(std::vector<std::string>, char delimiter, int line)> visit) {
   std::string_view rest = input.peek(kOpeningBytes).substr(0, kOpeningBytes);
-  RowHeader best({}, wanted);
-  best.fault = "is empty";
-  const auto merit = [](const RowHeader& header) {
-    return std::tuple(header.complete, header.found, header.names.size());
-  };
-  for (int line = 1, tried = 0; !rest.empty() && tried < kOpeningLines; ++line) {
+  bool is_done = false;
+  for (int line = 1, tried = 0; !rest.empty() && tried < kOpeningLines && !is_done; ++line) {
     const std::string_view text = first_line_of(rest);
     rest.remove_prefix(text.size());
     if (without_blanks(text).empty()) {
@@ -94,17 +99,29 @@ RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
     }
     ++tried;
     for (const char delimiter : {',', ';', '\t', '|'}) {
-      RowHeader header(names_in_line(text, delimiter), wanted);
-      if (best.line == 0 || merit(header) > merit(best)) {
-        best = std::move(header);
-        best.delimiter = delimiter;
-        best.line = line;
+      if (delimiter == ',' || text.find(delimiter) != std::string_view::npos) {
+        is_done |= visit(names_in_line(text, delimiter), delimiter, line);
       }
     }
-    if (best.complete) {
-      break;
-    }
   }
+}
+
+// The first line that has every required column, or else the line that comes closest.
+RowHeader find_header(Input& input, std::span<const WantedColumn> wanted) {
+  RowHeader best({}, wanted);
+  best.fault = "is empty";
+  const auto merit = [](const RowHeader& header) {
+    return std::tuple(header.complete, header.found, header.names.size());
+  };
+  each_possible_header(input, [&](std::vector<std::string> names, char delimiter, int line) {
+    RowHeader header(std::move(names), wanted);
+    if (best.line == 0 || merit(header) > merit(best)) {
+      best = std::move(header);
+      best.delimiter = delimiter;
+      best.line = line;
+    }
+    return best.complete;
+  });
   return best;
 }
 
@@ -123,6 +140,9 @@ class DelimitedRows final : public Rows {
     reader_.count_lines(header_.line);
     for (std::size_t column = 0; column < cells_.size(); ++column) {
       present_[column] = header_.fields[column] != kNoField;
+      if (present_[column]) {
+        sources_.emplace_back(column, header_.fields[column]);
+      }
     }
   }
 
@@ -136,8 +156,7 @@ class DelimitedRows final : public Rows {
       if (fields.size() != header_.names.size()) {
         check_width(fields);
       }
-      for (std::size_t column = 0; column < cells_.size(); ++column) {
-        const std::size_t field = header_.fields[column];
+      for (const auto& [column, field] : sources_) {
         cells_[column] = field < fields.size() ? fields[field] : std::string_view();
       }
       return true;
@@ -171,6 +190,7 @@ class DelimitedRows final : public Rows {
 
   RowHeader header_;
   CsvReader reader_;
+  std::vector<std::pair<std::size_t, std::size_t>> sources_;  // Each present column, and its field.
 };
 
 std::vector<std::string> member_names(std::span<const JsonPart> members) {
@@ -187,13 +207,12 @@ class JsonRows final : public Rows {
       : Rows(wanted.size(), 0), wanted_(wanted.begin(), wanted.end()), records_(input) {}
 
   bool next() override {
-    const auto record = records_.next();
-    if (!record) {
+    if (!records_.next()) {
       return false;
     }
     std::span<const JsonPart> members;
     try {
-      members = parser_.parse(*record);
+      members = parser_.parse(records_.text());
     } catch (const InputError& error) {
       throw MalformedRecord(location(), error.what());
     }
@@ -235,7 +254,30 @@ class JsonRows final : public Rows {
   std::vector<RowHeader> headers_;
 };
 
-bool first_objects_have(Input& input, std::span<const WantedColumn> wanted) {
+}  // namespace
+
+OpeningColumns::OpeningColumns(Input& input) {
+  if (starts_as_json(input)) {
+    read_first_objects(input);
+    return;
+  }
+  each_possible_header(input, [&](std::vector<std::string> names, char, int) {
+    add(std::move(names));
+    return false;
+  });
+}
+
+void OpeningColumns::add(std::vector<std::string> names) {
+  constexpr std::size_t kLongestName = 256;  // What is longer is a row's value.
+  for (std::string& name : names) {
+    name = name.size() > kLongestName ? "" : folded_column_name(name);
+  }
+  if (lists_.empty() || names != lists_.back()) {
+    lists_.push_back(std::move(names));
+  }
+}
+
+void OpeningColumns::read_first_objects(Input& input) {
   // One object can be far longer than the opening, so look further until one is whole.
   for (std::size_t bytes = kOpeningBytes; bytes <= kLongestRecord / 4; bytes *= 4) {
     const std::string_view opening = input.peek(bytes);
@@ -248,33 +290,32 @@ bool first_objects_have(Input& input, std::span<const WantedColumn> wanted) {
     Input copy = Input::of_text(std::string(opening), "");
     JsonRecords records(copy);
     JsonParser parser;
-    bool any_whole = false;
-    for (int tried = 0; tried < kOpeningLines; ++tried) {
-      const auto record = records.next();
-      if (!record) {
-        break;
-      }
+    for (int tried = 0; tried < kOpeningLines && records.next(); ++tried) {
       try {
-        if (RowHeader(member_names(parser.parse(*record)), wanted).complete) {
-          return true;
-        }
-        any_whole = true;
+        add(member_names(parser.parse(records.text())));
       } catch (const InputError&) {
         continue;  // Reported when the file is read.
       }
     }
-    if (any_whole || opening.size() < bytes) {
+    if (!lists_.empty() || opening.size() < bytes) {
       break;
     }
   }
-  return false;
 }
 
-}  // namespace
-
-bool has_columns(Input& input, std::span<const WantedColumn> wanted) {
-  return starts_as_json(input) ? first_objects_have(input, wanted)
-                               : find_header(input, wanted).complete;
+bool OpeningColumns::has(std::span<const WantedColumn> wanted) const {
+  std::vector<std::vector<std::string>> required;  // The folded names that each column may have.
+  for (const WantedColumn& column : wanted) {
+    if (column.required) {
+      std::ranges::transform(column.names, std::back_inserter(required.emplace_back()),
+                             folded_name);
+    }
+  }
+  return std::ranges::any_of(lists_, [&](const std::vector<std::string>& list) {
+    return std::ranges::all_of(required, [&](const std::vector<std::string>& names) {
+      return std::ranges::find_first_of(list, names) != list.end();
+    });
+  });
 }
 
 std::unique_ptr<Rows> open_rows(Input& input, std::span<const WantedColumn> wanted, TabStyle tabs) {

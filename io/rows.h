@@ -72,8 +72,26 @@ class Rows {
   std::int64_t headings_ = 0;
 };
 
-// Whether the header, or one of the first JSON objects, has the required columns. Consumes nothing.
-bool has_columns(Input& input, std::span<const WantedColumn> wanted);
+// The lists of names that a file's opening could have for a header, or that its first JSON objects
+// have. They are found once, so that many formats can be tried at little cost.
+class OpeningColumns {
+ public:
+  // Consumes nothing.
+  explicit OpeningColumns(Input& input);
+
+  // Whether one of the lists has the required columns.
+  bool has(std::span<const WantedColumn> wanted) const;
+
+ private:
+  void read_first_objects(Input& input);
+  void add(std::vector<std::string> names);
+
+  std::vector<std::vector<std::string>> lists_;  // Of folded names.
+};
+
+inline bool has_columns(Input& input, std::span<const WantedColumn> wanted) {
+  return OpeningColumns(input).has(wanted);
+}
 
 // `input` must outlive the result. Throws InputError if a header lacks a required column.
 std::unique_ptr<Rows> open_rows(Input& input, std::span<const WantedColumn> wanted,

@@ -41,9 +41,17 @@ std::string OpenLog::name() const {
   return settings.file == "-" ? "standard input" : printable(settings.file);
 }
 
+bool OpenLog::has_columns(std::span<const WantedColumn> wanted) {
+  if (!opening_columns_) {
+    opening_columns_.emplace(input);
+  }
+  return opening_columns_->has(wanted);
+}
+
 void OpenLog::open_file(std::size_t new_position) {
   position = new_position;
   input = open_log_file(current_file(), settings);
+  opening_columns_.reset();
   is_closed_ = false;
 }
 
@@ -51,6 +59,7 @@ void OpenLog::close() {
   if (std::error_code ignored;
       current_file() != "-" && std::filesystem::is_regular_file(current_file(), ignored)) {
     input = Input::of_text("", input.location().file);
+    opening_columns_.reset();
     is_closed_ = true;
   }
 }

@@ -3,10 +3,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "io/input.h"
+#include "io/rows.h"
 #include "io/timestamp.h"
 #include "workloads/log_file.h"
 
@@ -26,6 +29,9 @@ struct OpenLog {
 
   const std::string& current_file() const { return files[position]; }
 
+  // Whether the opening of the current file has the required columns. Consumes nothing.
+  bool has_columns(std::span<const WantedColumn> wanted);
+
   // Moves `input` to the start of another file. Readers call LogSink::next_file instead.
   void open_file(std::size_t new_position);
 
@@ -43,6 +49,7 @@ struct OpenLog {
   Input input;
 
  private:
+  std::optional<OpeningColumns> opening_columns_;
   bool is_closed_ = false;
 };
 

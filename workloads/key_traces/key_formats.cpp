@@ -169,7 +169,8 @@ bool is_list_of_keys(Lines lines, const OpenLog& log) {
 
 bool is_json_or_archive(std::string_view first) {
   return first == "{" || first == "[" || first.starts_with("{\"") || first.starts_with("[{") ||
-         first.starts_with("PK\x03\x04") || first.starts_with("PAR1\x15");
+         first.starts_with("```") || first.starts_with("PK\x03\x04") ||
+         first.starts_with("PAR1\x15");
 }
 
 }  // namespace

@@ -15,10 +15,11 @@ namespace lakesim {
 
 LogFormats built_in_log_formats() {
   return {
-      delta_log_format(),     iceberg_metadata_format(), iceberg_snapshots_format(),
-      event_log_format(),     clickhouse_log_format(),   trino_log_format(),
-      starrocks_log_format(), doris_log_format(),        notification_log_format(),
-      s3_access_log_format(), s3_versions_log_format(),  hive_audit_log_format(),
+      delta_log_format(),        iceberg_metadata_format(), iceberg_snapshots_format(),
+      event_log_format(),        clickhouse_log_format(),   trino_log_format(),
+      notification_log_format(), spark_log_format(),        athena_log_format(),
+      cloudtrail_log_format(),   starrocks_log_format(),    doris_log_format(),
+      s3_access_log_format(),    s3_versions_log_format(),  hive_audit_log_format(),
   };
 }
 

@@ -327,6 +327,15 @@ RowFate LogSink::object(const ObjectClaim& claim) {
   return kUsed;
 }
 
+void LogSink::settle_held_queries(bool has_query_log) {
+  if (held_queries_ && has_query_log) {
+    note(fmt::format("The reads in {} are not replayed, because the queries are logged too.",
+                     summary().file));
+  } else if (held_queries_) {
+    held_queries_(*this);
+  }
+}
+
 void LogSink::use_query_window(Duration window) {
   summary().query_window = log_->settings.query_window.value_or(window);
 }

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -105,6 +106,12 @@ class LogSink {
   // A request to a bucket, or a version in it. Objects that are no part of a table are skipped.
   RowFate object(const ObjectClaim& claim);
 
+  // For a log that is taken behind the engines' caches. `claim` makes its queries once all logs
+  // have been read, unless another log has queries, which are then taken to have caused these.
+  void hold_back_queries(std::function<void(LogSink&)> claim) { held_queries_ = std::move(claim); }
+  bool holds_back_queries() const { return held_queries_ != nullptr; }
+  void settle_held_queries(bool has_query_log);
+
   // Replaces the usual query window, unless the log's options give one.
   void use_query_window(Duration window);
 
@@ -154,6 +161,7 @@ class LogSink {
   std::string last_stream_;
   absl::flat_hash_map<std::string, std::uint32_t> streams_;  // Positions in TraceFacts::streams.
 
+  std::function<void(LogSink&)> held_queries_;
   std::string name_;
   std::int64_t rows_ = 0;
   bool any_malformed_ = false;

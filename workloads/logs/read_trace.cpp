@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
+#include <deque>
 #include <utility>
 
 #include "base/text.h"
@@ -50,21 +50,28 @@ std::unique_ptr<Trace> read_trace(std::span<OpenLog> logs, const Progress& progr
                                   const LogFormats& formats, std::span<const CatalogRow> catalog) {
   EventStore store;
   TraceFacts facts;
-  std::optional<LogSink> bucket_sink;  // Of the first log that shows objects.
+  std::deque<LogSink> sinks;       // Of the logs that make more claims once all have been read.
+  LogSink* bucket_sink = nullptr;  // Of the first log that shows objects.
   for (OpenLog& log : logs) {
     log.reopen();
     const LogFormat& format = format_of_log(log, formats);
-    LogSink sink(log, format, formats, store, facts, progress);
+    LogSink& sink = sinks.emplace_back(log, format, formats, store, facts, progress);
     for (bool more = sink.first_file(); more; more = sink.next_file()) {
       format.read(log, sink);
     }
     sink.finish();
     log.close();
-    if (store.objects && !bucket_sink) {
-      bucket_sink.emplace(std::move(sink));
+    if (store.objects && bucket_sink == nullptr) {
+      bucket_sink = &sink;
+    } else if (!sink.holds_back_queries()) {
+      sinks.pop_back();
     }
   }
-  if (bucket_sink) {
+  const bool has_query_log = std::ranges::any_of(store.logs, &LogSummary::has_queries);
+  for (LogSink& sink : sinks) {
+    sink.settle_held_queries(has_query_log);
+  }
+  if (bucket_sink != nullptr) {
     claim_object_writes(store, *bucket_sink);
     claim_listings(store, *bucket_sink);
     facts.objects = store.objects;

@@ -45,11 +45,33 @@ TEST_CASE("the audit tables are read as CSV and as mysql -B writes them") {
   const std::string log = GENERATE(
       "queryId,timestamp,catalog,db,state,queryTime,stmt,QueriedRelations\n"
       "q1,2024-03-25 14:00:05,hive,dw,EOF,312,select * from recent,\"[\"\"hive.dw.orders\"\"]\"\n"
-      "q2,2024-03-25 14:00:10,hive,dw,OK,9000,insert into daily values (1),NULL\n",
+      "q2,2024-03-25 14:00:10,hive,dw,OK,9000,insert\u00a0into\u00a0daily values (1),NULL\n",
       "query_id\ttime\tcatalog\tdb\tstate\tquery_time\tstmt\n"
       "q1\t2024-03-25 14:00:05.000\thive\tdw\tEOF\t312\tselect * -- all\\nfrom recent, orders\n"
       "q2\t2024-03-25 14:00:10.000\thive\tdw\tOK\t9000\tinsert into daily values (1)\n");
   CHECK(events_in(log) == Lines{"0 read dw.recent dw.orders", "14 append_file dw.daily"});
+}
+
+TEST_CASE("an audited query's stream is its group, or its user if it is in the default group") {
+  const auto lines = [](const std::string& group, const std::string& usual) {
+    const std::string start = "2024-03-25 14:00:05,412 [query] |Timestamp=1711375205100|Db=dw";
+    return fmt::format(
+        "{0}|User=ann|AuthorizedUser='ann'@'%'|{1}=etl|Stmt=select * from t|Digest=\n"
+        "{0}|User=default_cluster:bi|{1}={2}|Stmt=select * from t|Digest=\n"
+        "{0}|User=bi|{1}=|Stmt=select * from t|Digest=\n",
+        start, group, usual);
+  };
+  const auto table = [](const std::string& header, const std::string& usual) {
+    return fmt::format("{0}\n{1},ann,etl\n{1},bi,{2}\n{1},bi,NULL\n", header,
+                       "2024-03-25 14:00:05,select * from dw.t", usual);
+  };
+  for (const std::string& log :
+       {lines("ResourceGroup", "default_wg"), lines("WorkloadGroup", "normal"),
+        table("timestamp,stmt,user,resourceGroup", "default_wg"),
+        table("time,stmt,user,workload_group", "normal")}) {
+    CAPTURE(log);
+    CHECK(streams_of(TestLogs().add(log).facts()) == Lines{"etl 1", "bi 2"});
+  }
 }
 
 TEST_CASE("a bad time in an audit log is an error at its line") {

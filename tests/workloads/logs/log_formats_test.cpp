@@ -26,8 +26,9 @@ TEST_CASE("a day of events in each format gives the events of the native log") {
   const Lines native = comparable(events_in(sample_log(day, "events_csv")));
   REQUIRE(native.size() == day.size());
 
-  for (const char* format : {"events_json", "clickhouse_csv", "clickhouse_tsv", "clickhouse_json",
-                             "trino", "starrocks", "hive_2", "hive_3", "hive_4"}) {
+  for (const char* format :
+       {"events_json", "clickhouse_csv", "clickhouse_tsv", "clickhouse_json", "trino", "starrocks",
+        "athena", "spark", "cloudtrail", "hive_2", "hive_3", "hive_4"}) {
     CAPTURE(format);
     CHECK(comparable(events_in(sample_log(day, format))) == native);
   }

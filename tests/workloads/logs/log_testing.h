@@ -132,6 +132,15 @@ inline std::int64_t rows_skipped(const LogAccount& account, std::string_view rea
   return rows;
 }
 
+// As "etl 2": each stream that has queries, and their number.
+inline Lines streams_of(const TraceFacts& facts) {
+  Lines streams;
+  for (const LoggedStream& stream : facts.streams) {
+    streams.push_back(fmt::format("{} {}", stream.name, stream.queries));
+  }
+  return streams;
+}
+
 inline std::string caveats_of(const TraceFacts& facts) {
   return fmt::format("{}", fmt::join(facts.caveats, "\n"));
 }

@@ -114,18 +114,64 @@ inline std::string sample_trino_row(const SampleEvent& event) {
 }
 
 // Every query has a filter of its own, as queries for one customer do.
+inline std::string sample_sql(const SampleEvent& event) {
+  return event.is_write
+             ? fmt::format("ALTER TABLE {} ADD PARTITION (dt = '{}')", event.table, event.days[0])
+             : fmt::format(
+                   "SELECT region, sum(amount) FROM {} WHERE dt IN ({}) AND customer = {} GROUP BY "
+                   "1",
+                   event.table, sample_list(event, "'{}'"), event.number);
+}
+
 inline std::string sample_starrocks_line(const SampleEvent& event) {
-  const std::string sql =
-      event.is_write
-          ? fmt::format("ALTER TABLE {} ADD PARTITION (dt = '{}')", event.table, event.days[0])
-          : fmt::format(
-                "SELECT region, sum(amount) FROM {} WHERE dt IN ({}) AND customer = {} GROUP BY 1",
-                event.table, sample_list(event, "'{}'"), event.number);
   return fmt::format(
       "{} [query] "
       "|Timestamp={}|User=bi|Catalog=hive|Db=dw|State=EOF|Time=0|QueryId=q{}|Stmt={}|Digest=\n",
       format_timestamp(event.time, "%Y-%m-%d %H:%M:%S,000"),
-      event.time / std::chrono::milliseconds(1), event.number, sql);
+      event.time / std::chrono::milliseconds(1), event.number, sample_sql(event));
+}
+
+inline std::string sample_athena_record(const SampleEvent& event) {
+  return fmt::format(
+      R"({{"QueryExecutionId":"q{}","Query":"{}","StatementType":"{}","WorkGroup":"primary",)"
+      R"("QueryExecutionContext":{{"Database":"dw","Catalog":"awsdatacatalog"}},)"
+      R"("Status":{{"State":"SUCCEEDED","SubmissionDateTime":"{}"}}}})"
+      "\n",
+      event.number, sample_sql(event), event.is_write ? "DDL" : "DML",
+      format_timestamp(event.time, "%Y-%m-%dT%H:%M:%E6S+00:00"));
+}
+
+inline std::string sample_spark_events(const SampleEvent& event) {
+  const std::string plan =
+      event.is_write
+          ? fmt::format(
+                R"("physicalPlanDescription":"AlterTableAddPartitionCommand\nArguments: `dw`.`{}`, )"
+                R"([(Map(dt -> {}),None)], false",)"
+                R"("sparkPlanInfo":{{"nodeName":"Execute AlterTableAddPartitionCommand"}})",
+                event.table, event.days[0])
+          : fmt::format(R"("sparkPlanInfo":{{"nodeName":"Scan parquet spark_catalog.dw.{}",)"
+                        R"("metadata":{{"Location":"InMemoryFileIndex({} paths)[{}]",)"
+                        R"x("PartitionFilters":"[dt#7 IN ({})]"}}}})x",
+                        event.table, event.days.size(),
+                        sample_list(event, " s3a://lake/" + event.table + "/dt={}").substr(1),
+                        sample_list(event, "{}"));
+  return fmt::format(R"({{"Event":"{0}Start","executionId":{1},{2},"time":{3}}})"
+                     "\n"
+                     R"({{"Event":"{0}End","executionId":{1},"time":{3},"errorMessage":""}})"
+                     "\n",
+                     "org.apache.spark.sql.execution.ui.SparkListenerSQLExecution", event.number,
+                     plan, event.time / std::chrono::milliseconds(1));
+}
+
+inline std::string sample_cloudtrail_record(const SampleEvent& event) {
+  return fmt::format(
+      R"({{"eventTime":"{}","eventSource":"glue.amazonaws.com","eventName":"{}","eventID":"e{}",)"
+      R"("requestParameters":{{"databaseName":"dw","tableName":"{}","{}":[{}]}}}})"
+      "\n",
+      format_timestamp(event.time, "%Y-%m-%dT%H:%M:%SZ"),
+      event.is_write ? "BatchCreatePartition" : "BatchGetPartition", event.number, event.table,
+      event.is_write ? "partitionInputList" : "partitionsToGet",
+      sample_list(event, R"({{"values":["{}"]}})"));
 }
 
 inline std::string sample_audit_lines(const SampleEvent& event, char version) {
@@ -161,7 +207,7 @@ inline std::string sample_write_row(const SampleEvent& event, std::string_view f
 }
 
 // `format` is events_csv, events_json, clickhouse_csv, clickhouse_tsv, clickhouse_json, trino,
-// starrocks, hive_2, hive_3, hive_4, notification_log or s3_versions.
+// starrocks, athena, spark, cloudtrail, hive_2, hive_3, hive_4, notification_log or s3_versions.
 inline std::string sample_log(const std::vector<SampleEvent>& events, std::string_view format) {
   std::string text =
       format == "events_csv"       ? "time,op,table,partition,query_id\n"
@@ -176,6 +222,9 @@ inline std::string sample_log(const std::vector<SampleEvent>& events, std::strin
             : format.starts_with("clickhouse") ? sample_clickhouse_row(event, variant)
             : format.starts_with("hive")       ? sample_audit_lines(event, variant[0])
             : format == "trino"                ? sample_trino_row(event)
+            : format == "athena"               ? sample_athena_record(event)
+            : format == "spark"                ? sample_spark_events(event)
+            : format == "cloudtrail"           ? sample_cloudtrail_record(event)
             : format == "starrocks"            ? sample_starrocks_line(event)
                                                : sample_write_row(event, format);
   }

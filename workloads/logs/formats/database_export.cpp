@@ -1,21 +1,26 @@
 #include "workloads/logs/formats/database_export.h"
 
-#include <algorithm>
-#include <array>
-
 #include "io/cells.h"
+#include "io/json_input.h"
 
 namespace lakesim {
 
 TabStyle exported_tab_style(Input& input) {
   constexpr std::size_t kBytes = std::size_t{1} << 20;
-  constexpr std::array<std::string_view, 4> kQuotedCells{"\t\"[", "\n\"[", "\t\"select",
-                                                         "\t\"SELECT"};
+  if (starts_as_json(input) || input.peek(1).find('\t') == std::string_view::npos) {
+    return TabStyle::escaped;  // The file is not separated by tabs.
+  }
   const std::string_view opening = input.peek(kBytes);
-  const auto is_found = [&](std::string_view start) {
-    return opening.find(start) != std::string_view::npos;
-  };
-  return std::ranges::any_of(kQuotedCells, is_found) ? TabStyle::quoted : TabStyle::escaped;
+  for (auto at = opening.find('"', 1); at != std::string_view::npos;
+       at = opening.find('"', at + 1)) {
+    const std::string_view cell = opening.substr(at + 1);
+    const bool follows_tab = opening[at - 1] == '\t';
+    if (((follows_tab || opening[at - 1] == '\n') && cell.starts_with('[')) ||
+        (follows_tab && (cell.starts_with("select") || cell.starts_with("SELECT")))) {
+      return TabStyle::quoted;
+    }
+  }
+  return TabStyle::escaped;
 }
 
 std::string_view exported_text(std::string_view cell, std::string& storage) {

@@ -117,7 +117,7 @@ class EventLogReader {
 }  // namespace
 
 bool has_event_columns(OpenLog& log) {
-  return has_columns(log.input, EventLogReader::columns(log.settings));
+  return log.has_columns(EventLogReader::columns(log.settings));
 }
 
 LogFormat event_log_format() {

@@ -21,6 +21,11 @@ enum class ObjectOperation : std::uint8_t {
   list_more,  // A later page.
 };
 
+// Hadoop's clients list a key or two to learn whether a folder exists. That is no listing of files.
+constexpr bool tests_for_folder(std::string_view max_keys) {
+  return max_keys == "0" || max_keys == "1" || max_keys == "2";
+}
+
 struct ObjectClaim {
   Timestamp time{};
   ObjectOperation operation = ObjectOperation::put;

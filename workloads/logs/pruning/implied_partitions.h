@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "workloads/logs/pruning/partition_filter.h"
-#include "workloads/logs/sql/sql_constant.h"
+#include "workloads/logs/sql/constants/sql_constant.h"
 
 namespace lakesim {
 

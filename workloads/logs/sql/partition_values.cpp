@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "workloads/logs/sql/sql_constant.h"
+#include "workloads/logs/sql/constants/date_text.h"
 
 namespace lakesim {
 namespace {

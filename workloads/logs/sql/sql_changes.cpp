@@ -253,6 +253,12 @@ bool read_statement_after(SqlWord verb, SqlCursor tokens, const ChangeContext& c
       return read_refresh(tokens, context);
     case "load"_sql:
       return read_load(tokens, context);
+    case "unload"_sql:  // Athena writes a query's rows to a folder.
+      context.finder.add_subqueries(tokens, context.scans);
+      return true;
+    case "vacuum"_sql:
+      context.changes.push_back(take_changed_table(tokens, Action::expire_snapshots));
+      return true;
     default:
       return false;
   }

@@ -280,18 +280,18 @@ bool SqlConditions::add_list(const Operand& operand, SqlCursor items, bool is_ne
   }
   add_node(op, operand.column);
   while (!items.empty()) {
-    const auto value = constant_text(items.take_item(), *environment_);
+    const auto value = constant_text(items.take_item(), *environment_, constant_);
     if (!value || !fits_in_filter(*value)) {
       return false;
     }
-    values_.append(1, kBeforeValue).append(*value);
+    (values_ += kBeforeValue).append(*value);
   }
   nodes.back().values_end = static_cast<std::uint32_t>(values_.size());
   return true;
 }
 
 bool SqlConditions::add_test(const Operand& operand, FilterOp op, SqlCursor constant) {
-  const auto value = constant_text(constant, *environment_);
+  const auto value = constant_text(constant, *environment_, constant_);
   if (!value || !fits_in_filter(*value)) {
     return false;
   }
@@ -332,7 +332,7 @@ void SqlConditions::add_node(FilterOp op, const SqlColumn& column,
                              std::optional<std::string_view> value) {
   const auto begin = static_cast<std::uint32_t>(values_.size());
   if (value) {
-    values_.append(1, kBeforeValue).append(*value);
+    (values_ += kBeforeValue).append(*value);
   }
   nodes.push_back({op, column, begin, static_cast<std::uint32_t>(values_.size())});
 }

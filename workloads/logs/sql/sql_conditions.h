@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "workloads/logs/sql/constants/sql_constant.h"
 #include "workloads/logs/sql/row_filter.h"
-#include "workloads/logs/sql/sql_constant.h"
 #include "workloads/logs/sql/sql_tokens.h"
 
 namespace lakesim {
@@ -86,6 +86,7 @@ class SqlConditions {
                 std::optional<std::string_view> value = {});
 
   const SqlEnvironment* environment_ = nullptr;
+  std::string constant_;  // The last value that had to be worked out.
   std::string values_;
 };
 

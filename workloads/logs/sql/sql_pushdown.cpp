@@ -54,7 +54,8 @@ SelectedItem item_called(SqlWord name, SqlCursor names, SqlCursor list) {
 
 // The RowFilter of the current relation of `innermost`.
 std::string ScanFinder::filter_for(const Select& innermost) {
-  std::string filter;
+  std::string& filter = filter_;
+  filter.clear();
   for (const Select* select = &innermost; select != nullptr; select = select->outer) {
     for (const Clause& clause : select->clauses) {
       if (!spend(1 + clause.end_node - clause.first_node)) {

@@ -56,7 +56,8 @@ bool starts_clause(const SqlCursor& tokens) {
 
 SqlCursor take_clause(SqlCursor& tokens) {
   const SqlToken* first = tokens.begin();
-  while (!tokens.empty() && !starts_clause(tokens)) {
+  while (!tokens.empty() &&
+         (tokens.begin()->kind != SqlToken::Kind::word || !starts_clause(tokens))) {
     tokens.take();
   }
   return {first, tokens.begin()};
@@ -247,7 +248,7 @@ void ScanFinder::walk_relations(Select& select) {
 
 void ScanFinder::walk_subqueries(SqlCursor expressions) {
   while (!expressions.empty()) {
-    if (expressions.peek().is("("_sql) && expressions.peek(1).is("select"_sql, "with"_sql)) {
+    if (expressions.begin()->is("("_sql) && expressions.peek(1).is("select"_sql, "with"_sql)) {
       walk_query(expressions.take_brackets(), nullptr, {});
     } else {
       expressions = {expressions.begin() + 1, expressions.end()};

@@ -107,6 +107,7 @@ class ScanFinder {
   std::vector<Definition> definitions_;
   std::vector<NamedExpression> named_expressions_;
   SqlConditions conditions_;
+  std::string filter_;  // Where a filter is put together.
   std::vector<SqlScan>* scans_ = nullptr;
   std::int64_t steps_left_ = 0;
   int depth_ = 0;

@@ -9,40 +9,30 @@
 namespace lakesim {
 namespace {
 
-constexpr std::array<bool, 256> kIsSqlLetter = [] {
-  std::array<bool, 256> is_letter{};
-  for (std::size_t c = 0; c < is_letter.size(); ++c) {
-    is_letter[c] = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-                   c == '_' || c == '$' || c >= 0x80;
+// SQL that was pasted from a page may have this between its words, and ClickHouse accepts it.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+// Each character that a word may hold, in lower case; 0 for the others.
+constexpr std::array<unsigned char, 256> kSqlLetters = [] {
+  std::array<unsigned char, 256> letters{};
+  for (std::size_t c = 0; c < letters.size(); ++c) {
+    if (c >= 'A' && c <= 'Z') {
+      letters[c] = static_cast<unsigned char>(c - 'A' + 'a');
+    } else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
+               c >= 0x80) {
+      letters[c] = static_cast<unsigned char>(c);
+    }
   }
-  return is_letter;
+  return letters;
 }();
 
-bool is_sql_letter(char letter) { return kIsSqlLetter[static_cast<unsigned char>(letter)]; }
+unsigned char sql_letter(char letter) { return kSqlLetters[static_cast<unsigned char>(letter)]; }
 
-// A name may start with a digit in some dialects, so a number is a word that has only digits.
-SqlToken word_or_number_at(std::string_view rest) {
-  SqlWord word = sql_word("");
-  std::size_t length = 0;
-  for (; length < rest.size() && is_sql_letter(rest[length]); ++length) {
-    word = extended_word(word, rest[length]);
-  }
-  const std::string_view text = rest.substr(0, length);
-  if (text[0] > '9' || !std::ranges::all_of(text, absl::ascii_isdigit)) {
-    return {.text = text, .word = word, .kind = SqlToken::Kind::word};
-  }
-  if (length + 1 < rest.size() && rest[length] == '.' && absl::ascii_isdigit(rest[length + 1])) {
-    length = rest.find_first_not_of("0123456789", length + 1);
-  }
-  return {.text = rest.substr(0, length), .kind = SqlToken::Kind::number};
-}
+bool is_sql_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-SqlToken symbol_at(std::string_view rest) {
-  const SqlToken two{.word = sql_word(rest.substr(0, 2))};
-  const bool is_pair = two.is("<="_sql, ">="_sql, "<>"_sql, "!="_sql, "=="_sql, "=>"_sql, "::"_sql,
-                              "||"_sql, "&&"_sql, "->"_sql);
-  const std::string_view text = rest.substr(0, is_pair ? 2 : 1);
-  return {.text = text, .word = sql_word(text), .kind = SqlToken::Kind::symbol};
+SqlToken::Kind kind_in_quotes(char mark, SqlDialect dialect) {
+  const bool is_string = mark == '\'' || (mark == '"' && dialect == SqlDialect::mysql);
+  return is_string ? SqlToken::Kind::string : SqlToken::Kind::quoted_name;
 }
 
 // Some logs put a statement on one line, so that a line comment seems to run to its end.
@@ -58,29 +48,25 @@ bool hides_clauses(std::string_view comment) {
 SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
   tokens_.clear();
   open_brackets_.clear();
-  unescaped_.clear();
+  if (!unescaped_.empty()) {
+    unescaped_.clear();
+  }
   is_complete_ = true;
-  while (!sql.empty() && sql[0] != ';' && open_brackets_.size() <= kDeepestBrackets) {
+  while (!sql.empty()) {
     const char first = sql[0];
-    std::size_t length = 1;
     if (static_cast<unsigned char>(first) <= ' ') {
-      // Blanks only separate tokens.
+      sql.remove_prefix(1);
+    } else if (first == ';' || open_brackets_.size() > kDeepestBrackets) {
+      break;
+    } else if (sql_letter(first) != 0) {
+      sql.remove_prefix(add_word(sql));
     } else if (first == '\'' || first == '"' || first == '`') {
-      length = add_quoted(sql);
-    } else if (first == '#' || (first == '-' && sql.starts_with("--"))) {
-      length = sql.find_first_of("\r\n");
-      is_complete_ = length != std::string_view::npos || !hides_clauses(sql);
-    } else if (first == '/' && sql.starts_with("/*")) {
-      const std::size_t close = sql.find("*/", 2);
-      // Doris ends a text that it has cut short with such a comment.
-      is_complete_ = close != std::string_view::npos && !sql.starts_with("/* truncated");
-      length = is_complete_ ? close + 2 : sql.size();
+      sql.remove_prefix(add_quoted(sql));
+    } else if (first == '#' || sql.starts_with("--") || sql.starts_with("/*")) {
+      sql.remove_prefix(pass_comment(sql));
     } else {
-      tokens_.push_back(is_sql_letter(first) ? word_or_number_at(sql) : symbol_at(sql));
-      length = tokens_.back().text.size();
-      pair_brackets();
+      sql.remove_prefix(add_symbol(sql));
     }
-    sql.remove_prefix(std::min(length, sql.size()));
   }
   if (!open_brackets_.empty()) {
     is_complete_ = false;
@@ -89,8 +75,84 @@ SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
   return {tokens_.data(), tokens_.data() + tokens_.size()};
 }
 
-// Adds the token that `rest` starts with, and returns its length with the quotes.
+// Each of these adds the token that `rest` starts with, and returns how much text that took.
+
+// A name may start with a digit in some dialects, so a number is a word that has only digits.
+inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
+  SqlWord word = ""_sql;
+  std::size_t length = 0;
+  for (; length < rest.size() && sql_letter(rest[length]) != 0; ++length) {
+    if (rest[length] == kNoBreakSpace[0] && rest.substr(length).starts_with(kNoBreakSpace)) {
+      break;
+    }
+    word = extended_word(word, sql_letter(rest[length]));
+  }
+  if (length == 0) {
+    return kNoBreakSpace.size();
+  }
+  const bool follows_point = !tokens_.empty() && tokens_.back().is("."_sql);
+  SqlToken& token = tokens_.emplace_back();
+  token.text = {rest.data(), length};
+  if (is_sql_digit(rest[0]) && std::ranges::all_of(token.text, is_sql_digit)) {
+    if (length + 1 < rest.size() && rest[length] == '.' && is_sql_digit(rest[length + 1])) {
+      token.text = rest.substr(0, rest.find_first_not_of("0123456789", length + 1));
+    }
+    token.kind = SqlToken::Kind::number;
+  } else if (follows_point) {
+    token.kind = SqlToken::Kind::quoted_name;  // `t.end` is no keyword.
+  } else {
+    token.kind = SqlToken::Kind::word;
+    token.word = word;
+    if (token.is("case"_sql, "end"_sql)) {
+      pair_brackets();
+    }
+  }
+  return token.text.size();
+}
+
+inline std::size_t SqlTokenizer::add_symbol(std::string_view rest) {
+  SqlToken& token = tokens_.emplace_back();
+  token = {.text = {rest.data(), 1},
+           .word = extended_word(""_sql, rest[0]),
+           .kind = SqlToken::Kind::symbol};
+  if (token.is("("_sql, ")"_sql, "["_sql, "]"_sql)) {
+    pair_brackets();
+  } else if (rest.size() > 1 && rest[1] != ' ') {
+    const SqlToken two{.word = extended_word(token.word, rest[1])};
+    if (two.is("<="_sql, ">="_sql, "<>"_sql, "!="_sql, "=="_sql, "=>"_sql, "::"_sql, "||"_sql,
+               "&&"_sql, "->"_sql)) {
+      token.text = {rest.data(), 2};
+      token.word = two.word;
+    }
+  }
+  return token.text.size();
+}
+
+std::size_t SqlTokenizer::pass_comment(std::string_view rest) {
+  if (rest[0] != '/') {
+    const std::size_t end = rest.find_first_of("\r\n");
+    is_complete_ = end != std::string_view::npos || !hides_clauses(rest);
+    return std::min(end, rest.size());
+  }
+  const std::size_t close = rest.find("*/", 2);
+  // Doris ends a text that it has cut short with such a comment.
+  is_complete_ = close != std::string_view::npos && !rest.starts_with("/* truncated");
+  return is_complete_ ? close + 2 : rest.size();
+}
+
 std::size_t SqlTokenizer::add_quoted(std::string_view rest) {
+  const std::size_t close = rest.find(rest[0], 1);
+  const std::string_view text = rest.substr(1, close - 1);
+  if (close == std::string_view::npos || (close + 1 < rest.size() && rest[close + 1] == rest[0]) ||
+      text.find('\\') != std::string_view::npos) {
+    return add_escaped(rest);
+  }
+  tokens_.push_back({.text = text, .kind = kind_in_quotes(rest[0], dialect_)});
+  return close + 1;
+}
+
+// For quoted text that may hold escapes or doubled quotes, or may lack its closing quote.
+std::size_t SqlTokenizer::add_escaped(std::string_view rest) {
   const char mark = rest[0];
   const bool has_escapes = dialect_ != SqlDialect::trino;
   bool is_plain = true;
@@ -122,21 +184,17 @@ std::size_t SqlTokenizer::add_quoted(std::string_view rest) {
     }
     text = plain;
   }
-  const bool is_string = mark == '\'' || (mark == '"' && dialect_ == SqlDialect::mysql);
-  tokens_.push_back(
-      {.text = text, .kind = is_string ? SqlToken::Kind::string : SqlToken::Kind::quoted_name});
+  tokens_.push_back({.text = text, .kind = kind_in_quotes(mark, dialect_)});
   return close + 1;
 }
 
-// Notes whether the last token opens or closes a pair of brackets.
+// Notes that the last token opens or closes a pair of brackets.
 void SqlTokenizer::pair_brackets() {
   const auto last = static_cast<std::uint32_t>(tokens_.size() - 1);
-  SqlToken& token = tokens_.back();
-  if (token.kind == SqlToken::Kind::word && last > 0 && tokens_[last - 1].is("."_sql)) {
-    token = {.text = token.text, .kind = SqlToken::Kind::quoted_name};  // `t.end` is no keyword.
-  } else if (token.is("("_sql, "["_sql, "case"_sql)) {
+  const SqlToken& token = tokens_.back();
+  if (token.is("("_sql, "["_sql, "case"_sql)) {
     open_brackets_.push_back(last);
-  } else if (token.is(")"_sql, "]"_sql, "end"_sql) && !open_brackets_.empty()) {
+  } else if (!open_brackets_.empty()) {
     SqlToken& opening = tokens_[open_brackets_.back()];
     if (opening.is("case"_sql) == token.is("end"_sql)) {
       opening.length = last - open_brackets_.back() + 1;

@@ -24,15 +24,16 @@ enum class SqlDialect : std::uint8_t {
 // A hash of a word or symbol that ignores case, so that a `switch` can tell keywords apart.
 using SqlWord = std::uint64_t;
 
-constexpr SqlWord extended_word(SqlWord word, char letter) {
-  const auto byte = static_cast<unsigned char>(letter);
-  return (word ^ (byte >= 'A' && byte <= 'Z' ? byte + 32U : byte)) * 0x100000001b3U + 1;
+// `letter` must not be in upper case.
+constexpr SqlWord extended_word(SqlWord word, unsigned char letter) {
+  return (word ^ letter) * 0x100000001b3U + 1;
 }
 
 constexpr SqlWord sql_word(std::string_view text) {
   SqlWord word = 0xcbf29ce484222325U;
   for (const char letter : text) {
-    word = extended_word(word, letter);
+    word = extended_word(
+        word, static_cast<unsigned char>(letter >= 'A' && letter <= 'Z' ? letter + 32 : letter));
   }
   return word;
 }
@@ -103,9 +104,13 @@ class SqlCursor {
   template <class... Words>
   SqlCursor take_until(Words... words) {
     const SqlToken* first = at_;
-    while (!empty() && !at_->is(words...)) {
-      take();
+    // One bit for each word rules out most tokens at once.
+    const std::uint64_t bits = ((std::uint64_t{1} << (words % 64)) | ...);
+    const SqlToken* at = at_;
+    while (at < end_ && ((bits >> (at->word % 64) & 1) == 0 || !at->is(words...))) {
+      at += at->length;
     }
+    at_ = std::min(at, end_);
     return {first, at_};
   }
 
@@ -146,7 +151,11 @@ class SqlTokenizer {
   bool is_complete() const { return is_complete_; }
 
  private:
+  std::size_t add_word(std::string_view rest);
+  std::size_t add_symbol(std::string_view rest);
+  std::size_t pass_comment(std::string_view rest);
   std::size_t add_quoted(std::string_view rest);
+  std::size_t add_escaped(std::string_view rest);
   void pair_brackets();
 
   SqlDialect dialect_;

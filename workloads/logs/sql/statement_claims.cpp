@@ -12,7 +12,7 @@ namespace {
 
 std::string lower_name_or(std::string_view name, std::string_view otherwise) {
   std::string lower(name.empty() ? otherwise : name);
-  absl::AsciiStrToLower(&lower);
+  std::ranges::transform(lower, lower.begin(), absl::ascii_tolower);
   return lower;
 }
 

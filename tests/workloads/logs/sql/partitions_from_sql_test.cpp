@@ -96,6 +96,11 @@ struct WorkloadInSql {
         "{},000 [query] "
         "|Timestamp={}|Catalog=hive|Db=dw|State=EOF|Time=0|QueryId=q{}|Stmt={}|Digest=\n",
         time, time_ / std::chrono::milliseconds(1), hour, shape.sql);
+    logs["athena"] += fmt::format(
+        R"({{"QueryExecutionId":"q{}","Query":"{}","QueryExecutionContext":{{"Database":"dw"}},)"
+        R"("Status":{{"State":"SUCCEEDED","SubmissionDateTime":"{}Z"}}}})"
+        "\n",
+        hour, shape.sql, time);
     logs["doris"] += fmt::format(
         "{0},000 [query] "
         "|QueryId=q{1}|Timestamp={0}.000|Ctl=hive|Db=dw|State=EOF|Time(ms)=0|Stmt={2}\n",

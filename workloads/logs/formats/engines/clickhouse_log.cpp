@@ -222,8 +222,7 @@ void read_clickhouse_log(OpenLog& log, LogSink& sink) {
 LogFormat clickhouse_log_format() {
   return {.name = "clickhouse",
           .help = "query_log of ClickHouse, ByConity or ByteHouse: CSV, TSV or JSONEachRow",
-          .recognises =
-              [](OpenLog& log) { return has_columns(log.input, ClickHouseReader::columns()); },
+          .recognises = [](OpenLog& log) { return log.has_columns(ClickHouseReader::columns()); },
           .read = read_clickhouse_log,
           .files_may_overlap = true};
 }

@@ -20,10 +20,10 @@ std::optional<AuditLineParts> audit_line_parts(std::string_view line) {
   constexpr auto kNowhere = std::string_view::npos;
   constexpr std::size_t kLongestPrefix = 80;
   const std::string_view prefix = line.substr(0, kLongestPrefix);
-  const std::size_t tag = prefix.find(" [");
+  const std::size_t tag = prefix.find('[', 1) - 1;  // The blank before it.
   const std::size_t tag_end = prefix.find("] ", tag);
   const std::size_t time = std::ranges::find_if(prefix, absl::ascii_isdigit) - prefix.begin();
-  if (tag_end == kNowhere || time + 10 > tag || prefix[time + 4] != '-') {
+  if (tag_end == kNowhere || prefix[tag] != ' ' || time + 10 > tag || prefix[time + 4] != '-') {
     return std::nullopt;
   }
   const std::string_view fields = line.substr(tag_end + 2);
@@ -33,49 +33,41 @@ std::optional<AuditLineParts> audit_line_parts(std::string_view line) {
   return AuditLineParts{line.substr(time, tag - time), fields};
 }
 
+// Releases differ in the case of some names. Most of a record's fields are of no use here, and the
+// lengths of their names rule them out at once.
 void set_audit_field(AuditedStatement& statement, std::string_view name, std::string_view value) {
-  switch (sql_word(name)) {
-    case "timestamp"_sql:
-      statement.started = is_null_cell(value) ? "" : value;
-      break;
-    case "time"_sql:
-    case "time(ms)"_sql:
-      statement.milliseconds = value;
-      break;
-    case "queryid"_sql:
-      statement.id = value;
-      break;
-    case "catalog"_sql:
-    case "ctl"_sql:
-      statement.catalog = value;
-      break;
-    case "db"_sql:
-      statement.database = value;
-      break;
-    case "state"_sql:
-      statement.state = value;
-      break;
-    case "errorcode"_sql:
-      statement.error_code = value;
-      break;
-    case "errormessage"_sql:
-      statement.error_message = value;
-      break;
-    case "isinternal"_sql:
-      statement.is_internal = value;
-      break;
-    case "hitsqlcache"_sql:
-      statement.hit_result_cache = value;
-      break;
-    case "queriedrelations"_sql:
-    case "queriedtablesandviews"_sql:
-      statement.tables = value;
-      break;
-    case "stmt"_sql:
-      statement.sql = value;
-      break;
-    default:
-      break;
+  const auto is = [name](std::string_view known) {
+    return name.size() == known.size() && (name.back() | ' ') == (known.back() | ' ') &&
+           (name == known || sql_word(name) == sql_word(known));
+  };
+  if (is("Timestamp")) {
+    statement.started = value;
+  } else if (is("Time") || is("Time(ms)")) {
+    statement.milliseconds = value;
+  } else if (is("QueryId")) {
+    statement.id = value;
+  } else if (is("Catalog") || is("Ctl")) {
+    statement.catalog = value;
+  } else if (is("Db")) {
+    statement.database = value;
+  } else if (is("State")) {
+    statement.state = value;
+  } else if (is("ErrorCode")) {
+    statement.error_code = value;
+  } else if (is("ErrorMessage")) {
+    statement.error_message = value;
+  } else if (is("IsInternal")) {
+    statement.is_internal = value;
+  } else if (is("HitSqlCache")) {
+    statement.hit_result_cache = value;
+  } else if (is("QueriedRelations") || is("queriedTablesAndViews")) {
+    statement.tables = value;
+  } else if (is("ResourceGroup") || is("WorkloadGroup")) {
+    statement.group = value;
+  } else if (is("User")) {
+    statement.user = value;
+  } else if (is("Stmt")) {
+    statement.sql = value;
   }
 }
 
@@ -89,13 +81,23 @@ std::size_t length_of_statement_field(std::string_view rest) {
 }  // namespace
 
 std::string_view FrontendAuditLines::first_statement(Input& input) {
-  for (std::string_view rest = input.peek(std::size_t{1} << 20); !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-    if (audit_line_parts(line) && (line.find("|Stmt=") != std::string_view::npos ||
-                                   line.find("\"Stmt\":") != std::string_view::npos)) {
-      return line;
+  // A file that was cut from a longer one may start within a statement, but not a huge one.
+  constexpr int kMostLinesBeforeRecord = 200;
+  std::string_view rest = input.peek(1);
+  for (int lines = 0; !audit_line_parts(first_line_of(rest)); ++lines) {
+    if (lines == kMostLinesBeforeRecord || rest.empty()) {
+      return {};
     }
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    rest.remove_prefix(first_line_of(rest).size());
+  }
+  for (const std::size_t bytes : {std::size_t{1}, std::size_t{1} << 20}) {
+    for (rest = input.peek(bytes); !rest.empty();) {
+      const std::string_view line = first_line_of(rest);
+      if (audit_line_parts(line) && (holds_text(line, "|Stmt=") || holds_text(line, "\"Stmt\":"))) {
+        return without_line_ending(line);
+      }
+      rest.remove_prefix(line.size());
+    }
   }
   return {};
 }
@@ -127,7 +129,7 @@ std::optional<AuditedStatement> FrontendAuditLines::statement() {
     for (const JsonPart& member : json_.parse(rest.substr(0, rest.find('\n')))) {
       set_audit_field(statement, member.name, member.text);
     }
-    return statement;
+    rest = {};
   }
   while (!rest.empty()) {
     rest.remove_prefix(1);
@@ -138,6 +140,7 @@ std::optional<AuditedStatement> FrontendAuditLines::statement() {
     }
     rest.remove_prefix(field.size());
   }
+  statement.started = is_null_cell(statement.started) ? "" : statement.started;
   return statement;
 }
 

@@ -28,6 +28,8 @@ struct AuditedStatement {
   std::string_view hit_result_cache;
   std::string_view tables;  // A list of dotted names, in newer releases.
   std::string_view sql;
+  std::string_view group;  // StarRocks's resource group, or Doris's workload group.
+  std::string_view user;
 };
 
 class FrontendAuditLines {

@@ -7,10 +7,14 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "workloads/logs/formats/database_export.h"
 #include "workloads/logs/formats/engines/frontend_audit_lines.h"
 #include "workloads/logs/log_format.h"
+#include "workloads/logs/sql/constants/date_text.h"
+#include "workloads/logs/sql/session_tables.h"
 #include "workloads/logs/sql/statement_claims.h"
 
 namespace lakesim {
@@ -31,6 +35,28 @@ bool was_refused(const AuditedStatement& audited) {
          std::ranges::any_of(kMessages, [&](std::string_view message) {
            return audited.error_message.find(message) != std::string_view::npos;
          });
+}
+
+// The engines' own tables lie in the catalogs `default_catalog` and `internal`.
+bool is_lake_table_in_audit(const TableName& name) {
+  constexpr std::array<std::string_view, 5> kSystemDatabases{
+      "_statistics_", "__internal_schema", "sys", "mysql", "starrocks_audit_db__"};
+  return name.catalog != "default_catalog" && name.catalog != "internal" &&
+         may_be_lake_catalog(name.catalog) &&
+         std::ranges::count(kSystemDatabases, name.database) == 0 && name.table != "dual";
+}
+
+// Older releases write `default_cluster:dw` for a database, and likewise for a user.
+std::string_view without_cluster(std::string_view name) {
+  constexpr std::string_view kCluster = "default_cluster:";
+  return name.substr(name.starts_with(kCluster) ? kCluster.size() : 0);
+}
+
+// A query that no rule assigns to a group is in StarRocks's `default_wg` or Doris's `normal`.
+std::string_view stream_in_audit(const AuditedStatement& audited) {
+  const bool has_group =
+      !audited.group.empty() && audited.group != "default_wg" && audited.group != "normal";
+  return has_group ? audited.group : without_cluster(audited.user);
 }
 
 class FrontendAuditReader {
@@ -54,41 +80,39 @@ class FrontendAuditReader {
     if (is_repeat(audited)) {
       return "slow or big query, which is logged twice";
     }
-    catalog_ = audited.catalog;
-    database_ = audited.database.substr(audited.database.find(':') + 1);  // `default_cluster:dw`
     const SqlStatement& statement =
         sql_.parse(with_line_breaks(audited.sql), local_start(audited, start, duration));
 
     const bool has_failed = audited.state == "ERR";
-    reads_.clear();
+    tables_.start_statement(audited.catalog, without_cluster(audited.database));
     if (!has_failed || !was_refused(audited)) {
-      find_reads(statement, audited);
+      tables_.add_scans(statement);
+      add_listed_tables(audited.tables, statement);
     }
-    if (!reads_.empty()) {
-      sink_.query({.time = start, .reads = reads_, .id = audited.id});
+    const auto reads = tables_.reads(statement.kind != StatementKind::inspection &&
+                                     !is_true_in_audit(audited.hit_result_cache));
+    if (!reads.empty()) {
+      sink_.query(
+          {.time = start, .reads = reads, .id = audited.id, .stream = stream_in_audit(audited)});
     }
     const bool has_writes =
-        !has_failed && claim_writes(statement, {.time = start + duration, .id = audited.id});
-    return !reads_.empty() || has_writes ? kUsed : reason_to_skip(statement, has_failed);
+        !has_failed &&
+        tables_.claim_changes(statement, {.time = start + duration, .id = audited.id});
+    return !reads.empty() || has_writes ? kUsed : reason_to_skip(statement, has_failed);
   }
 
  private:
-  struct ScannedTable {
-    FullTableName name;
-    TableScans scans;
-  };
-
   // The two records of a statement are written one after the other, so only recent ids are kept.
   bool is_repeat(const AuditedStatement& audited) {
-    constexpr std::size_t kRecentIds = 1024;
     if (audited.logged_at.empty() || audited.id.empty()) {
       return false;
     }
+    const std::size_t hash = absl::HashOf(audited.id, audited.sql);
     if (recent_ids_.size() == kRecentIds) {
       earlier_ids_.swap(recent_ids_);
       recent_ids_.clear();
+      recent_ids_.reserve(kRecentIds);
     }
-    const std::size_t hash = absl::HashOf(audited.id, audited.sql);
     return earlier_ids_.contains(hash) || !recent_ids_.insert(hash).second;
   }
 
@@ -105,101 +129,58 @@ class FrontendAuditReader {
   // A line of the log starts with the frontend's own clock, whatever its time zone.
   std::optional<LocalTime> local_start(const AuditedStatement& audited, Timestamp start,
                                        Duration duration) {
+    constexpr std::size_t kToTheHour = std::string_view("2024-03-25 14").size();
     constexpr std::size_t kToTheSecond = std::string_view("2024-03-25 14:00:05").size();
-    const auto logged = parse_local_time(audited.logged_at.substr(0, kToTheSecond));
-    if (!logged) {
-      return sink_.local_time(start);
-    }
-    using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<900>>;
-    const auto started = std::chrono::floor<std::chrono::seconds>(start);
-    const auto ended = std::chrono::floor<std::chrono::seconds>(start + duration);
-    return LocalTime(started +
-                     std::chrono::round<QuarterHours>(logged->time_since_epoch() - ended));
-  }
-
-  // The engines' own tables lie in the catalogs `default_catalog` and `internal`.
-  bool is_in_lake(const FullTableName& name) const {
-    constexpr std::array<std::string_view, 6> kSystemDatabases{
-        "information_schema",  "_statistics_", "__internal_schema", "sys", "mysql",
-        "starrocks_audit_db__"};
-    const bool is_lake = name.catalog != "default_catalog" && name.catalog != "internal" &&
-                         may_be_lake_catalog(name.catalog);
-    return sink_.keeps_catalog(name.catalog, is_lake) &&
-           std::ranges::count(kSystemDatabases, name.database) == 0 && name.table != "dual";
-  }
-
-  ScannedTable& scanned(SqlName written) {
-    written.table = written.table.substr(0, written.table.find('$', 1));  // `orders$partitions`
-    FullTableName name(written, catalog_, database_);
-    const auto known = std::ranges::find(tables_, name, &ScannedTable::name);
-    return known != tables_.end() ? *known : tables_.emplace_back(ScannedTable{std::move(name)});
-  }
-
-  void find_reads(const SqlStatement& statement, const AuditedStatement& audited) {
-    tables_.clear();
-    for (const SqlScan& scan : statement.scans) {
-      scanned(scan.table).scans.add(scan.filter);
-    }
-    if (!audited.tables.empty() &&
-        (statement.kind == StatementKind::query || !statement.scans.empty())) {
-      add_listed_tables(audited.tables, statement);
-    }
-    const bool reads_rows =
-        statement.kind != StatementKind::inspection && !is_true_in_audit(audited.hit_result_cache);
-    for (const auto& [name, scans] : tables_) {
-      if (is_in_lake(name)) {
-        const TargetId target = sink_.target(name.view());
-        reads_.push_back({target, reads_rows ? ReadEvidence::asked : ReadEvidence::inspected,
-                          scans.filter(sink_, target, FilterUse::selects)});
+    if (const std::string_view hour = audited.logged_at.substr(0, kToTheHour); hour != last_hour_) {
+      using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<900>>;
+      const auto logged = parse_local_time(audited.logged_at.substr(0, kToTheSecond));
+      const auto ended = std::chrono::floor<std::chrono::seconds>(start + duration);
+      last_hour_ = hour;
+      utc_offset_.reset();
+      if (logged) {
+        utc_offset_ = std::chrono::round<QuarterHours>(logged->time_since_epoch() - ended);
       }
     }
+    return utc_offset_ ? LocalTime(std::chrono::floor<std::chrono::seconds>(start) + *utc_offset_)
+                       : sink_.local_time(start);
   }
 
   // The engine's list may have tables that the text does not show: those of a view, or those in a
   // part that was cut off. It is `["hive.dw.a","hive.dw.b"]`, with or without the quotes.
   void add_listed_tables(std::string_view list, const SqlStatement& statement) {
-    const std::vector<std::string> items =
-        absl::StrSplit(std::string(list), absl::ByAnyChar("[]\", "), absl::SkipEmpty());
-    for (const std::string& item : items) {
-      const std::vector<std::string> parts = absl::StrSplit(item, '.');
-      if (parts.size() != 3) {
+    if (list.empty() || (statement.kind != StatementKind::query && statement.scans.empty())) {
+      return;
+    }
+    for (const absl::string_view item :
+         absl::StrSplit(absl::string_view(list.data(), list.size()), absl::ByAnyChar("[]\", "),
+                        absl::SkipEmpty())) {
+      const std::string_view dotted(item.data(), item.size());
+      if (std::ranges::count(dotted, '.') != 2) {
         continue;
       }
-      const SqlName name{parts[0], parts[1], parts[2]};
+      const std::size_t first = dotted.find('.');
+      const std::size_t last = dotted.rfind('.');
+      const SqlName name{dotted.substr(0, first), dotted.substr(first + 1, last - first - 1),
+                         dotted.substr(last + 1)};
       const auto is_changed = [&](const SqlChange& change) {
         return names_agree(change.table.table, name.table);
       };
       if (std::ranges::none_of(statement.changes, is_changed)) {
-        scanned(name);
+        tables_.add_listed_table(name);
       }
     }
   }
 
-  bool claim_writes(const SqlStatement& statement, const WriteClaim& claim) {
-    bool any = false;
-    for (const SqlChange& change : statement.changes) {
-      const FullTableName name(change.table, catalog_, database_);
-      if (is_in_lake(name)) {
-        any = true;
-        claim_change(sink_, change, claim, [&](std::string_view partition) {
-          return sink_.target(name.view(), partition);
-        });
-      }
-    }
-    return any;
-  }
+  static constexpr std::size_t kRecentIds = 1024;
 
   LogSink& sink_;
   SqlParser sql_{SqlDialect::mysql};
+  SessionTables tables_{sink_, is_lake_table_in_audit};
   absl::flat_hash_set<std::size_t> recent_ids_;
   absl::flat_hash_set<std::size_t> earlier_ids_;
-
-  // Of the current statement:
-  std::string_view catalog_;
-  std::string_view database_;
   std::string unescaped_;
-  std::vector<ScannedTable> tables_;
-  std::vector<ReadClaim> reads_;
+  std::string last_hour_;  // Of the frontend's clock, with its offset from UTC in that hour.
+  std::optional<std::chrono::seconds> utc_offset_;
 };
 
 // In the order of AuditedStatement's members. `time` is the name of the column for the start.
@@ -215,7 +196,9 @@ std::vector<WantedColumn> audit_table_columns(const std::string& time) {
           {{"is_internal"}},
           {{"hit_sql_cache"}},
           {{"QueriedRelations", "queried_tables_and_views"}},
-          {{"stmt"}, true}};
+          {{"stmt"}, true},
+          {{"resourceGroup", "workload_group"}},
+          {{"user"}}};
 }
 
 void read_audit_table(OpenLog& log, LogSink& sink, const std::string& time_column) {
@@ -230,7 +213,8 @@ void read_audit_table(OpenLog& log, LogSink& sink, const std::string& time_colum
     };
     return reader.take({"", cell(0), cell(1), cell(2), cell(3), cell(4), cell(5), cell(6), cell(7),
                         cell(8), cell(9), cell(10),
-                        rows->delimiter() == 0 ? cell(11) : exported_text(cell(11), sql)});
+                        rows->delimiter() == 0 ? cell(11) : exported_text(cell(11), sql), cell(12),
+                        cell(13)});
   });
 }
 
@@ -248,7 +232,7 @@ LogFormat frontend_audit_format(std::string name, std::string help, bool is_dori
   const auto recognises = [=](OpenLog& log) {
     const std::string_view line = FrontendAuditLines::first_statement(log.input);
     if (line.empty()) {
-      return has_columns(log.input, audit_table_columns(time_column));
+      return log.has_columns(audit_table_columns(time_column));
     }
     return is_doris == (line.find("|Time(ms)=") != std::string_view::npos ||
                         line.find("|CpuTimeMS=") != std::string_view::npos);

@@ -3,21 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/json_input.h"
 #include "workloads/logs/formats/database_export.h"
 
 namespace lakesim {
 namespace {
 
+// The columns of the MySQL listener's table.
 enum class TrinoColumn : std::uint8_t {
-  marker,
-  envelope,
   created,
   ended,
-  metadata,
-  context,
-  io,
-  failure,
-  // The MySQL listener's:
   id,
   state,
   error,
@@ -39,15 +34,17 @@ std::string_view trino_cell(const Rows& row, TrinoColumn column) {
   return is_null_cell(cell) ? "" : cell;
 }
 
-bool has_json_member(std::span<const JsonPart> parts, std::string_view name) {
-  return std::ranges::find(parts, name, &JsonPart::name) != parts.end();
+// Presto and Trino's releases spell some members differently.
+std::string_view either_member(JsonValue object, std::string_view name,
+                               std::string_view other_name) {
+  const std::string_view text = object[name].text();
+  return text.empty() ? object[other_name].text() : text;
 }
 
-// Presto and Trino's releases spell some members differently.
-std::string_view either_member(std::span<const JsonPart> parts, std::string_view name,
-                               std::string_view other_name) {
-  const std::string_view text = json_member(parts, name);
-  return text.empty() ? json_member(parts, other_name) : text;
+// Some members hold their JSON as a string. The result is valid until `tree` parses again.
+JsonValue with_string_parsed(JsonValue value, JsonTree& tree) {
+  const std::string_view text = value.text();
+  return text.starts_with('{') || text.starts_with('[') ? tree.parse(text) : value;
 }
 
 std::optional<FileFormat> trino_file_format(std::string_view name) {
@@ -63,81 +60,126 @@ std::optional<FileFormat> trino_file_format(std::string_view name) {
   return std::nullopt;
 }
 
+std::string_view trino_stream(std::string_view resource_group, std::string_view source,
+                              std::string_view user) {
+  // A cluster that defines no resource groups puts every query in this one.
+  if (!resource_group.empty() && resource_group != "global") {
+    return resource_group;
+  }
+  return source.empty() ? user : source;
+}
+
 bool is_lake_connector(std::string_view name) {
   return name.starts_with("hive") || name == "hudi" || name == "lakehouse" ||
          table_format_in_name(name);
 }
 
-}  // namespace
-
-std::vector<WantedColumn> TrinoEventParser::columns() {
-  return {
-      {{"createTime", "ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true},
-      {{"eventPayload", "queryCompletedEvent"}},
-      {{"createTime"}},
-      {{"endTime"}},
-      {{"metadata"}},
-      {{"context"}},
-      {{"ioMetadata"}},
-      {{"failureInfo"}},
-      {{"query_id"}},
-      {{"query_state"}},
-      {{"error_code"}},
-      {{"query"}},
-      {{"prepared_query"}},
-      {{"query_type"}},
-      {{"catalog"}},
-      {{"schema"}},
-      {{"session_properties_json"}},
-      {{"inputs_json"}},
-      {{"output_json"}},
-      {{"resource_group_id"}},
-      {{"source"}},
-      {{"user"}}};
+std::vector<std::string_view> trino_partition_names(JsonValue list) {
+  std::vector<std::string_view> names;
+  names.reserve(list.size());
+  list.each_item([&](JsonValue name) {
+    names.push_back(name.text() == "<UNPARTITIONED>" ? "" : name.text());
+  });
+  return names;
 }
 
-bool TrinoEventParser::recognises(Input& input) {
+void read_connector_info(JsonValue details, TrinoTableInfo& info) {
+  if (details.has("snapshotId")) {
+    info.traits.table_format = TableFormat::iceberg;
+  } else if (details.has("partitionIds")) {
+    info.traits.table_format = TableFormat::hive;
+    info.is_cut_short = details["truncated"].is_true();
+    info.partitions = trino_partition_names(details["partitionIds"]);
+  } else if (details.has("partitioned") && details.has("version")) {
+    info.traits.table_format = TableFormat::delta;
+  }
+  info.traits.file_format =
+      trino_file_format(either_member(details, "tableDefaultFileFormat", "fileFormat"));
+  info.traits.is_partitioned =
+      details["partitioned"].is_true() || details["partitionFields"].size() > 0;
+}
+
+// Hive's connector lists the partitions that it wrote, and Iceberg's the files.
+void read_written_partitions(JsonValue metadata, TrinoTableInfo& info) {
+  const JsonValue list = metadata.is_object() ? metadata["partitionNames"] : metadata;
+  if (!list.is_array()) {
+    return;
+  }
+  info.partitions = trino_partition_names(list);
+  for (const std::string_view name : *info.partitions) {
+    // A partition's name has its colons escaped.
+    const bool is_file = name.find(":/") != std::string_view::npos || name.starts_with('/');
+    info.traits.table_format = is_file ? TableFormat::iceberg : TableFormat::hive;
+  }
+}
+
+}  // namespace
+
+std::vector<WantedColumn> TrinoEventParser::table_columns() {
+  return {{{"createTime"}},
+          {{"endTime"}},
+          {{"query_id"}},
+          {{"query_state"}},
+          {{"error_code"}},
+          {{"query"}},
+          {{"prepared_query"}},
+          {{"query_type"}},
+          {{"catalog"}},
+          {{"schema"}},
+          {{"session_properties_json"}},
+          {{"inputs_json"}, true},
+          {{"output_json"}},
+          {{"resource_group_id"}},
+          {{"source"}},
+          {{"user"}}};
+}
+
+bool TrinoEventParser::has_json_events(OpenLog& log) {
+  return starts_as_json(log.input) && !log.has_columns(table_columns());
+}
+
+bool TrinoEventParser::recognises(OpenLog& log) {
   // createTime alone, which a QueryCreatedEvent has, is too common a name.
   const std::vector<WantedColumn> completed{
       {{"ioMetadata", "eventPayload", "queryCompletedEvent", "inputs_json"}, true}};
   const std::vector<WantedColumn> created{{{"createTime"}, true}, {{"metadata"}, true}};
-  return has_columns(input, completed) || has_columns(input, created);
+  return log.has_columns(completed) || log.has_columns(created);
 }
 
-std::optional<TrinoEvent> TrinoEventParser::parse(const Rows& row) {
-  if (row.has(static_cast<std::size_t>(TrinoColumn::inputs))) {
-    return from_table(row);
+std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
+  JsonValue event = event_.parse(record);
+  if (!event.has("createTime") && !event.has("ioMetadata")) {
+    // Kafka's listener and Presto's wrap the event.
+    if (!event.has("eventPayload") && !event.has("queryCompletedEvent")) {
+      throw InputError("has no member 'createTime', so it is no event of Trino's");
+    }
+    event = with_string_parsed(
+        event[event.has("eventPayload") ? "eventPayload" : "queryCompletedEvent"], inputs_);
   }
-  const auto nested = envelope_.parse(trino_cell(row, TrinoColumn::envelope));
-  const auto member = [&](TrinoColumn column, std::string_view name) {
-    return nested.empty() ? trino_cell(row, column) : json_member(nested, name);
-  };
-  if (member(TrinoColumn::io, "ioMetadata").empty()) {
+  const JsonValue io = event["ioMetadata"];
+  if (!io) {
     return std::nullopt;
   }
-  const auto metadata = metadata_.parse(member(TrinoColumn::metadata, "metadata"));
-  const auto context = context_.parse(member(TrinoColumn::context, "context"));
-  const auto io = io_.parse(member(TrinoColumn::io, "ioMetadata"));
-  const auto failure = failure_.parse(member(TrinoColumn::failure, "failureInfo"));
-  const std::string_view code = json_member(failure, "errorCode");
-  return TrinoEvent{
-      .id = json_member(metadata, "queryId"),
-      .created = member(TrinoColumn::created, "createTime"),
-      .ended = member(TrinoColumn::ended, "endTime"),
-      .state = json_member(metadata, "queryState"),
-      .error = code.starts_with('{') ? json_member(error_.parse(code), "name") : code,
-      .sql = json_member(metadata, "query"),
-      .prepared_sql = json_member(metadata, "preparedQuery"),
-      .query_type = json_member(context, "queryType"),
-      .catalog = json_member(context, "catalog"),
-      .schema = json_member(context, "schema"),
-      .time_zone = json_member(context, "timezone"),
-      .session_properties = json_member(context, "sessionProperties"),
-      .analysed_tables = json_member(metadata, "tables"),
-      .inputs = json_member(io, "inputs"),
-      .output = json_member(io, "output"),
-      .stream = stream_of(json_member(context, "resourceGroupId"), json_member(context, "source"),
-                          json_member(context, "user"))};
+  const JsonValue metadata = event["metadata"];
+  const JsonValue context = event["context"];
+  const JsonValue code = event["failureInfo"]["errorCode"];
+  return TrinoEvent{.id = metadata["queryId"].text(),
+                    .created = event["createTime"].text_or_number(created_),
+                    .ended = event["endTime"].text_or_number(ended_),
+                    .state = metadata["queryState"].text(),
+                    .error = code.is_object() ? code["name"].text() : code.text(),
+                    .sql = metadata["query"].text(),
+                    .prepared_sql = metadata["preparedQuery"].text(),
+                    .query_type = context["queryType"].text(),
+                    .catalog = context["catalog"].text(),
+                    .schema = context["schema"].text(),
+                    .time_zone = context["timezone"].text(),
+                    .session_properties = context["sessionProperties"],
+                    .analysed_tables = metadata["tables"],
+                    .inputs = io["inputs"],
+                    .output = io["output"],
+                    .stream = trino_stream(joined_levels(context["resourceGroupId"]),
+                                           context["source"].text(), context["user"].text())};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {
@@ -146,58 +188,53 @@ TrinoEvent TrinoEventParser::from_table(const Rows& row) {
     return exported_text(trino_cell(row, column), unescaped_[slot]);
   };
   // JSON has escapes of its own, and is valid either way unless a quote's escape was doubled.
-  const auto json = [&](TrinoColumn column, std::size_t slot) {
+  const auto json = [&](TrinoColumn column, JsonTree& tree) {
     const std::string_view cell = trino_cell(row, column);
-    return cell.find(R"(\\")") == std::string_view::npos ? cell : text(column, slot);
+    return tree.parse(cell.find(R"(\\")") == std::string_view::npos ? cell : text(column, 2));
   };
-  return {.id = trino_cell(row, id),
-          .created = trino_cell(row, created),
-          .ended = trino_cell(row, ended),
-          .state = trino_cell(row, state),
-          .error = trino_cell(row, error),
-          .sql = text(sql, 0),
-          .prepared_sql = text(prepared_sql, 1),
-          .query_type = trino_cell(row, query_type),
-          .catalog = trino_cell(row, catalog),
-          .schema = trino_cell(row, schema),
-          .session_properties = json(session_properties, 2),
-          .inputs = json(inputs, 3),
-          .output = json(output, 4),
-          .stream = stream_of(trino_cell(row, resource_group), trino_cell(row, source),
-                              trino_cell(row, user))};
+  const std::string_view group = trino_cell(row, resource_group);
+  return {
+      .id = trino_cell(row, id),
+      .created = trino_cell(row, created),
+      .ended = trino_cell(row, ended),
+      .state = trino_cell(row, state),
+      .error = trino_cell(row, error),
+      .sql = text(sql, 0),
+      .prepared_sql = text(prepared_sql, 1),
+      .query_type = trino_cell(row, query_type),
+      .catalog = trino_cell(row, catalog),
+      .schema = trino_cell(row, schema),
+      .session_properties = json(session_properties, properties_),
+      .inputs = json(inputs, inputs_),
+      .output = json(output, output_),
+      .stream = trino_stream(group.starts_with('[') ? joined_levels(event_.parse(group)) : group,
+                             trino_cell(row, source), trino_cell(row, user))};
 }
 
-std::string_view TrinoEventParser::stream_of(std::string_view resource_group,
-                                             std::string_view source, std::string_view user) {
-  if (resource_group.starts_with('[')) {  // An event lists the levels; the table has them joined.
-    resource_group_.clear();
-    for (const JsonPart& level : levels_.parse(resource_group)) {
-      resource_group_.append(resource_group_.empty() ? "" : ".").append(level.text);
-    }
-    resource_group = resource_group_;
-  }
-  // A cluster that defines no resource groups puts every query in this one.
-  if (!resource_group.empty() && resource_group != "global") {
-    return resource_group;
-  }
-  return source.empty() ? user : source;
+// An event lists the levels of a resource group. The table has them joined.
+std::string_view TrinoEventParser::joined_levels(JsonValue resource_group) {
+  resource_group_ = resource_group.text();
+  resource_group.each_item([&](JsonValue level) {
+    resource_group_.append(resource_group_.empty() ? "" : ".").append(level.text());
+  });
+  return resource_group_;
 }
 
-TrinoTableInfo TrinoTableParser::parse(std::string_view json) {
-  const auto parts = table_.parse(json);
-  const std::string_view table = either_member(parts, "table", "tableName");
-  TrinoTableInfo info{.name = {either_member(parts, "catalogName", "connectorId"),
-                               either_member(parts, "schema", "schemaName"),
-                               table.substr(0, table.find('$', 1))}};
-  if (info.name.database.empty() || table.empty()) {
+TrinoTableInfo TrinoTableParser::parse(JsonValue table) {
+  const std::string_view name = either_member(table, "table", "tableName");
+  TrinoTableInfo info{.name = {either_member(table, "catalogName", "connectorId"),
+                               either_member(table, "schema", "schemaName"),
+                               name.substr(0, name.find('$', 1))}};
+  if (info.name.database.empty() || name.empty()) {
     throw InputError("has an input or output without schema and table");
   }
-  info.is_system_view = info.name.table != table;
-  const std::string_view connector_info = json_member(parts, "connectorInfo");
-  read_connector_info(connector_info.starts_with('{') ? connector_info : "", info);
-  read_written_partitions(json_member(parts, "connectorOutputMetadata"), info);
+  info.is_system_view = info.name.table != name;
+  const JsonValue connector_info = table["connectorInfo"];
+  read_connector_info(with_string_parsed(connector_info, connector_info_), info);
+  read_written_partitions(with_string_parsed(table["connectorOutputMetadata"], output_metadata_),
+                          info);
 
-  const std::string_view connector = json_member(parts, "connectorName");
+  const std::string_view connector = table["connectorName"].text();
   if (info.traits.table_format) {
     info.is_lake = true;
   } else if (info.is_system_view || info.name.database == "information_schema") {
@@ -205,51 +242,11 @@ TrinoTableInfo TrinoTableParser::parse(std::string_view json) {
   } else if (!connector.empty()) {
     info.is_lake = is_lake_connector(connector);
     info.traits.table_format = table_format_in_name(connector);
-  } else if (connector_info.empty() && has_json_member(parts, "catalogVersion") &&
-             has_json_member(parts, "physicalInputRows")) {
+  } else if (!connector_info && table.has("catalogVersion") && table.has("physicalInputRows")) {
     // In the releases that log catalog versions, a lake's connectors describe each of their inputs.
     info.is_lake = false;
   }
   return info;
-}
-
-void TrinoTableParser::read_connector_info(std::string_view json, TrinoTableInfo& info) {
-  const auto details = details_.parse(json);
-  if (has_json_member(details, "snapshotId")) {
-    info.traits.table_format = TableFormat::iceberg;
-  } else if (has_json_member(details, "partitionIds")) {
-    info.traits.table_format = TableFormat::hive;
-    info.is_cut_short = json_member(details, "truncated") == "true";
-    auto& partitions = info.partitions.emplace();
-    for (const JsonPart& name : names_.parse(json_member(details, "partitionIds"))) {
-      partitions.push_back(name.text == "<UNPARTITIONED>" ? "" : name.text);
-    }
-  } else if (has_json_member(details, "partitioned") && has_json_member(details, "version")) {
-    info.traits.table_format = TableFormat::delta;
-  }
-  info.traits.file_format =
-      trino_file_format(either_member(details, "tableDefaultFileFormat", "fileFormat"));
-  info.traits.is_partitioned =
-      json_member(details, "partitioned") == "true" ||
-      json_member(details, "partitionFields").find('"') != std::string_view::npos;
-}
-
-// Hive's connector lists the partitions that it wrote, and Iceberg's the files.
-void TrinoTableParser::read_written_partitions(std::string_view json, TrinoTableInfo& info) {
-  if (json.starts_with('{')) {
-    json = json_member(details_.parse(json), "partitionNames");
-  }
-  if (!json.starts_with('[')) {
-    return;
-  }
-  auto& partitions = info.partitions.emplace();
-  for (const JsonPart& name : names_.parse(json)) {
-    // A partition's name has its colons escaped.
-    const bool is_file =
-        name.text.find(":/") != std::string_view::npos || name.text.starts_with('/');
-    info.traits.table_format = is_file ? TableFormat::iceberg : TableFormat::hive;
-    partitions.push_back(name.text == "<UNPARTITIONED>" ? "" : name.text);
-  }
 }
 
 std::optional<TableFormat> table_format_in_name(std::string_view name) {

@@ -3,14 +3,14 @@
 
 #include <array>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/json_input.h"
+#include "io/json_tree.h"
 #include "io/rows.h"
 #include "workloads/logs/claims.h"
+#include "workloads/open_log.h"
 
 namespace lakesim {
 
@@ -20,8 +20,7 @@ struct TrinoEvent {
   std::string_view sql, prepared_sql, query_type;
   std::string_view catalog, schema, time_zone;  // The session's.
 
-  // As JSON:
-  std::string_view session_properties, analysed_tables, inputs, output;
+  JsonValue session_properties, analysed_tables, inputs, output;
 
   // The resource group with dots between its levels, or else the source, or else the user.
   std::string_view stream;
@@ -29,21 +28,23 @@ struct TrinoEvent {
 
 class TrinoEventParser {
  public:
-  static std::vector<WantedColumn> columns();
-  static bool recognises(Input& input);
+  static bool recognises(OpenLog& log);
 
-  // Nothing if the row is another kind of event. The result is valid until the next call, and for
-  // as long as the row. Throws InputError, with no place.
-  std::optional<TrinoEvent> parse(const Rows& row);
+  // Whether the current file has the events as JSON, and not the MySQL listener's table.
+  static bool has_json_events(OpenLog& log);
+  static std::vector<WantedColumn> table_columns();
+
+  // Nothing if the record is another kind of event. The results are valid until the next call, and
+  // for as long as the row. Both throw InputError, with no place.
+  std::optional<TrinoEvent> from_json(std::string_view record);
+  TrinoEvent from_table(const Rows& row);
 
  private:
-  TrinoEvent from_table(const Rows& row);
-  std::string_view stream_of(std::string_view resource_group, std::string_view source,
-                             std::string_view user);
+  std::string_view joined_levels(JsonValue resource_group);
 
-  JsonParser envelope_, metadata_, context_, io_, failure_, error_, levels_;
-  std::string resource_group_;
-  std::array<std::string, 5> unescaped_;
+  JsonTree event_, properties_, inputs_, output_;
+  std::string resource_group_, created_, ended_;
+  std::array<std::string, 3> unescaped_;
 };
 
 // What an input or the output of a query says about its table.
@@ -62,13 +63,10 @@ struct TrinoTableInfo {
 class TrinoTableParser {
  public:
   // The result is valid until the next call. Throws InputError, with no place.
-  TrinoTableInfo parse(std::string_view json);
+  TrinoTableInfo parse(JsonValue table);
 
  private:
-  void read_connector_info(std::string_view json, TrinoTableInfo& info);
-  void read_written_partitions(std::string_view json, TrinoTableInfo& info);
-
-  JsonParser table_, details_, names_;
+  JsonTree connector_info_, output_metadata_;
 };
 
 // The format of the tables in a catalog or connector with this name, if the name shows it.

@@ -3,9 +3,11 @@
 // An event lists the tables and partitions that the engine read and wrote, but not what it asked
 // for, nor what it did to metadata alone. Those come from the statement's text.
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 
 #include <algorithm>
 
+#include "io/json_input.h"
 #include "workloads/logs/formats/database_export.h"
 #include "workloads/logs/formats/engines/trino_event.h"
 #include "workloads/logs/log_format.h"
@@ -23,19 +25,15 @@ class TrinoReader {
  public:
   explicit TrinoReader(LogSink& sink) : sink_(sink) {}
 
-  RowFate take(const Rows& row) {
-    const std::optional<TrinoEvent> parsed = events_.parse(row);
-    if (!parsed) {
-      return "not a completed query";
-    }
-    event_ = *parsed;
+  RowFate take(const TrinoEvent& event) {
+    event_ = event;
     const Timestamp start = event_.created.empty() ? time_in_id() : sink_.time(event_.created);
     const Timestamp end = event_.ended.empty() ? start : sink_.time(event_.ended);
     statement_ =
         &sql_.parse(event_.sql, sink_.local_time(start, event_.time_zone), event_.prepared_sql);
-    read_inputs();
-    const auto output =
-        event_.output.empty() ? std::nullopt : std::optional(tables_.parse(event_.output));
+    uses_.clear();
+    event_.inputs.each_item([&](JsonValue input) { read_input(tables_.parse(input)); });
+    const auto output = event_.output ? std::optional(tables_.parse(event_.output)) : std::nullopt;
     const bool overwrites = output && session_overwrites();
 
     if (output) {
@@ -61,7 +59,7 @@ class TrinoReader {
     std::optional<TargetId> target;  // Unless it is not of the lake.
     bool is_input = false;
     bool is_read_whole = false;  // An input listed no partitions.
-    std::vector<TargetId> partitions;
+    absl::InlinedVector<TargetId, 8> partitions;
     TableScans scans;
     std::size_t position = ~std::size_t{0};  // Of its first scan.
   };
@@ -77,12 +75,13 @@ class TrinoReader {
     return sink_.time(std::string(id.substr(0, 8)).append("T").append(id.substr(9, 6)) + "Z");
   }
 
-  bool session_overwrites() {
-    return std::ranges::any_of(
-        list_.parse(event_.session_properties), [](const JsonPart& property) {
-          return property.name.ends_with("insert_existing_partitions_behavior") &&
-                 folded_name(property.text) == "overwrite";
-        });
+  bool session_overwrites() const {
+    bool overwrites = false;
+    event_.session_properties.each_member([&](std::string_view name, JsonValue value) {
+      overwrites |= name.ends_with("insert_existing_partitions_behavior") &&
+                    folded_name(value.text()) == "overwrite";
+    });
+    return overwrites;
   }
 
   CatalogFacts& facts_of(std::string_view catalog) {
@@ -127,31 +126,27 @@ class TrinoReader {
                                 : uses_.emplace_back(TableUse{name, target_in_lake(name.view())});
   }
 
-  void read_inputs() {
-    uses_.clear();
-    for (const JsonPart& input : list_.parse(event_.inputs)) {
-      const TrinoTableInfo info = tables_.parse(input.text);
-      learn_from(info);
-      TableUse& use = use_of({{info.name.catalog, info.name.database, info.name.table}, "", ""});
-      if (!use.target || info.is_system_view) {
-        continue;
-      }
-      sink_.describe(*use.target, info.traits);
-      use.is_input = true;
-      if (!info.partitions || info.partitions->empty()) {
-        use.is_read_whole = true;
-        continue;
-      }
-      for (const std::string_view partition : *info.partitions) {
-        use.partitions.push_back(sink_.target(use.name.view(), partition));
-      }
-      use.is_read_whole = use.is_read_whole || info.is_cut_short;
+  void read_input(const TrinoTableInfo& info) {
+    learn_from(info);
+    TableUse& use = use_of({{info.name.catalog, info.name.database, info.name.table}, "", ""});
+    if (!use.target || info.is_system_view) {
+      return;
     }
+    sink_.describe(*use.target, info.traits);
+    use.is_input = true;
+    if (!info.partitions || info.partitions->empty()) {
+      use.is_read_whole = true;
+      return;
+    }
+    for (const std::string_view partition : *info.partitions) {
+      use.partitions.push_back(sink_.target(use.name.view(), partition));
+    }
+    use.is_read_whole = use.is_read_whole || info.is_cut_short;
   }
 
   // Whether the query got far enough to look up the tables that its text names.
   bool looked_up_tables() const {
-    return !has_failed() || event_.analysed_tables.find('{') != std::string_view::npos ||
+    return !has_failed() || event_.analysed_tables.size() > 0 ||
            event_.error.starts_with("HIVE_") || event_.error == "COLUMN_NOT_FOUND";
   }
 
@@ -302,9 +297,7 @@ class TrinoReader {
   }
 
   LogSink& sink_;
-  TrinoEventParser events_;
   TrinoTableParser tables_;
-  JsonParser list_;
   SqlParser sql_{SqlDialect::trino};
   absl::flat_hash_map<std::string, CatalogFacts> catalogs_;
   std::string usual_catalog_;
@@ -318,10 +311,19 @@ class TrinoReader {
 
 void read_trino_log(OpenLog& log, LogSink& sink) {
   TrinoReader reader(sink);
+  TrinoEventParser events;
   do {
-    const auto rows =
-        open_rows(log.input, TrinoEventParser::columns(), exported_tab_style(log.input));
-    sink.each_row(*rows, [&] { return reader.take(*rows); });
+    if (TrinoEventParser::has_json_events(log)) {
+      JsonRecords records(log.input);
+      sink.each_row(records, [&] {
+        const std::optional<TrinoEvent> event = events.from_json(records.text());
+        return event ? reader.take(*event) : "not a completed query";
+      });
+    } else {
+      const auto rows =
+          open_rows(log.input, TrinoEventParser::table_columns(), exported_tab_style(log.input));
+      sink.each_row(*rows, [&] { return reader.take(events.from_table(*rows)); });
+    }
   } while (sink.next_file());
   sink.note_engine_log();
 }
@@ -332,7 +334,7 @@ LogFormat trino_log_format() {
   return {
       .name = "trino",
       .help = "completed-query events of Trino or Presto, as JSON or the MySQL listener's table",
-      .recognises = [](OpenLog& log) { return TrinoEventParser::recognises(log.input); },
+      .recognises = TrinoEventParser::recognises,
       .read = read_trino_log,
       .files_may_overlap = true};
 }

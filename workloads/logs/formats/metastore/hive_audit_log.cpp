@@ -110,9 +110,10 @@ class HiveAuditReader {
 
 bool is_hive_audit_log(OpenLog& log) {
   // A whole metastore log opens with much else.
-  const std::string_view opening = log.input.peek(std::size_t{1} << 20);
-  const std::size_t user = opening.find("ugi=");
-  return user != std::string_view::npos && opening.find("cmd=", user) != std::string_view::npos;
+  const auto has_audit_line = [](std::string_view opening) {
+    return holds_text(opening, "ugi=") && holds_text(opening, "cmd=");
+  };
+  return has_audit_line(log.input.peek(1)) || has_audit_line(log.input.peek(std::size_t{1} << 20));
 }
 
 void read_hive_audit_log(OpenLog& log, LogSink& sink) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "io/cells.h"
@@ -27,62 +28,75 @@ bool is_kept_by_writers(std::string_view name) {
   return std::ranges::any_of(kStarts, [&](auto start) { return name.starts_with(start); });
 }
 
-std::optional<std::int64_t> total_in(std::span<const JsonPart> properties, std::string_view name) {
-  const std::string_view value = json_member(properties, name);
+std::optional<std::int64_t> total_in(JsonValue properties, std::string_view name) {
+  const std::string_view value = properties[name].text();
   return value.empty() || value.starts_with('-') ? std::nullopt
                                                  : std::optional(count_in_cell(value));
 }
 
+void read_properties(JsonValue properties, MetastoreObject& object) {
+  object.snapshot = properties["metadata_location"].text();
+  object.files = total_in(properties, "numFiles");
+  object.bytes = total_in(properties, "totalSize");
+  if (!object.snapshot.empty()) {
+    object.traits.table_format = TableFormat::iceberg;
+  } else if (folded_name(properties["spark.sql.sources.provider"].text()) == "delta") {
+    object.traits.table_format = TableFormat::delta;
+  }
+  std::vector<std::pair<std::string_view, std::string_view>> sorted;
+  properties.each_member(
+      [&](std::string_view name, JsonValue value) { sorted.emplace_back(name, value.text()); });
+  std::ranges::sort(sorted);
+  for (const auto& [name, value] : sorted) {
+    if (name.starts_with("spark.sql.sources.schema")) {  // Spark keeps its columns here.
+      object.columns += value;
+    } else if (!is_kept_by_writers(name)) {
+      object.description.append(name).append("=").append(value).append("\n");
+    }
+  }
+}
+
 }  // namespace
 
-MetastoreObject::MetastoreObject(JsonParser& json, std::string_view text, bool is_table)
-    : is_known(!text.empty()) {
-  const auto fields = json.parse(text);
-  const auto field = [&](std::string_view number) {
-    return std::string(json_member(fields, number));
-  };
-  const std::string storage_field = field(is_table ? "7" : "6");
-  const std::string properties_field = field(is_table ? "9" : "7");
+MetastoreObject MetastoreObject::of_thrift(JsonValue fields, bool is_table) {
+  MetastoreObject object{.is_known = static_cast<bool>(fields)};
   if (is_table) {
-    const std::array table{field("1"), field("2"), field("3"), field("8"), field("12")};
-    name = absl::AsciiStrToLower(json.text_at(table[1], {"str"}) + "." +
-                                 json.text_at(table[0], {"str"}));
-    description = table[2];
-    traits.is_partitioned = table[3].find("\"str\"") != std::string::npos;  // A key has a name.
-    is_view = json.text_at(table[4], {"str"}) == "VIRTUAL_VIEW";
+    object.name.append(fields["2"]["str"].text()).append(".").append(fields["1"]["str"].text());
+    absl::AsciiStrToLower(&object.name);
+    object.description = fields["3"]["str"].text();
+    // A list starts with the type and the number of its items.
+    object.traits.is_partitioned = fields["8"]["lst"].size() > 2;
+    object.is_view = fields["12"]["str"].text() == "VIRTUAL_VIEW";
   }
-  const std::string storage = json.text_at(storage_field, {"rec"});
-  for (const JsonPart& part : json.parse(storage)) {
-    if (part.name == "1") {
-      columns = part.text;
-    } else if (part.name == "2") {
-      location = part.text;
-    } else {
-      description += part.text;
-    }
-  }
+  fields[is_table ? "7" : "6"]["rec"].each_member([&](std::string_view number, JsonValue value) {
+    (number == "1"   ? object.columns
+     : number == "2" ? object.location
+                     : object.description) += value.json();
+  });
+  JsonValue properties;  // A map is the two types, the count, and then the entries.
+  fields[is_table ? "9" : "7"]["map"].each_item([&](JsonValue item) { properties = item; });
+  read_properties(properties, object);
+  return object;
+}
 
-  const std::string map = json.text_at(properties_field, {"map"});
-  const auto typed = json.parse(map);  // The two types, the count, and the entries.
-  const std::string entries(typed.empty() ? "" : typed.back().text);
-  const auto unordered = json.parse(entries);
-  std::vector<JsonPart> properties(unordered.begin(), unordered.end());
-  std::ranges::sort(properties, {}, &JsonPart::name);
-  snapshot = json_member(properties, "metadata_location");
-  files = total_in(properties, "numFiles");
-  bytes = total_in(properties, "totalSize");
-  if (!snapshot.empty()) {
-    traits.table_format = TableFormat::iceberg;
-  } else if (folded_name(json_member(properties, "spark.sql.sources.provider")) == "delta") {
-    traits.table_format = TableFormat::delta;
-  }
-  for (const JsonPart& property : properties) {
-    if (property.name.starts_with("spark.sql.sources.schema")) {  // Spark keeps its columns here.
-      columns += property.text;
-    } else if (!is_kept_by_writers(property.name)) {
-      description.append(property.name).append("=").append(property.text).append("\n");
-    }
-  }
+MetastoreObject MetastoreObject::of_glue(JsonValue input) {
+  const JsonValue storage = input["storageDescriptor"];
+  MetastoreObject object{.is_known = storage || input["parameters"],
+                         .is_view = input["tableType"].text() == "VIRTUAL_VIEW",
+                         .location = std::string(storage["location"].text())};
+  storage["columns"].each_item([&](JsonValue column) {
+    object.columns.append(column["name"].text()).append(" ").append(column["type"].text()) += ',';
+  });
+  std::string& keys = object.traits.partition_columns;
+  input["partitionKeys"].each_item(
+      [&](JsonValue key) { keys.append(keys.empty() ? "" : "/").append(key["name"].text()); });
+  absl::AsciiStrToLower(&keys);
+  object.traits.is_partitioned = !keys.empty();
+  object.description.append(input["owner"].text())
+      .append(input["description"].text())
+      .append(storage["inputFormat"].text());
+  read_properties(input["parameters"], object);
+  return object;
 }
 
 std::optional<MetastoreChange> change_between(const MetastoreObject& before,

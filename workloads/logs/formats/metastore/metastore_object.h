@@ -1,5 +1,4 @@
-// A table or partition as a message of NOTIFICATION_LOG holds it: in Thrift's JSON, where fields go
-// by number.
+// What the metastore or Glue stores of a table or partition, and the write that a change shows.
 #pragma once
 
 #include <cstdint>
@@ -7,14 +6,18 @@
 #include <string>
 #include <string_view>
 
-#include "io/json_input.h"
+#include "io/json_tree.h"
 #include "workloads/logs/claims.h"
 
 namespace lakesim {
 
 struct MetastoreObject {
-  // An empty text gives an object of which nothing is known. Throws InputError.
-  MetastoreObject(JsonParser& json, std::string_view text, bool is_table);
+  // Reads Thrift's JSON, where fields go by number, as a message of NOTIFICATION_LOG holds it. A
+  // missing value gives an object of which nothing is known. Both throw InputError.
+  static MetastoreObject of_thrift(JsonValue fields, bool is_table);
+
+  // Reads a `tableInput` or `partitionInput` of a call to Glue.
+  static MetastoreObject of_glue(JsonValue input);
 
   bool is_known = false;
   std::string name;  // Of a table, as `database.table`.

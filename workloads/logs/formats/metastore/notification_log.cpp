@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "io/gunzip.h"
-#include "io/json_input.h"
+#include "io/json_tree.h"
 #include "workloads/logs/formats/metastore/metastore_object.h"
 #include "workloads/logs/log_format.h"
 #include "workloads/logs/log_sink.h"
@@ -42,7 +42,7 @@ class NotificationReader {
     if (is_null_cell(row_[kTable]) || std::ranges::find(kChanges, type) == kChanges.end()) {
       return "changes no table";
     }
-    const auto message = read_message();
+    const JsonValue message = read_message();
     std::string table =
         absl::AsciiStrToLower(std::string(row_[kDatabase]).append(".").append(row_[kTable]));
     TableTraits traits;
@@ -50,24 +50,22 @@ class NotificationReader {
     if (type.starts_with("ALTER_")) {
       const bool is_table = type == "ALTER_TABLE";
       const std::string object = is_table ? "tableObj" : "partitionObj";
-      const MetastoreObject before(inner_, json_member(message, object + "BeforeJson"), is_table);
-      const MetastoreObject after(inner_, json_member(message, object + "AfterJson"), is_table);
-      change = json_member(message, "isTruncateOp") == "true"
-                   ? MetastoreChange{Action::replace_files}
-                   : change_between(before, after, is_table);
+      const MetastoreObject before = object_in(message[object + "BeforeJson"], is_table);
+      const MetastoreObject after = object_in(message[object + "AfterJson"], is_table);
+      change = is_set(message["isTruncateOp"]) ? MetastoreChange{Action::replace_files}
+                                               : change_between(before, after, is_table);
       table = before.name != after.name && before.is_known ? before.name
                                                            : table;  // The row has the new name.
       traits = after.traits;
     } else if (type.ends_with("_TABLE")) {
-      const MetastoreObject object(inner_, json_member(message, "tableObjJson"), true);
-      if (object.is_view || json_member(message, "tableType") == "VIRTUAL_VIEW") {
+      const MetastoreObject object = object_in(message["tableObjJson"], true);
+      if (object.is_view || message["tableType"].text() == "VIRTUAL_VIEW") {
         return "changes no table";
       }
       change = {type == "CREATE_TABLE" ? Action::create_table : Action::drop_table};
       traits = object.traits;
     } else if (type == "INSERT") {
-      change = {json_member(message, "replace") == "true" ? Action::replace_files
-                                                          : Action::append_file};
+      change = {is_set(message["replace"]) ? Action::replace_files : Action::append_file};
     } else {
       change = {type == "DROP_PARTITION" ? Action::drop_partition : Action::add_partition};
     }
@@ -119,7 +117,18 @@ class NotificationReader {
     unpaired_.erase(claim.target);
   }
 
-  std::span<const JsonPart> read_message() {
+  // Hive writes its flags as strings.
+  static bool is_set(JsonValue flag) { return flag.is_true() || flag.text() == "true"; }
+
+  // A message holds Thrift's JSON as a string. The result is valid until the next call.
+  JsonValue thrift_in(JsonValue member) {
+    return member.is_object() ? member : thrift_.parse(member.text());
+  }
+  MetastoreObject object_in(JsonValue member, bool is_table) {
+    return MetastoreObject::of_thrift(thrift_in(member), is_table);
+  }
+
+  JsonValue read_message() {
     const std::string_view cell = row_[kMessage];
     if (is_null_cell(cell)) {
       sink_.caveat(
@@ -144,37 +153,44 @@ class NotificationReader {
     return doubled ? message_.parse(without_backslashes(cell)) : message_.parse(cell);
   }
 
-  static std::string partition_name(std::span<const JsonPart> values) {
+  // `values` maps each column to its value.
+  static std::string partition_name(JsonValue values) {
     std::string name;
-    for (const JsonPart& value : values) {
-      name.append(name.empty() ? "" : "/").append(value.name);
-      name.append(value.name.empty() ? "" : "=").append(value.text);
-    }
+    std::string number;
+    values.each_member([&](std::string_view column, JsonValue value) {
+      name.append(name.empty() ? "" : "/").append(column).append("=");
+      name.append(value.text_or_number(number));
+    });
     return name;
   }
 
-  // At least one name, which is empty if the message gives none.
-  std::vector<std::string> partitions_in(std::span<const JsonPart> message) {
-    std::vector<std::string> names;
-    for (const JsonPart& partition : list_.parse(json_member(message, "partitions"))) {
-      names.push_back(partition_name(inner_.parse(partition.text)));
-    }
+  // At least one name, which is empty if the message gives none. Valid until the next call.
+  std::span<const std::string> partitions_in(JsonValue message) {
+    names_.clear();
+    message["partitions"].each_item(
+        [&](JsonValue partition) { names_.push_back(partition_name(partition)); });
     for (const std::string_view member : {"keyValues", "partitionKeyValues", "partKeyVals"}) {
-      if (names.empty() && !json_member(message, member).empty()) {
-        names.push_back(partition_name(inner_.parse(json_member(message, member))));
+      if (names_.empty() && message[member]) {
+        names_.push_back(partition_name(message[member]));
       }
     }
-    if (names.empty()) {
-      const std::string list = inner_.text_at(json_member(message, "ptnObjJson"), {"1", "lst"});
-      const auto typed = inner_.parse(list);  // The type, the count, and the values.
-      names.push_back(typed.size() > 2 ? partition_name(typed.subspan(2)) : "");
+    if (names_.empty()) {
+      // The list's type and length come before its values.
+      std::string& name = names_.emplace_back();
+      int position = 0;
+      thrift_in(message["ptnObjJson"])["1"]["lst"].each_item([&](JsonValue value) {
+        if (++position > 2) {
+          name.append(position == 3 ? "" : "/").append(value.text());
+        }
+      });
     }
-    return names;
+    return names_;
   }
 
   const Rows& row_;
   LogSink& sink_;
-  JsonParser message_, list_, inner_;
+  JsonTree message_, thrift_;
+  std::vector<std::string> names_;
   std::string decompressed_;
   std::deque<HeldWrite> held_;
   absl::flat_hash_map<TargetId, HeldWrite*> unpaired_;  // The latest INSERT or ALTER of each.
@@ -196,8 +212,7 @@ void read_notification_log(OpenLog& log, LogSink& sink) {
 LogFormat notification_log_format() {
   return {.name = "notification_log",
           .help = "the Hive Metastore's NOTIFICATION_LOG table: writes only",
-          .recognises =
-              [](OpenLog& log) { return has_columns(log.input, NotificationReader::columns()); },
+          .recognises = [](OpenLog& log) { return log.has_columns(NotificationReader::columns()); },
           .read = read_notification_log,
           .files_may_overlap = true};
 }

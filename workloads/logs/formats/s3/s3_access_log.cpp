@@ -184,9 +184,7 @@ class AccessLogReader {
 
  private:
   RowFate take_listing(std::string_view query, ObjectClaim& claim) {
-    // Hadoop's clients ask for a key or two to learn whether a folder exists.
-    const std::string_view most_keys = url_parameter(query, "max-keys");
-    if (most_keys == "0" || most_keys == "1" || most_keys == "2") {
+    if (tests_for_folder(url_parameter(query, "max-keys"))) {
       return "test for a folder";
     }
     if (!url_parameter(query, "continuation-token").empty() ||

@@ -14,8 +14,6 @@
 namespace lakesim {
 namespace {
 
-constexpr std::size_t kOpeningOfMetadata = 1 << 16;
-
 void claim_snapshot(LogSink& sink, TargetId table, Timestamp time, std::string_view id,
                     std::string_view operation) {
   const auto claim = [&](Action action) {
@@ -41,9 +39,7 @@ void note_missing_partitions(LogSink& sink) {
 }
 
 bool is_iceberg_metadata(OpenLog& log) {
-  const std::string_view opening = log.input.peek(kOpeningOfMetadata).substr(0, kOpeningOfMetadata);
-  return starts_as_json(log.input) && opening.find("\"table-uuid\"") != std::string_view::npos &&
-         opening.find("\"last-updated-ms\"") != std::string_view::npos;
+  return json_opening_has(log.input, {"\"table-uuid\"", "\"last-updated-ms\""});
 }
 
 void read_iceberg_metadata(OpenLog& log, LogSink& sink) {
@@ -126,7 +122,7 @@ LogFormat iceberg_metadata_format() {
 LogFormat iceberg_snapshots_format() {
   return {.name = "iceberg_snapshots",
           .help = "an export of an Iceberg table's snapshots table: writes only",
-          .recognises = [](OpenLog& log) { return has_columns(log.input, snapshot_columns()); },
+          .recognises = [](OpenLog& log) { return log.has_columns(snapshot_columns()); },
           .read = read_iceberg_snapshots,
           .files_may_overlap = true};
 }

@@ -2,26 +2,16 @@
 // are counted from the query's time, such as `current_date - 7` or `yesterday()`.
 #pragma once
 
-#include <chrono>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "workloads/logs/sql/constants/date_text.h"
 #include "workloads/logs/sql/sql_tokens.h"
 
 namespace lakesim {
-
-// A reading of the clock in the time zone of the query's session.
-using LocalTime = std::chrono::local_seconds;
-using LocalDay = std::chrono::local_days;
-
-// Reads `2024-03-01` or `20240301`, and a time of day after it if there is one.
-std::optional<LocalTime> parse_local_time(std::string_view text);
-
-// As `2024-03-01`.
-std::string day_text(LocalDay day);
 
 // A name that ClickHouse's `WITH expression AS name` gives to an expression.
 struct NamedExpression {
@@ -38,5 +28,18 @@ struct SqlEnvironment {
 // The value as a partition's name would spell it. Nothing if the expression is not a constant, or
 // calls a function that is not known here.
 std::optional<std::string> constant_text(SqlCursor expression, const SqlEnvironment& environment);
+
+// The same without a copy of a literal. The result may refer to `storage`.
+inline std::optional<std::string_view> constant_text(SqlCursor expression,
+                                                     const SqlEnvironment& environment,
+                                                     std::string& storage) {
+  const SqlToken& first = expression.peek();
+  if (expression.size() == 1 &&
+      (first.kind == SqlToken::Kind::string || first.kind == SqlToken::Kind::number)) {
+    return first.text;
+  }
+  std::optional<std::string> text = constant_text(expression, environment);
+  return text ? std::optional<std::string_view>(storage = std::move(*text)) : std::nullopt;
+}
 
 }  // namespace lakesim
