@@ -115,6 +115,11 @@ std::vector<Flag> with_log_flags(std::vector<Flag> own) {
   return own;
 }
 
+bool uses_log_flags(const Arguments& arguments) {
+  return std::ranges::any_of(with_log_flags({}),
+                             [&](const Flag& flag) { return arguments.has(flag.name); });
+}
+
 ScenarioSource scenario_of_logs(const Arguments& arguments) {
   ScenarioSource source{name_of_log(arguments.operands.front())};
   Setting& logs = source.setting.put("replay", Setting::list());

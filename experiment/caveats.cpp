@@ -27,19 +27,13 @@ void warn_of_short_warmup(Results& results, std::span<const Model> models) {
   Duration longest{};
   Duration warmup{};
   for (const Model& model : models) {
-    for_each_rule(model, [&](const Policy& /*policy*/, const CachingRule& rule) {
-      const Duration ttl =
-          rule.freshness.ttl == kNever
-              ? kNever
-              : std::min({rule.freshness.ttl, rule.freshness.refresh_after, rule.refresh_every});
-      // A replay always starts with empty caches. That matters only if they take much of it to
-      // fill.
-      const bool matters = model.workload.trace() == nullptr || ttl > model.period.length / 10;
-      if (ttl != kNever && ttl > model.period.start && ttl > longest && matters) {
-        longest = ttl;
-        warmup = model.period.start;
-      }
-    });
+    const Duration needed = warmup_needed(model);
+    // A replay always starts with empty caches. That matters only if they take much of it to fill.
+    const bool matters = model.workload.trace() == nullptr || needed > model.period.length / 10;
+    if (needed > model.period.start && needed > longest && matters) {
+      longest = needed;
+      warmup = model.period.start;
+    }
   }
   if (longest > Duration::zero()) {
     results.warnings.push_back(fmt::format(
@@ -156,6 +150,17 @@ void warn_of_cell(Results& results, const Model& model, const Cell& cell) {
 }
 
 }  // namespace
+
+Duration warmup_needed(const Model& model) {
+  Duration longest{};
+  for_each_rule(model, [&](const Policy& /*policy*/, const CachingRule& rule) {
+    if (rule.freshness.ttl != kNever) {
+      longest = std::max(longest, std::min({rule.freshness.ttl, rule.freshness.refresh_after,
+                                            rule.refresh_every}));
+    }
+  });
+  return longest;
+}
 
 void say_once(std::vector<std::string>& sentences, const std::string& sentence) {
   if (std::ranges::find(sentences, sentence) == sentences.end()) {

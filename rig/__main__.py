@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from rig.engines.engine import Client, Settings
@@ -41,9 +42,21 @@ def prepare(out: Path, results: Iterable[Path]) -> None:
     out.mkdir(parents=True, exist_ok=True)
 
 
+def with_tuned_settings(plan: Plan, recording: str, settings_file: str) -> Plan:
+    """The plan in the schema of the recording that was tuned on, with the tuned cache settings."""
+    others = {k: v for k, v in plan.client.settings.items() if not CACHE_SETTING.match(k)}
+    settings = others | cache_settings(Path(settings_file))
+    schema = Path(recording).name.replace("-", "_")
+    return replace(plan, client=replace(plan.client, name=schema, settings=settings))
+
+
 def measure_workloads(servers: Servers, arguments: argparse.Namespace) -> None:
     engine_type = ENGINES[arguments.command]
     plans = [Plan.parse(engine_type, name) for name in dict.fromkeys(arguments.names)]
+    if arguments.tuned:
+        plans = [with_tuned_settings(plan, *arguments.tuned) for plan in plans]
+        if len(plans) > 1:
+            raise RigError("--tuned takes one workload, because the settings name its schema.")
     if arguments.steps < 1:
         raise RigError("--steps must be at least 1.")
     prepare(arguments.out, (arguments.out / plan.name for plan in plans))
@@ -107,6 +120,12 @@ def parse_arguments() -> argparse.Namespace:
         command.add_argument("--steps", type=int, default=135, help="how many (default: 135)")
         command.add_argument(
             "--whole-log", action="store_true", help="do not trim the engine's log"
+        )
+        command.add_argument(
+            "--tuned",
+            nargs=2,
+            metavar=("RECORDING", "SETTINGS"),
+            help="use the settings.txt that was tuned on that recording",
         )
         command.set_defaults(measure=measure_workloads)
     command = commands.add_parser("probe", help="make short measurements on Trino")

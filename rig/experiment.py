@@ -62,6 +62,12 @@ class Record:
         is_current = returned == expected and len(self.result.columns) == self.columns
         return "correct" if is_current else "stale"
 
+    def data_age(self) -> float | None:
+        """The seconds since the oldest file that the read missed was written, if it missed any."""
+        returned = {row[0] for row in self.result.rows}
+        missed = [file.written_at for file in self.files if file.version not in returned]
+        return self.result.start - min(missed) if missed and not self.result.error else None
+
 
 class Experiment:
     def __init__(self, engine: Engine, plan: Plan) -> None:

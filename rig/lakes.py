@@ -4,7 +4,7 @@ import itertools
 import time
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rig.engines.engine import Client, Engine, Result
 from rig.files import COLUMNS, contents
@@ -17,6 +17,7 @@ class File:
     version: int  # The value of the column `version`, which tells which write a row came from.
     rows: int
     size: int
+    written_at: float = field(default_factory=time.time)
 
 
 class Lake(ABC):

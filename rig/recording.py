@@ -90,6 +90,7 @@ def truth_row(
         "join": int(step.join),
         "partitions": len(step.days),
         "outcome": record.outcome(opened) if is_read else "",
+        "data_age": f"{age:.1f}" if is_read and (age := record.data_age()) is not None else "",
         "rows": len(result.rows) if is_read else "",
         "rows_expected": sum(file.rows for file in record.files) if is_read else "",
         "metastore_calls": len(calls),

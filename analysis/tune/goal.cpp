@@ -106,6 +106,35 @@ std::optional<double> Bound::worst_in(const Cell& cell, double reach) const {
   return *value + reach * ((is_upper ? interval->high : interval->low) - *value);
 }
 
+Goal default_goal() { return {.objective = {metric_index("requests_per_s")}, .is_default = true}; }
+
+std::vector<Bound> default_bounds(const Cell& sample, double scale) {
+  // A smaller group or stream may have as many unacceptable answers as one of this size.
+  constexpr double kQueriesForFullBound = 1000;
+  const std::size_t acceptable = metric_index("acceptable_rate");
+  std::vector<Bound> bounds{{.target = {acceptable}, .is_upper = false, .limit = kLeastAcceptable},
+                            {.target = {metric_index("failed_rate")}, .limit = kMostFailed},
+                            {.target = {metric_index("short_read_rate")}, .is_guard = true},
+                            {.target = {metric_index("mixed_read_rate")}, .is_guard = true}};
+  for (const std::vector<Row>* rows : {&sample.tables, &sample.streams}) {
+    for (const Row& row : *rows) {
+      const double queries = scale * row["queries"].value.value_or(0);
+      const double allowed = (1 - kLeastAcceptable) * kQueriesForFullBound;
+      if (rows->size() > 1 && queries > allowed) {
+        bounds.push_back(
+            {.target = {acceptable,
+                        std::string(rows == &sample.streams ? kStreamMark : "") + row.name},
+             .is_upper = false,
+             .limit = std::min(kLeastAcceptable, 1 - allowed / queries)});
+      }
+    }
+  }
+  for (Bound& bound : bounds) {
+    bound.is_default = true;
+  }
+  return bounds;
+}
+
 std::vector<Bound> guards_for(const Goal& goal, const std::vector<std::string>& groups) {
   std::vector<Bound> guards;
   for (const std::string_view name : {"short_read_rate", "mixed_read_rate", "failed_rate"}) {

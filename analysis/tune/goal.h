@@ -40,7 +40,11 @@ struct Bound {
   Target target;
   bool is_upper = true;
   double limit = 0;
-  bool is_guard = false;  // Set by the starting policy's own rate, not by the user.
+
+  // A guard's limit is the rate of a reference policy: the start or, under the default goal, no
+  // cache. A default bound gives way to that rate if the reference misses it too.
+  bool is_guard = false;
+  bool is_default = false;
 
   // `TARGET<=VALUE` or `TARGET>=VALUE`. Throws InputError.
   static Bound parse(const std::string& text);
@@ -57,7 +61,18 @@ struct Goal {
   Target objective;
   bool maximizes = false;
   std::vector<Bound> bounds;
+  bool is_default = false;  // If so, its bounds are left to `default_bounds`.
 };
+
+inline constexpr double kLeastAcceptable = 0.99;
+inline constexpr double kMostFailed = 0.001;
+
+// The fewest requests within the default bounds.
+Goal default_goal();
+
+// `sample` is a run of the workload, and `scale` turns its counts of queries into those of the
+// whole log, or of one replication.
+std::vector<Bound> default_bounds(const Cell& sample, double scale);
 
 // A query has only one outcome, so a bound on stale queries alone would reward short reads. A guard
 // is a bound on a rate of short, mixed or failed reads that `goal` does not bound itself. The

@@ -6,25 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune/goal.h"
-#include "analysis/tune/parameter.h"
-#include "analysis/tune/trials.h"
+#include "analysis/tune/explain/group_settings.h"
+#include "analysis/tune/explain/what_if.h"
+#include "analysis/tune/judge.h"
+#include "analysis/tune/setup/problem.h"
+#include "analysis/tune/space/parameter.h"
 #include "experiment/scenario/inputs.h"
 
 namespace lakesim {
-
-struct TuneRequest {
-  std::optional<std::string> policy;  // Needed if the scenario has several.
-  Goal goal;
-  std::optional<std::string> engine;
-
-  // Which TTLs and capacities are searched: `ttl`, `capacity`, a tier, `TIER.ttl`, `TIER.capacity`
-  // or `none`. By default every TTL, and the capacities if the goal concerns memory.
-  std::vector<std::string> only;
-  std::vector<std::string> vary;  // Further paths, as parameter_from_text takes them.
-  bool per_group = false;
-  int threads = 1;
-};
 
 // A choice that the search tried in full.
 struct TriedChoice {
@@ -42,16 +31,21 @@ struct Sensitivity {
   double trade_off_change = 0;
 };
 
-struct BoundVerdict {
-  Bound bound;
-  std::optional<double> worst;  // The value that was compared with the limit.
-  bool holds = false;
+// The size of the workload. For a scenario without logs, that of one replication.
+struct WorkloadExtent {
+  std::int64_t queries = 0;
+  std::int64_t tables = 0;
+  std::int64_t writes = 0;  // Of the logs alone.
+  Duration length{};
 };
 
 struct Tuning {
   std::string name;  // Of the scenario.
-  std::string policy;
+  TuningProblem problem;
   Goal goal;
+  std::string engine;  // Its name, or empty.
+  WorkloadExtent extent;
+  bool guesses_filters = false;  // The engine caches names for each filter, and the logs give none.
   std::vector<Parameter> parameters;
   std::vector<std::string> start_labels;  // Each parameter's value under the starting policy.
 
@@ -60,12 +54,16 @@ struct Tuning {
   Choice winner;
   Setting scenario;             // With the winner under the policy's name.
   std::string engine_settings;  // Empty without an engine.
+  std::vector<GroupSettings> groups;
 
   // From the confirmation.
-  Cell start_cell;
-  Cell winner_cell;
-  std::vector<BoundVerdict> verdicts;  // The user's bounds, then the guards.
+  Measurement start_cell;
+  Measurement winner_cell;
+  std::optional<Cell> no_cache_cell;   // Under the default goal.
+  std::vector<BoundVerdict> verdicts;  // The user's bounds, then the guards or the default bounds.
+  std::vector<BoundVerdict> start_verdicts;
   int confirmations = 0;
+  std::vector<WhatIf> what_ifs;  // Under the default goal.
 
   // From the search.
   Period search_period;
@@ -79,6 +77,8 @@ struct Tuning {
   std::vector<std::string> advice;  // Why a bound was missed, and what would help.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<LogAccount> accounts;
+  std::vector<std::string> workload_notes;  // On how the logs were read, and what they lack.
 };
 
 // Throws InputError if the request cannot be answered from this scenario.

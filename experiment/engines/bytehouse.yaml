@@ -11,6 +11,7 @@ preset:
   reader: {preset: etag_checked}
 
 syntax: sql
+takes_settings_by_query: true
 blocks:
   query:
     format: hive

@@ -35,6 +35,8 @@ void Engine::declare(Options& options) {
   options.add("catalog_type", catalog_type, "The property that gives the kind of a catalog.");
   options.add("prefix", prefix, "What the names of all its properties start with.");
   options.add("blocks", blocks, "Its properties, by where they are set.").required();
+  options.add("takes_settings_by_query", takes_settings_by_query,
+              "Whether each query can carry its own TTLs.");
   options.add("not_modelled", not_modelled, "Cache properties to warn of.");
 }
 

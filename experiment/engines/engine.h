@@ -70,6 +70,9 @@ struct Engine {
   // Cache properties that lakesim does not model, other than those with "cache" in their name.
   std::vector<std::string> not_modelled;
 
+  // Whether its TTLs can be given with each query, and so for each class of tables.
+  bool takes_settings_by_query = false;
+
   void declare(Options& options);
 
   // Those of every block that bear on the tables of these formats, in order.
@@ -77,6 +80,8 @@ struct Engine {
 
   // The property with this name, or with this among its other names. Null if there is none.
   const EngineProperty* find_property(std::string_view property) const;
+
+  std::string_view comment_mark() const { return syntax == ConfigSyntax::sql ? "--" : "#"; }
 
   std::vector<Tier> tiers_without(std::string_view option) const;
 };

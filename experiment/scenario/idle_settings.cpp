@@ -100,7 +100,8 @@ void warn_of_idle_tables(Results& results, const Model& model) {
   }
   const std::string example = quote(catalog.table_name(logged.front()));
   for (std::size_t group = 0; group < model.scenario->tables.size(); ++group) {
-    if (!used[group]) {
+    // A group for whatever the others leave may well be left nothing.
+    if (!used[group] && model.scenario->tables[group].match != std::vector<std::string>{"*"}) {
       results.warnings.push_back(
           fmt::format("The table group {} has none of the log's tables, so its settings apply to "
                       "no query. The log has names such as {}; `match` takes them by pattern.",

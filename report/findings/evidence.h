@@ -1,10 +1,10 @@
 // What a cell's figures show, and whether they rest on enough to be acted on.
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <vector>
 
+#include "experiment/caveats.h"
 #include "experiment/results.h"
 #include "report/run/sweep_grid.h"
 
@@ -12,12 +12,6 @@ namespace lakesim {
 
 // The share of queries that must be acceptable, overall and in each table group.
 inline constexpr double kAcceptableEnough = 0.99;
-
-// Even if none goes wrong, it takes about this many queries to show that under 1% do.
-inline constexpr double kFewestLoggedQueries = 400;
-
-// A shorter log shows one burst of work, and no TTL of the usual lengths runs out in it.
-inline constexpr Duration kShortestLog = std::chrono::hours(1);
 
 // The share of queries that lost or mixed rows with no error.
 std::optional<double> silent_loss(const Row& row);

@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "io/csv.h"
 #include "io/files.h"
 #include "io/yaml.h"
-#include "report/charts/chart.h"
+#include "report/html/html.h"
 #include "report/run/result_csv.h"
-#include "report/text/quantity.h"
+#include "report/tune/tuning_charts.h"
 #include "report/tune/tuning_report.h"
+#include "report/tune/tuning_tables.h"
 
 namespace lakesim {
 namespace {
@@ -91,68 +93,111 @@ std::string sensitivity_csv(const Tuning& tuning) {
   return csv;
 }
 
-Chart frontier_chart(const Tuning& tuning) {
-  const Target& across = tuning.trade_off.target;
-  const Target& up = tuning.goal.objective;
-  const auto axis_of = [](const Target& target) {
-    return Chart::Axis{
-        (target.group ? *target.group + ": " : "") + label_with_unit(target.declared()),
-        target.declared().unit};
-  };
-  Chart chart{.kind = Chart::Kind::scatter,
-              .name = "frontier",
-              .title = "What each gain costs",
-              .x = axis_of(across),
-              .y = axis_of(up),
-              .series = {{"Other trials", {"#999999", 6}},
-                         {"Frontier", Look::numbered(0)},
-                         {"Start", Look::numbered(1)},
-                         {tuning.succeeded ? "Winner" : "Closest", Look::numbered(2)}}};
-  // Shares near 100% would crowd one edge, so the axis shows what is missing.
-  const bool shows_rest = across.declared().unit == Metric::Unit::fraction &&
-                          across.declared().better == Metric::Better::higher;
-  if (shows_rest) {
-    chart.x.label += ", short of 100% by";
-  }
-  chart.x.log = true;
-  const auto add = [&](std::size_t series, const Cell& cell) {
-    if (const std::optional<double> x = across.value_in(cell)) {
-      chart.series[series].points.push_back({shows_rest ? 1 - *x : *x, up.value_in(cell)});
-      chart.x.log = chart.x.log && chart.series[series].points.back().x > 0;
+std::string classes_csv(const Tuning& tuning) {
+  std::string csv = csv_record(std::vector<std::string>{"table", "class"});
+  for (const TunedClass& each : tuning.problem.classes) {
+    for (const std::string& table : each.tables) {
+      csv += csv_record(std::vector{spreadsheet_text(table), each.name});
     }
-  };
-  for (const TriedChoice& tried : tuning.tried) {
-    add(tried.choice == tuning.winner ? 3 : tried.is_on_frontier ? 1 : 0, tried.cell);
   }
-  add(2, tuning.start_cell);
-  return chart;
+  return csv;
+}
+
+std::string ttls_csv(const Tuning& tuning) {
+  std::string csv = csv_record(std::vector<std::string>{"tables", "tier", "cached", "ttl_s"});
+  for (const GroupSettings& group : tuning.groups) {
+    for (const Tier tier : all_of<Tier>()) {
+      if (const std::optional<Duration> ttl = group.ttls[tier]) {
+        csv += csv_record(std::vector{spreadsheet_text(group.name), std::string(name_of(tier)),
+                                      spell(*ttl > Duration()),
+                                      *ttl != kNever ? csv_number(to_seconds(*ttl)) : ""});
+      }
+    }
+  }
+  return csv;
+}
+
+std::string bounds_csv(const Tuning& tuning) {
+  std::string csv = csv_record(std::vector<std::string>{"metric", "must_be", "limit", "start",
+                                                        "start_holds", "winner", "winner_holds"});
+  const auto number = [](std::optional<double> value) { return value ? csv_number(*value) : ""; };
+  for (std::size_t i = 0; i < tuning.verdicts.size(); ++i) {
+    const BoundVerdict& before = tuning.start_verdicts[i];
+    const BoundVerdict& after = tuning.verdicts[i];
+    csv += csv_record(std::vector<std::string>{
+        spreadsheet_text(after.bound.target.name()), after.bound.is_upper ? "at most" : "at least",
+        csv_number(after.bound.limit), number(before.worst), spell(before.holds),
+        number(after.worst), spell(after.holds)});
+  }
+  return csv;
+}
+
+std::string what_if_csv(const Tuning& tuning) {
+  constexpr std::array kColumns{"requests_per_s",  "metastore_calls_per_s", "list_calls_per_s",
+                                "get_calls_per_s", "planning_mean_s",       "acceptable_rate",
+                                "failed_rate",     "short_read_rate"};
+  std::vector<std::string> fields{"what_if"};
+  fields.insert(fields.end(), kColumns.begin(), kColumns.end());
+  std::string csv = csv_record(fields);
+  for (const WhatIf& what_if : tuning.what_ifs) {
+    fields = {what_if_name(what_if)};
+    for (const std::string_view column : kColumns) {
+      const std::optional<double> value = what_if.cell.summary[column].value;
+      fields.push_back(value ? csv_number(*value) : "");
+    }
+    csv += csv_record(fields);
+  }
+  return csv;
+}
+
+void write_confirmation(const Tuning& tuning, const std::filesystem::path& folder) {
+  Results confirmation;
+  const auto add = [&](const char* policy, const Cell& cell) {
+    confirmation.cells.push_back(cell);
+    confirmation.cells.back().policy = policy;
+  };
+  add("start", tuning.start_cell);
+  add(tuning.succeeded ? "winner" : "closest", tuning.winner_cell);
+  if (tuning.no_cache_cell) {
+    add("no-cache", *tuning.no_cache_cell);
+  }
+  write_result_csv(confirmation, folder);
 }
 
 }  // namespace
 
 std::vector<std::string> tuning_file_names() {
-  return {"best.yaml",   "settings.txt", "frontier.csv", "trials.csv",  "sensitivity.csv",
-          "summary.csv", "tiers.csv",    "tables.csv",   "streams.csv", "pairs.csv"};
+  return {"best.yaml",       "settings.txt", "report.html", "frontier.csv", "trials.csv",
+          "sensitivity.csv", "bounds.csv",   "ttls.csv",    "classes.csv",  "what_if.csv",
+          "summary.csv",     "tiers.csv",    "tables.csv",  "streams.csv",  "pairs.csv"};
 }
 
 void write_tuning(const Tuning& tuning, const std::filesystem::path& folder, bool plots,
                   std::vector<std::string>& warnings) {
-  Results confirmation{.cells = {tuning.start_cell, tuning.winner_cell}};
-  confirmation.cells[0].policy = "start";
-  confirmation.cells[1].policy = tuning.succeeded ? "winner" : "closest";
-  write_result_csv(confirmation, folder);
+  write_confirmation(tuning, folder);
   write_file(folder / "trials.csv", trials_csv(tuning, false));
   write_file(folder / "frontier.csv", trials_csv(tuning, true));
   write_file(folder / "sensitivity.csv", sensitivity_csv(tuning));
+  write_file(folder / "bounds.csv", bounds_csv(tuning));
+  if (!tuning.problem.classes.empty()) {
+    write_file(folder / "classes.csv", classes_csv(tuning));
+  }
+  if (!tuning.what_ifs.empty()) {
+    write_file(folder / "what_if.csv", what_if_csv(tuning));
+  }
   if (tuning.succeeded) {
     write_file(folder / "best.yaml", yaml_document(tuning.scenario));
-    if (!tuning.engine_settings.empty()) {
-      write_file(folder / "settings.txt", tuning.engine_settings);
-    }
+    write_file(folder / "settings.txt", settings_text(tuning));
+    write_file(folder / "ttls.csv", ttls_csv(tuning));
   }
+  TuningFigures figures;
   if (plots) {
-    write_charts(std::vector{frontier_chart(tuning)}, folder / "plots", warnings);
+    const std::vector charts{requests_chart(tuning), frontier_chart(tuning)};
+    const std::vector<std::string> pictures = write_charts(charts, folder / "plots", warnings);
+    figures = {html_figures({&charts.front(), 1}, {&pictures.front(), 1}),
+               html_figures({&charts.back(), 1}, {&pictures.back(), 1})};
   }
+  write_file(folder / "report.html", tuning_page(tuning, figures, warnings));
 }
 
 }  // namespace lakesim

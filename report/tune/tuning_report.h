@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,26 @@
 
 namespace lakesim {
 
+// For the terminal: a few lines under the default goal, and tables of the user's own goal.
 std::string tuning_text(const Tuning& tuning);
+
+// What the objective came to, or which bounds could not be met.
+std::string tuning_headline(const Tuning& tuning);
+
+// How the winner was confirmed, and how much simulation it all took.
+std::string method_sentences(const Tuning& tuning);
+
+// The text of settings.txt: the assumptions as comments, and then the settings. Requires success.
+std::string settings_text(const Tuning& tuning);
+
+// The HTML of each figure that the page shows. It is empty for one that was not drawn.
+struct TuningFigures {
+  std::string requests;
+  std::string frontier;
+};
+
+std::string tuning_page(const Tuning& tuning, const TuningFigures& figures,
+                        std::span<const std::string> warnings);
 
 // The top-level files that write_tuning may write.
 std::vector<std::string> tuning_file_names();

@@ -1,30 +1,86 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.h"
+#include "experiment/engines/engine.h"
 #include "experiment/statistics/intervals.h"
+#include "io/yaml.h"
 #include "report/text/quantity.h"
 #include "report/text/table.h"
 #include "report/text/text_layout.h"
 #include "report/tune/tuning_report.h"
+#include "report/tune/tuning_sentences.h"
+#include "report/tune/tuning_tables.h"
 
 namespace lakesim {
 namespace {
 
-std::string target_label(const Target& target) {
-  return (target.group ? *target.group + ": " : "") + short_label(target.declared());
+std::string what_matters_most(const Tuning& tuning) {
+  if (tuning.sensitivities.empty()) {
+    return {};
+  }
+  const std::size_t most = tuning.sensitivities.front().parameter;
+  const Target& objective = tuning.goal.objective;
+  const Target& other = tuning.trade_off.target;
+  std::string text;
+  bool matters = false;
+  for (const Sensitivity& sensitivity : tuning.sensitivities) {
+    if (sensitivity.parameter == most) {
+      matters = matters || sensitivity.objective_change != 0;
+      text +=
+          fmt::format(" At {}, {} changes by {} and {} by {}.",
+                      tuning.parameters[most].levels[sensitivity.level].label, objective.name(),
+                      change(sensitivity.objective_change, objective.declared().unit), other.name(),
+                      change(sensitivity.trade_off_change, other.declared().unit));
+    }
+  }
+  return paragraph(matters ? tuning.parameters[most].name + " matters most." + text
+                           : "Halving or doubling any one setting leaves the objective as it is.",
+                   "Effect  ");
 }
 
-std::string target_text(const Target& target, std::optional<double> value) {
-  return value ? quantity(*value, target.declared().unit) : "-";
+std::string detailed_text(const Tuning& tuning) {
+  std::string text = paragraph(fmt::format("{}: tuning {}", tuning.name, tuning.problem.policy)) +
+                     "\n" + paragraph(tuning_headline(tuning)) + "\n" +
+                     plain_table(tuned_settings_table(tuning)) + "\n" +
+                     plain_table(tuned_results_table(tuning)) + "\n";
+  for (const std::string& sentence : tuning.advice) {
+    text += paragraph(sentence, "Advice  ");
+  }
+  text += what_matters_most(tuning) + paragraph(method_sentences(tuning), "Method  ");
+  for (const std::string& sentence : tuning.notes) {
+    text += paragraph(sentence, "Note    ");
+  }
+  if (tuning.succeeded && !tuning.engine_settings.empty()) {
+    return text + "\n" + settings_text(tuning);
+  }
+  for (const std::string& sentence : assumption_sentences(tuning)) {
+    text += paragraph(sentence, "Assumes ");
+  }
+  return text;
 }
 
-std::string bound_text(const Bound& bound) {
-  return bound.is_guard ? "no worse"
-                        : (bound.is_upper ? "<= " : ">= ") + target_text(bound.target, bound.limit);
+std::string brief_text(const Tuning& tuning) {
+  std::string text = paragraph(fmt::format("{}: {}; {}.", tuning.name, extent_clause(tuning),
+                                           freshness_clause(tuning))) +
+                     paragraph(today_sentence(tuning), "Today     ") +
+                     paragraph(change_sentence(tuning), "Change    ") +
+                     paragraph(requests_sentence(tuning), "Requests  ") +
+                     paragraph(risk_sentence(tuning), "Risk      ");
+  if (const std::optional<WorstServed> worst = worst_served(tuning, tuning.winner_cell)) {
+    text += paragraph(fmt::format("In the {}, {} of answers are acceptable.", worst->name,
+                                  percent(worst->acceptable)),
+                      "Worst     ");
+  }
+  return text + paragraph(memory_sentence(tuning), "Memory    ") +
+         paragraph(confirmation_sentence(tuning), "Evidence  ");
 }
+
+}  // namespace
 
 std::string tuning_headline(const Tuning& tuning) {
   if (!tuning.succeeded) {
@@ -55,111 +111,45 @@ std::string tuning_headline(const Tuning& tuning) {
     text += fmt::format(": {} {}", percent(std::abs(*after / *before - 1)),
                         *after < *before ? "less" : "more");
   }
-  const bool start_missed = std::ranges::any_of(tuning.goal.bounds, [&](const Bound& bound) {
-    const std::optional<double> worst = bound.worst_in(tuning.start_cell);
-    return !worst || bound.excess(*worst) > 0;
-  });
+  const bool start_missed = !std::ranges::all_of(tuning.start_verdicts, &BoundVerdict::holds);
   return text + (start_missed ? ". The starting policy does not meet the bounds." : ".");
 }
 
-TextTable tuned_settings_table(const Tuning& tuning, const std::string& heading) {
-  TextTable table{{"Setting", "Start", heading}};
-  for (std::size_t i = 0; i < tuning.parameters.size(); ++i) {
-    table.rows.push_back({tuning.parameters[i].name, tuning.start_labels[i],
-                          tuning.parameters[i].levels[tuning.winner[i]].label});
-  }
-  return table;
+std::string method_sentences(const Tuning& tuning) {
+  const bool was_retried = tuning.confirmations > 1 && !tuning.is_replay;
+  return fmt::format(
+      "{}{} In all it took {} and {} look-ups.", confirmation_sentence(tuning),
+      was_retried ? fmt::format(" {} failed that check, so a more careful choice was made.",
+                                counted(tuning.confirmations - 1, "earlier winner"))
+                  : "",
+      counted(tuning.search_cost.runs, "run"), with_commas(tuning.search_cost.lookups));
 }
 
-TextTable tuned_results_table(const Tuning& tuning, const std::string& heading) {
-  TextTable table{{"Result", "Start", heading, "95% interval", "Bound", "Holds"}};
-  std::vector<Target> shown;
-  const auto add = [&](const Target& target, const std::string& bound, const char* holds) {
-    const auto& interval = target.row_in(tuning.winner_cell).estimates[target.metric].interval;
-    table.rows.push_back(
-        {target_label(target), target_text(target, target.value_in(tuning.start_cell)),
-         target_text(target, target.value_in(tuning.winner_cell)),
-         interval ? quantity(*interval, target.declared().unit) : "", bound, holds});
-    shown.push_back(target);
-  };
-  add(tuning.goal.objective, tuning.goal.maximizes ? "most" : "least", "");
-  for (const BoundVerdict& verdict : tuning.verdicts) {
-    add(verdict.bound.target, bound_text(verdict.bound), verdict.holds ? "yes" : "NO");
-  }
-  // What the goal leaves free may be what paid for the gain.
-  for (const std::string_view name :
-       {"acceptable_rate", "stale_query_rate", "metastore_calls_per_s", "list_calls_per_s",
-        "memory_peak_bytes", "planning_p99_s"}) {
-    const Target target{metric_index(name)};
-    if (std::ranges::find(shown, target) == shown.end() && target.value_in(tuning.winner_cell)) {
-      add(target, "", "");
-    }
-  }
-  return table;
-}
-
-std::string what_matters_most(const Tuning& tuning) {
-  if (tuning.sensitivities.empty()) {
-    return {};
-  }
-  const std::size_t most = tuning.sensitivities.front().parameter;
-  const Target& objective = tuning.goal.objective;
-  const Target& other = tuning.trade_off.target;
+std::string settings_text(const Tuning& tuning) {
+  const bool has_engine = !tuning.engine.empty();
+  const std::string mark(has_engine ? engine_named(tuning.engine).comment_mark() : "#");
   std::string text;
-  bool matters = false;
-  for (const Sensitivity& sensitivity : tuning.sensitivities) {
-    if (sensitivity.parameter == most) {
-      matters = matters || sensitivity.objective_change != 0;
-      text +=
-          fmt::format(" At {}, {} changes by {} and {} by {}.",
-                      tuning.parameters[most].levels[sensitivity.level].label, objective.name(),
-                      change(sensitivity.objective_change, objective.declared().unit), other.name(),
-                      change(sensitivity.trade_off_change, other.declared().unit));
+  if (std::vector<std::string> sentences = assumption_sentences(tuning); !sentences.empty()) {
+    text = fmt::format("{} lakesim tuned this for {}; {}.\n{} It assumes:\n", mark,
+                       extent_clause(tuning), freshness_clause(tuning), mark);
+    for (const std::string& sentence : sentences) {
+      const char* bullet = "-";
+      for (const std::string& line : wrapped(sentence, kTerminalWidth - mark.size() - 3)) {
+        text += fmt::format("{} {} {}\n", mark, std::exchange(bullet, " "), line);
+      }
     }
   }
-  return paragraph(matters ? tuning.parameters[most].name + " matters most." + text
-                           : "Halving or doubling any one setting leaves the objective as it is.",
-                   "Effect  ");
+  if (has_engine) {
+    return text + tuning.engine_settings;
+  }
+  // With no engine to speak for, the settings are those of lakesim's own policy.
+  return text +
+         (tuning.problem.classes.empty() ? "" : "# classes.csv has the tables of each class.\n") +
+         yaml_document(*tuning.scenario.find("policies")->find(tuning.problem.policy));
 }
-
-std::string how_it_was_tuned(const Tuning& tuning) {
-  const Cell& cell = tuning.winner_cell;
-  const std::string confirmation =
-      tuning.is_replay
-          ? fmt::format(
-                "The search saw the log up to {}. The results above are from the {} after that.",
-                rounded(tuning.search_period.end()), rounded(cell.period.length))
-          : fmt::format("The results above are from {} that the search did not see.",
-                        counted(cell.replications, "replication"));
-  return paragraph(
-      fmt::format("{}{} In all it took {} and {} look-ups.", confirmation,
-                  tuning.confirmations > 1
-                      ? fmt::format(" {} failed that check, so a more careful choice was made.",
-                                    counted(tuning.confirmations - 1, "earlier winner"))
-                      : "",
-                  counted(tuning.search_cost.runs, "run"), with_commas(tuning.search_cost.lookups)),
-      "Method  ");
-}
-
-}  // namespace
 
 std::string tuning_text(const Tuning& tuning) {
-  const std::string heading = tuning.succeeded ? "Winner" : "Closest";
-  std::string text = paragraph(fmt::format("{}: tuning {}", tuning.name, tuning.policy)) + "\n" +
-                     paragraph(tuning_headline(tuning)) + "\n" +
-                     plain_table(tuned_settings_table(tuning, heading)) + "\n" +
-                     plain_table(tuned_results_table(tuning, heading)) + "\n";
-  for (const std::string& sentence : tuning.advice) {
-    text += paragraph(sentence, "Advice  ");
-  }
-  text += what_matters_most(tuning) + how_it_was_tuned(tuning);
-  for (const std::string& sentence : tuning.notes) {
-    text += paragraph(sentence, "Note    ");
-  }
-  if (tuning.succeeded && !tuning.engine_settings.empty()) {
-    text += "\n" + tuning.engine_settings;
-  }
-  return text;
+  return tuning.goal.is_default && tuning.succeeded ? brief_text(tuning) : detailed_text(tuning);
 }
 
 }  // namespace lakesim

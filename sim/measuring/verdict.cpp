@@ -131,26 +131,26 @@ void record_query(World& world, Query& query) {
 void report_reads(World& world, Query& query, RunObserver& observer) {
   for (const QueryPart& part : query.parts()) {
     ServedRead read{.table = part.table->id, .stream = query.stream};
-    const auto note_ages = [&](Tier tier, std::span<const Served> values) {
-      for (const Served& served : values) {
-        if (served.value) {
-          read.age[tier] = std::max(read.age[tier], query.arrived_at - served.fetched_at);
-        }
+    const auto note_age = [&](Tier tier, std::span<const Served> values, std::size_t index = 0) {
+      if (index < values.size() && values[index].value) {
+        read.age[tier] = std::max(Duration(), query.arrived_at - values[index].fetched_at);
       }
     };
-    note_ages(Tier::schema, {&part.schema, 1});
-    if (part.snapshot) {
-      note_ages(part.pointer_tier, {&part.pointer, 1});
-    } else {
-      note_ages(Tier::partition_names, {&part.names, 1});
-      note_ages(Tier::files, part.listings);
-    }
+    std::size_t newest = 0;
     if (!part.partitions.empty() && part.names_at_arrival && part.names_at_arrival->count > 0) {
-      note_ages(Tier::partitions, part.directories);
+      const std::uint32_t first = world.lake.partition(part.partitions.front()).ordinal;
+      const std::uint32_t last = world.lake.partition(part.partitions.back()).ordinal;
+      newest = first < last ? part.partitions.size() - 1 : 0;
       read.reads_oldest_partition =
-          std::min(world.lake.partition(part.partitions.front()).ordinal,
-                   world.lake.partition(part.partitions.back()).ordinal) ==
-          part.names_at_arrival->ordinals.front().begin;
+          std::min(first, last) == part.names_at_arrival->ordinals.front().begin;
+      note_age(Tier::partitions, part.directories, newest);
+    }
+    note_age(Tier::schema, {&part.schema, 1});
+    if (part.snapshot) {
+      note_age(part.pointer_tier, {&part.pointer, 1});
+    } else {
+      note_age(Tier::partition_names, {&part.names, 1});
+      note_age(Tier::files, part.listings, newest);
     }
     const Finding& finding = part.finding;
     if (finding.outcome != Outcome::correct && finding.fetched_at < query.arrived_at) {

@@ -23,9 +23,12 @@ inline LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max
   const CachingRule& rule = *terms.rule;
   Duration ttl = rule.freshness.ttl;
   for (std::size_t part = 0; takes_strictest && part < query.part_count; ++part) {
-    const CachingRule& joined = world_->rule(*query.storage[part].table, tier);
-    terms.cached = terms.cached && joined.enabled;
-    ttl = std::min(ttl, joined.freshness.ttl);
+    // The tables of another format have caches and settings of their own.
+    if (const Table& other = *query.storage[part].table; other.format == table.format) {
+      const CachingRule& joined = world_->rule(other, tier);
+      terms.cached = terms.cached && joined.enabled;
+      ttl = std::min(ttl, joined.freshness.ttl);
+    }
   }
   const QuerySettings::ForTier own =
       query.settings != nullptr ? query.settings->tiers[tier] : QuerySettings::ForTier();

@@ -1,4 +1,6 @@
 // The program as a user meets it: exit status, messages, and what is left on disk.
+#include <algorithm>
+
 #include "experiment/scenario/scenario.h"
 #include "tests/cli/launched.h"
 
@@ -124,6 +126,39 @@ TEST_CASE("replay and tune take an engine's file, and keep its secrets out of th
   CHECK_THAT(scratch.read("a/summary.csv"), has("\ncurrent,1h,"));
   CHECK(scratch.read("a/summary.csv") == scratch.read("c/summary.csv"));
   CHECK_THAT(scratch.read("b/settings.txt"), has("hive.file-status-cache-tables=dw.*\n"));
+}
+
+TEST_CASE("tune goes from a log to settings, a report and ten lines on the terminal") {
+  const Scratch scratch;
+  const std::string log = source_path("examples/tutorial/events.csv").string();
+  const Ended ended = shell_in(scratch, "lakesim tune '" + log + "' --engine trino --no-plots");
+  INFO(ended.errors);
+  REQUIRE(ended.status == 0);
+  CHECK(std::ranges::count(ended.output, '\n') <= 10);
+  CHECK_THAT(ended.output, has("answers may be 15 min old"));
+  const std::string settings = scratch.read("results/events-tuned/settings.txt");
+  CHECK_THAT(settings, has("# - Beyond the known writes") && has("\nhive.metastore-cache-ttl="));
+  CHECK_THAT(scratch.read("results/events-tuned/report.html"),
+             has("hive.metastore-cache-ttl=") && has("Perfect invalidation"));
+  CHECK(shell_in(scratch,
+                 "lakesim run results/events-tuned/best.yaml --no-plots && lakesim replay '" + log +
+                     "' --config results/events-tuned/settings.txt --no-plots")
+            .status == 0);
+}
+
+TEST_CASE("a table's name stays text in what tune writes") {
+  const Scratch scratch;
+  std::string log = "time,op,table\n";
+  for (int second = 0; second < 7200; second += 10) {
+    log += std::to_string(second) + (second % 600 == 0  ? ",append_file,dw.a*\n"
+                                     : second % 20 == 0 ? ",read,dw.a*\n"
+                                                        : ",read,dw.a<b>\n");
+  }
+  scratch.write("log.csv", log);
+  REQUIRE(shell_in(scratch, "lakesim tune log.csv --no-plots -o out").status == 0);
+  CHECK_THAT(scratch.read("out/report.html"), has("dw.a&lt;b&gt;") && !has("dw.a<b>"));
+  // The star is part of a name, and must not draw the other table into its class.
+  CHECK_THAT(scratch.read("out/ttls.csv"), has("appended_often,files") && has("unchanged,files"));
 }
 
 TEST_CASE("a missed expectation gives status 1, and still leaves the results") {

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tune/tune.h"
+#include "analysis/tune/space/parameter.h"
+#include "analysis/tune/trials.h"
 #include "experiment/engines/engine.h"
 
 namespace lakesim {
@@ -25,6 +26,8 @@ struct Tunable {
   TableFormat format = TableFormat::hive;
   // The caches of other formats that a server-wide setting reaches as well.
   std::vector<FormatTier> other_caches;
+  // A policy's own tiers apply to every format that has no options of its own.
+  bool is_for_all_formats = false;
 
   // `tiers` for `format`, then `other_caches`.
   std::vector<FormatTier> caches() const;
@@ -41,9 +44,15 @@ FormatList formats_in(const Workload& workload);
 // but lets its TTL be off.
 std::vector<Tunable> tunables_of_engine(const Engine& engine, const FormatList& formats);
 
-// A TTL for each tier, or each tier of each group, and each capacity that the policy has or that
-// `only` names.
-std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneRequest& request);
+// A TTL for each tier, and each capacity that the policy has or that `only` names.
+std::vector<Tunable> tunables_of_policy(const Variant& variant,
+                                        const std::vector<std::string>& only);
+
+// The tiers of table groups whose caching the tunable sets.
+std::vector<Account> accounts_of(const Tunable& tunable, const Workload& workload);
+
+// Whether any of the group's tables has keys in the tunable's tiers.
+bool has_keys_in(const Tunable& tunable, std::uint32_t group, const Workload& workload);
 
 // Whether a word of --only covers the tunable. Throws InputError if it is no such word.
 bool word_covers(const std::string& word, const Tunable& tunable);
@@ -53,7 +62,7 @@ bool word_covers(const std::string& word, const Tunable& tunable);
 std::optional<double> amount_under(const Tunable& tunable, const Variant& variant);
 
 // Whether queries look up, and writes supersede, a key of the tunable's tiers.
-bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& cell);
+bool is_exercised(const Tunable& tunable, const Cell& cell);
 bool is_superseded(const Tunable& tunable, const Variant& variant);
 
 bool has_writes(const Model& model);

@@ -1,4 +1,4 @@
-#include "analysis/tune/tunable.h"
+#include "analysis/tune/space/tunable.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 
 #include "analysis/predict/key_writers.h"
 #include "base/text.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 namespace {
@@ -97,35 +98,25 @@ std::vector<Tunable> tunables_of_engine(const Engine& engine, const FormatList& 
   return tunables;
 }
 
-std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneRequest& request) {
+std::vector<Tunable> tunables_of_policy(const Variant& variant,
+                                        const std::vector<std::string>& only) {
   const Policy& policy = variant.scenario.policies.front();
   std::vector<Tunable> tunables;
   std::vector<Tier> tiers;
   std::ranges::copy_if(all_of<Tier>(), std::back_inserter(tiers),
                        [&](Tier tier) { return variant.model.caches.front().in_use[tier]; });
-  std::vector<std::string> groups{""};
-  if (request.per_group) {
-    groups.clear();
-    for (const Catalog::Group& group : variant.model.workload.catalog().groups()) {
-      groups.push_back(group.settings.name);
-    }
-  }
-  for (const std::string& group : groups) {
-    for (const Tier tier : tiers) {
-      tunables.push_back(
-          {fmt::format("{}{}tiers.{}.ttl", group, group.empty() ? "" : ":", name_of(tier)),
-           "ttl",
-           {tier},
-           ParameterUnit::seconds,
-           true,
-           true,
-           group});
-    }
+  for (const Tier tier : tiers) {
+    tunables.push_back({.name = fmt::format("tiers.{}.ttl", name_of(tier)),
+                        .option = "ttl",
+                        .tiers = {tier},
+                        .can_be_off = true,
+                        .can_be_endless = true,
+                        .is_for_all_formats = true});
   }
   bool shares = false;
   for (const Tier tier : tiers) {
     const std::string word = fmt::format("{}.capacity", name_of(tier));
-    if (policy.tiers[tier].sets("capacity") || std::ranges::count(request.only, word) > 0) {
+    if (policy.tiers[tier].sets("capacity") || std::ranges::count(only, word) > 0) {
       tunables.push_back({"tiers." + word,
                           "capacity",
                           {tier},
@@ -140,6 +131,34 @@ std::vector<Tunable> tunables_of_policy(const Variant& variant, const TuneReques
     tunables.push_back({"capacity", "capacity", {}, unit_of(policy.shared.capacity), false, true});
   }
   return tunables;
+}
+
+std::vector<Account> accounts_of(const Tunable& tunable, const Workload& workload) {
+  std::vector<Account> accounts;
+  const std::vector<Catalog::Group>& groups = workload.catalog().groups();
+  for (std::uint32_t group = 0; group < groups.size(); ++group) {
+    for (const FormatTier cache : tunable.caches()) {
+      const bool has_format =
+          tunable.is_for_all_formats || workload.formats_of_groups()[group][cache.format];
+      if (has_format && (tunable.group.empty() || tunable.group == groups[group].settings.name) &&
+          std::ranges::count(accounts, Account{group, cache.tier}) == 0) {
+        accounts.push_back({group, cache.tier});
+      }
+    }
+  }
+  return accounts;
+}
+
+bool has_keys_in(const Tunable& tunable, std::uint32_t group, const Workload& workload) {
+  const Catalog& catalog = workload.catalog();
+  const Tier tier = tunable.tiers.front();
+  const bool needs_partitions = tier == Tier::partition_names || tier == Tier::partitions;
+  return std::ranges::any_of(all_of<TableFormat>(),
+                             [&](TableFormat format) {
+                               return workload.formats_of_groups()[group][format] &&
+                                      std::ranges::count(definition_of(format).tiers, tier) > 0;
+                             }) &&
+         (!needs_partitions || has_partitions(catalog, catalog.groups()[group]));
 }
 
 bool word_covers(const std::string& word, const Tunable& tunable) {
@@ -184,19 +203,9 @@ std::optional<double> amount_under(const Tunable& tunable, const Variant& varian
   return least;
 }
 
-bool is_exercised(const Tunable& tunable, const Variant& variant, const Cell& cell) {
+bool is_exercised(const Tunable& tunable, const Cell& cell) {
   if (cell.overloaded) {
     return true;
-  }
-  if (!tunable.group.empty()) {
-    const Catalog& catalog = variant.model.workload.catalog();
-    const std::uint32_t group = catalog.group_named({tunable.group});
-    const bool needs_partitions =
-        tunable.tiers.front() == Tier::partition_names || tunable.tiers.front() == Tier::partitions;
-    if (cell.tables[group]["lookups"].value == 0 ||
-        (needs_partitions && !has_partitions(catalog, catalog.groups()[group]))) {
-      return false;
-    }
   }
   return tunable.tiers.empty() || std::ranges::any_of(tunable.tiers, [&](Tier tier) {
            const auto row = std::ranges::find(cell.tiers, name_of(tier), &Row::name);
@@ -242,7 +251,7 @@ void require_judgeable(const std::string& path, const Variant& variant, const Ce
   }
   for (const Tier tier : all_of<Tier>()) {
     if (path.find(fmt::format("tiers.{}.", name_of(tier))) != std::string::npos &&
-        !is_exercised({.tiers = {tier}}, variant, cell)) {
+        !is_exercised({.tiers = {tier}}, cell)) {
       throw InputError(location, fmt::format("no query looks up {}", name_of(tier)));
     }
   }
@@ -252,9 +261,7 @@ double longest_testable_ttl(const Period& period, bool can_go_stale) {
   const Duration longest = can_go_stale
                                ? std::max(std::min(period.start, period.length), period.length / 4)
                                : period.length;
-  const std::vector<Level> levels =
-      levels_between(ParameterUnit::seconds, 1, std::max(1.0, to_seconds(longest)));
-  return std::ranges::find(levels.rbegin(), levels.rend(), true, &Level::is_round)->amount;
+  return to_seconds(round_time_up_to(longest));
 }
 
 }  // namespace lakesim

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/tune/parameter.h"
+#include "analysis/tune/space/parameter.h"
 
 namespace lakesim {
 
@@ -30,6 +30,11 @@ enum class Fidelity : std::uint8_t { screening, full };
 // Scores several choices, perhaps in parallel. It should cache, as choices are asked for
 // repeatedly.
 using Scorer = std::function<std::vector<Score>(std::span<const Choice>, Fidelity)>;
+
+// The share of the cost that moving one of the parameters by a factor of e must save. Without it, a
+// parameter that hardly matters would drift to an extreme, at the expense of whatever the goal
+// leaves free.
+double price_of_distance(const std::vector<Parameter>& parameters);
 
 class Search {
  public:

@@ -1,4 +1,4 @@
-#include "analysis/tune/space.h"
+#include "analysis/tune/space/space.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,10 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/tune/tunable.h"
+#include "analysis/tune/space/tunable.h"
 #include "base/text.h"
-#include "experiment/engines/engine_config.h"
-#include "experiment/engines/mapping.h"
 #include "experiment/engines/presets.h"
 #include "io/yaml.h"
 
@@ -51,13 +49,15 @@ Setting with_one_policy(Setting scenario, const std::string& policy) {
   return scenario;
 }
 
-SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
-                         const TuneRequest& request, const Variant& start, const Period& period,
+SearchSpace::SearchSpace(const TuningProblem& problem, const TuneRequest& request,
+                         const Variant& start, const Period& period,
                          const std::function<const Cell&(const Setting&)>& measure, Inputs& inputs)
-    : request_(&request),
-      policy_(policy),
-      base_(source),
+    : problem_(&problem),
+      request_(&request),
+      base_(problem.scenario),
       formats_(formats_in(start.model.workload)) {
+  const Setting& source = problem.scenario;
+  const std::string& policy = problem.policy;
   base_.erase("expect");
   // An engine's property names would win over the options that the search sets.
   replace_property_names(*base_.find("policies")->find(policy));
@@ -76,9 +76,11 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
   Setting unbounded = with_one_policy(source, policy);
   unbounded.find("policies")->put(policy, Setting::map());
 
+  choose_groups(start, start_cell);
   std::vector<std::string> unlimited_by_writes;
-  const std::vector<Tunable> tunables = engine_ != nullptr ? tunables_of_engine(*engine_, formats_)
-                                                           : tunables_of_policy(start, request);
+  const std::vector<Tunable> tunables = engine_ != nullptr
+                                            ? tunables_of_engine(*engine_, formats_)
+                                            : tunables_of_policy(start, request.only);
   for (const Tunable& tunable : tunables) {
     const std::string path = level_for(tunable, 1).assignments.front().first;
     if (std::ranges::any_of(named, [&](const Parameter& parameter) {
@@ -88,23 +90,25 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
     }
     if (!is_wanted(tunable, start, start_cell)) {
       if (engine_ != nullptr) {
-        add_parameter(tunable, start, base, 1, 0);
+        add_parameter(tunable, start, base, {});
       }
     } else if (tunable.option == "capacity") {
       const bool in_bytes = tunable.unit == ParameterUnit::bytes;
       const double most = measure(unbounded)
                               .summary[in_bytes ? "memory_peak_bytes" : "entries_peak"]
                               .value.value_or(1e12);
-      add_parameter(tunable, start, base, in_bytes ? 4096 : 1,
-                    std::max(2 * most, in_bytes ? 8192.0 : 2.0));
+      add_parameter(tunable, start, base,
+                    {in_bytes ? 4096.0 : 1.0, std::max(2 * most, in_bytes ? 8192.0 : 2.0)});
     } else {
-      const bool can_go_stale = is_superseded(tunable, start);
-      add_parameter(tunable, start, base, 1, longest_testable_ttl(period, can_go_stale));
-      if (!can_go_stale && definition_of(tunable.tiers.front()).can_change) {
+      add_ttl(tunable, start, base, period);
+      // On a log, the background changes limit it.
+      if (!is_superseded(tunable, start) && definition_of(tunable.tiers.front()).can_change &&
+          start.model.workload.trace() == nullptr) {
         unlimited_by_writes.push_back(tunable.name);
       }
     }
   }
+  add_table_list(start);
   if (!unlimited_by_writes.empty()) {
     notes_.push_back(
         fmt::format("No write in this workload outdates what is held under {}, so no staleness "
@@ -132,14 +136,14 @@ SearchSpace::SearchSpace(const Setting& source, const std::string& policy,
 
 // A policy without this engine's preset is replaced by the preset, and keeps only its reader.
 void SearchSpace::adopt_engine(const Variant& start) {
-  engine_ = at_location({"--engine"}, "", [&] { return &engine_named(*request_->engine); });
+  engine_ = &engine_named(*request_->engine);
   if (request_->per_group || !request_->vary.empty()) {
     throw InputError(
         "--engine searches only the settings that the engine has, so it does not go "
         "with --per-group or --vary");
   }
   const Policy& policy = start.scenario.policies.front();
-  Setting& typed = *base_.find("policies")->find(policy_);
+  Setting& typed = *base_.find("policies")->find(problem_->policy);
   if (policy.preset && &engine_named(policy.preset->name) == engine_) {
     typed.erase("tables");
     return;
@@ -152,13 +156,24 @@ void SearchSpace::adopt_engine(const Variant& start) {
   if (!has_capacity_tunable && policy.shared.capacity != Capacity()) {
     replacement.put("capacity", write_setting(policy.shared.capacity));
   }
-  base_.find("policies")->put(policy_, replacement);
+  base_.find("policies")->put(problem_->policy, replacement);
   notes_.push_back(
       fmt::format("{} does not have `preset: {}`, so the search uses that preset's caches in its "
                   "place, with the "
                   "same reader{}.",
-                  quote(policy_), engine_->name,
+                  quote(problem_->policy), engine_->name,
                   replacement.find("capacity") != nullptr ? " and capacity" : ""));
+}
+
+void SearchSpace::choose_groups(const Variant& start, const Cell& cell) {
+  const std::vector<Catalog::Group>& groups = start.model.workload.catalog().groups();
+  for (std::uint32_t group = 0; group < groups.size() && request_->uses_classes(); ++group) {
+    const std::string& name = groups[group].settings.name;
+    const bool is_class = std::ranges::count(problem_->classes, name, &TunedClass::name) > 0;
+    if (is_class || (groups[group].tables.count > 0 && cell.tables[group]["lookups"].value != 0)) {
+      groups_.push_back(group);
+    }
+  }
 }
 
 bool SearchSpace::is_wanted(const Tunable& tunable, const Variant& start, const Cell& cell) {
@@ -179,18 +194,13 @@ bool SearchSpace::is_wanted(const Tunable& tunable, const Variant& start, const 
   if (!only.empty() && !is_named) {
     return false;
   }
-  if (!is_exercised(tunable, start, cell)) {
-    Tunable of_all = tunable;
-    of_all.group.clear();
-    if (!is_exercised(of_all, start, cell)) {
-      const std::string cause = fmt::format("no query looks up {}", name_of(tunable.tiers.front()));
-      if (is_tier_named) {
-        throw InputError(SourceLocation{"--only"},
-                         cause + ", so this workload cannot tune that tier");
-      }
-      note_once(fmt::format("{} is left as it is: {}.",
-                            of_all.tiers.size() > 1 ? tunable.name : "A tier", cause));
+  if (!is_exercised(tunable, cell)) {
+    const std::string cause = fmt::format("no query looks up {}", name_of(tunable.tiers.front()));
+    if (is_tier_named) {
+      throw InputError(SourceLocation{"--only"},
+                       cause + ", so this workload cannot tune that tier");
     }
+    note_once(fmt::format("{} is left as it is: {}.", tunable.name, cause));
     return false;
   }
   if (!is_capacity && !has_writes(start.model)) {
@@ -202,16 +212,97 @@ bool SearchSpace::is_wanted(const Tunable& tunable, const Variant& start, const 
   }
   if (is_capacity && !is_named && !concerns_memory(request_->goal)) {
     note_once(
-        "Capacities are left as they are, since more would cost nothing. To search them, "
-        "bound memory, as in --require 'memory_peak_bytes<=512MiB'.");
+        request_->goal.is_default
+            ? "The limits on the caches' sizes are left as they are."
+            : "Capacities are left as they are, since more would cost nothing. To search them, "
+              "bound memory, as in --require 'memory_peak_bytes<=512MiB'.");
     return false;
   }
   return true;
 }
 
+void SearchSpace::add_ttl(const Tunable& tunable, const Variant& start, const Variant& base,
+                          const Period& period) {
+  const Workload& workload = start.model.workload;
+  const auto span_of = [&](const Tunable& each) {
+    const double allowed = to_seconds(problem_->longest_ttl.value_or(kNever));
+    return Span{1,
+                workload.trace() != nullptr
+                    ? allowed
+                    : std::min(allowed, longest_testable_ttl(period, is_superseded(each, start)))};
+  };
+  const bool is_by_query = engine_ != nullptr && engine_->takes_settings_by_query;
+  if (tunable.option != "ttl" || (engine_ != nullptr && !is_by_query) ||
+      (groups_.size() < 2 && !request_->per_group)) {
+    add_parameter(tunable, start, base, span_of(tunable));
+    return;
+  }
+  Setting& policy = *base_.find("policies")->find(problem_->policy);
+  if (is_by_query) {
+    policy.put("strictest_in_joins", write_setting(true));
+  }
+  TtlByGroup& by_group = ttls_by_group_.emplace_back(TtlByGroup{tunable});
+  for (const std::uint32_t group : groups_) {
+    Tunable own = tunable;
+    own.group = workload.catalog().groups()[group].settings.name;
+    own.name = own.group + ":" + own.name;
+    // A join takes the strictest TTL, so a group that has no use for this one gets the longest.
+    const bool has_keys = has_keys_in(own, group, workload);
+    if (accounts_of(own, workload).empty() || (!has_keys && !is_by_query)) {
+      continue;
+    }
+    // A path can go through a name with dots in it only once that name exists.
+    Setting& rules = policy.find("tables") != nullptr ? *policy.find("tables")
+                                                      : policy.put("tables", Setting::map());
+    if (rules.find(own.group) == nullptr) {
+      rules.put(own.group, Setting::map());
+    }
+    by_group.parameters.push_back(parameters_.size());
+    add_parameter(own, start, base, span_of(own));
+    if (Parameter& added = parameters_.back(); !has_keys) {
+      added.levels = {Level(added.levels.back())};
+      added.start = 0;
+    }
+  }
+}
+
+void SearchSpace::add_table_list(const Variant& start) {
+  if (engine_ == nullptr) {
+    return;
+  }
+  table_list_ = table_list_of(*engine_, start, groups_);
+  const auto is_searched = [&](const Parameter& parameter) {
+    return parameter.role == Parameter::Role::ttl && parameter.levels.size() > 1 &&
+           std::ranges::count(parameter.accounts, Account{table_list_.groups.front().group,
+                                                          table_list_.property->tiers.front()}) > 0;
+  };
+  if (table_list_.groups.empty() || std::ranges::none_of(parameters_, is_searched)) {
+    table_list_ = {};
+    return;
+  }
+  first_listing_ = parameters_.size();
+  for (const ListedGroup& listed : table_list_.groups) {
+    Parameter& parameter = parameters_.emplace_back(
+        Parameter{.name = start.model.workload.catalog().groups()[listed.group].settings.name +
+                          ":" + table_list_.property->name,
+                  .kind = Parameter::Kind::freshness,
+                  .levels = {{.label = "off", .is_round = true},
+                             {.label = "listed", .amount = 1, .is_round = true, .position = 1}},
+                  .start = listed.is_listed_at_start ? 1U : 0U,
+                  .role = Parameter::Role::listing,
+                  .accounts = {{listed.group, table_list_.property->tiers.front()}}});
+    start_labels_.push_back(parameter.levels[parameter.start].label);
+  }
+  if (table_list_.unnamed > 0) {
+    notes_.push_back(fmt::format(
+        "{} takes only names of the form SCHEMA.TABLE, so the listings of {} are not cached.",
+        table_list_.property->name, counted(table_list_.unnamed, "table")));
+  }
+}
+
 Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
   Level level = level_of(tunable.unit, amount);
-  const std::string policy = fmt::format("policies.{}.", policy_);
+  const std::string policy = fmt::format("policies.{}.", problem_->policy);
   for (const std::string& path : tunable.paths_of(tunable.option)) {
     level.assignments.emplace_back(policy + path, Setting::of(level.label));
   }
@@ -226,17 +317,23 @@ Level SearchSpace::level_for(const Tunable& tunable, double amount) const {
   return level;
 }
 
-// If `most` is below `least`, the parameter has only its starting value.
 void SearchSpace::add_parameter(const Tunable& tunable, const Variant& start, const Variant& base,
-                                double least, double most) {
+                                Span span) {
+  const double least = span.least;
+  const double most = span.most;
+  const bool is_capacity = tunable.option == "capacity";
   const auto can_take = [&](std::optional<double> amount) {
     const double unit = tunable.unit == ParameterUnit::minutes ? 60 : 1;
     return amount && (engine_ == nullptr || (std::isinf(*amount) ? tunable.can_be_endless
                                              : *amount == 0      ? tunable.can_be_off
                                                                  : std::fmod(*amount, unit) == 0));
   };
-  Parameter parameter{tunable.name, tunable.option == "capacity" ? Parameter::Kind::capacity
-                                                                 : Parameter::Kind::freshness};
+  Parameter parameter{.name = tunable.name,
+                      .kind = is_capacity ? Parameter::Kind::capacity : Parameter::Kind::freshness,
+                      .role = is_capacity               ? Parameter::Role::other
+                              : tunable.option == "ttl" ? Parameter::Role::ttl
+                                                        : Parameter::Role::refresh,
+                      .accounts = accounts_of(tunable, start.model.workload)};
   for (const Level& level : levels_between(tunable.unit, least, most)) {
     parameter.levels.push_back(level_for(tunable, level.amount));
   }
@@ -254,10 +351,12 @@ void SearchSpace::add_parameter(const Tunable& tunable, const Variant& start, co
   const std::optional<double> at_start = amount_under(tunable, start);
   std::optional<double> first = tunable.option == "ttl" ? at_start : amount_under(tunable, base);
   first = can_take(first) ? first : amount_under(tunable, base);
-  if (!can_take(first)) {
+  const bool is_too_long =
+      !is_capacity && problem_->longest_ttl && !parameter.levels.empty() && first > most;
+  if (!can_take(first) || is_too_long) {
     if (parameter.levels.empty()) {
       throw InputError(fmt::format("{} cannot express what {} has for {}", engine_->name,
-                                   quote(policy_), tunable.name));
+                                   quote(problem_->policy), tunable.name));
     }
     const auto [lowest, highest] = std::ranges::minmax(parameter.levels, {}, &Level::amount);
     first = first == 0 ? lowest.amount : highest.amount;
@@ -280,49 +379,11 @@ Choice SearchSpace::origin() const {
 
 Choice SearchSpace::with_all(Choice choice, Parameter::Kind kind, double amount) const {
   for (std::size_t parameter = 0; parameter < parameters_.size(); ++parameter) {
-    const std::vector<Level>& levels = parameters_[parameter].levels;
     if (parameters_[parameter].kind == kind) {
-      const auto above = std::ranges::upper_bound(levels, amount, {}, &Level::amount);
-      choice[parameter] =
-          static_cast<std::size_t>(std::max<std::ptrdiff_t>(1, above - levels.begin()) - 1);
+      choice[parameter] = parameters_[parameter].level_up_to(amount);
     }
   }
   return choice;
-}
-
-Setting SearchSpace::whole_scenario(const Choice& choice) const {
-  Setting scenario = base_;
-  apply_choice(scenario, parameters_, choice);
-  if (engine_ != nullptr) {
-    // What is simulated is what the engine would make of the printed settings.
-    const Setting options = options_from_properties(*engine_, engine_properties(scenario)).options;
-    Setting& policy = *scenario.find("policies")->find(policy_);
-    for (const EngineProperty* property : engine_->properties(formats_)) {
-      for (const FormatTier cache : property->caches(formats_)) {
-        for (const std::string& path :
-             {cache.path_of(property->option), cache.path_of("enabled")}) {
-          if (const Setting* value = options.find_path(path)) {
-            policy.put_path(path, *value);
-          }
-        }
-      }
-    }
-  }
-  return scenario;
-}
-
-Setting SearchSpace::engine_properties(const Setting& scenario) const {
-  const Setting& typed = *scenario.find("policies")->find(policy_);
-  const Setting* config = typed.find("config");
-  return properties_from_policy(
-      *engine_, read_setting<Policy>(expand_preset(typed)),
-      config != nullptr ? read_engine_config(*config, engine_).properties : Setting(), formats_);
-}
-
-std::string SearchSpace::engine_settings(const Choice& choice) const {
-  return engine_ != nullptr
-             ? printed_properties(*engine_, engine_properties(whole_scenario(choice)), formats_)
-             : "";
 }
 
 }  // namespace lakesim

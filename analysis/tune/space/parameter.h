@@ -3,6 +3,7 @@
 // printed.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "base/config/setting.h"
+#include "workloads/tier.h"
 
 namespace lakesim {
 
@@ -23,18 +25,35 @@ struct Level {
   double position = 0;                                       // On a logarithmic scale.
 };
 
+// One tier of one table group.
+struct Account {
+  std::uint32_t group = 0;
+  Tier tier = Tier::schema;
+
+  auto operator<=>(const Account&) const = default;
+};
+
 struct Parameter {
   enum class Kind : std::uint8_t { freshness, capacity, range, list };
+
+  // What it does to the caches of its accounts. A listing has two levels: whether its tables are
+  // off or on the list of those that an engine caches.
+  enum class Role : std::uint8_t { ttl, refresh, listing, other };
 
   std::string name;
   Kind kind = Kind::list;
   std::vector<Level> levels;  // Rising, unless it is a list.
   std::size_t start = 0;
+  Role role = Role::other;
+  std::vector<Account> accounts;
 
   bool is_ordered() const { return kind != Kind::list; }
 
   // The level nearest to `position`.
   std::size_t level_at(double position) const;
+
+  // The highest level with no more than `amount`, or else the lowest.
+  std::size_t level_up_to(double amount) const;
 
   // Sorts the levels, gives them positions, and adds `first` as the start unless it is there.
   void arrange(Level first);
@@ -48,6 +67,9 @@ void apply_choice(Setting& scenario, const std::vector<Parameter>& parameters,
 
 // Levels from `least` to `most`, at most about 4% apart where the unit allows, with no assignments.
 std::vector<Level> levels_between(ParameterUnit unit, double least, double most);
+
+// The longest round duration up to `most`, and at least a second.
+Duration round_time_up_to(Duration most);
 
 Level level_of(ParameterUnit unit, double amount);
 

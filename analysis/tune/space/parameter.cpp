@@ -1,4 +1,4 @@
-#include "analysis/tune/parameter.h"
+#include "analysis/tune/space/parameter.h"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -109,10 +109,22 @@ std::vector<Level> levels_between(ParameterUnit unit, double least, double most)
   return levels;
 }
 
+Duration round_time_up_to(Duration most) {
+  const std::vector<Level> levels =
+      levels_between(ParameterUnit::seconds, 1, std::max(1.0, to_seconds(most)));
+  return from_seconds(
+      std::ranges::find(levels.rbegin(), levels.rend(), true, &Level::is_round)->amount);
+}
+
 std::size_t Parameter::level_at(double position) const {
   const auto nearest = std::ranges::min_element(
       levels, {}, [&](const Level& level) { return std::abs(level.position - position); });
   return static_cast<std::size_t>(nearest - levels.begin());
+}
+
+std::size_t Parameter::level_up_to(double amount) const {
+  const auto above = std::ranges::upper_bound(levels, amount, {}, &Level::amount);
+  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(1, above - levels.begin()) - 1);
 }
 
 void Parameter::arrange(Level first) {

@@ -1,4 +1,4 @@
-#include "analysis/tune/starting_choices.h"
+#include "analysis/tune/search/starting_choices.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,20 +10,20 @@
 namespace lakesim {
 namespace {
 
-Cell predicted_cell(const Model& model) {
+Measurement predicted_cell(const Model& model) {
   Prediction prediction = predict(model, Demand(model), 0);
   Cell cell{.summary = std::move(prediction.summary), .tables = std::move(prediction.tables)};
   // Nothing is predicted for streams, so their rows stay empty.
   for (const std::string& name : model.workload.streams().names()) {
     cell.streams.push_back({name, std::vector<Estimate>(metrics().size())});
   }
-  return cell;
+  return {std::move(cell)};
 }
 
 std::optional<Choice> predicted_optimum(const SearchSpace& space, const Goal& goal,
                                         const std::vector<Choice>& starts, const Variant& start,
                                         Inputs& inputs) {
-  const Cell start_cell = predicted_cell(start.model);
+  const Measurement start_cell = predicted_cell(start.model);
   std::vector<Bound> guards = guards_for(goal, {});
   std::erase_if(guards, [&](const Bound& guard) { return !guard.target.value_in(start_cell); });
   const Judge judge(goal, guards, 0);
@@ -77,8 +77,13 @@ std::vector<Choice> starting_choices(const SearchSpace& space, const Goal& goal,
   for (const double ttl : ttls) {
     starts.push_back(space.with_all(fitted, Parameter::Kind::freshness, ttl));
   }
-  if (std::optional<Choice> optimum = predicted_optimum(space, goal, starts, start, inputs)) {
-    starts.push_back(std::move(*optimum));
+  // Theory is for generated streams, and asking it takes as many steps as a local search.
+  constexpr std::size_t kMostParametersForTheory = 12;
+  if (!goal.is_default && start.model.has_independent_replications() &&
+      fitted.size() <= kMostParametersForTheory) {
+    if (std::optional<Choice> optimum = predicted_optimum(space, goal, starts, start, inputs)) {
+      starts.push_back(std::move(*optimum));
+    }
   }
   return starts;
 }

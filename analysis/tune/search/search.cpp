@@ -1,4 +1,4 @@
-#include "analysis/tune/search.h"
+#include "analysis/tune/search/search.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,10 +10,6 @@ namespace {
 constexpr double kWorthwhileGain = 0.001;
 constexpr double kPriceOfTidiness = 0.01;
 constexpr double kSmallestRadius = 0.1;
-
-// The share of the cost that moving a parameter by a factor of e must save. Without it a parameter
-// that hardly matters would drift to an extreme, at the expense of whatever the goal leaves free.
-constexpr double kPriceOfDistance = 0.003;
 
 void add_scaled(Score& sum, const Score& part, double factor) {
   sum.cost += factor * part.cost;
@@ -30,6 +26,14 @@ Score score_difference(Score first, const Score& second) {
 bool is_known(const Score& score) { return std::isfinite(score.cost + score.violation()); }
 
 }  // namespace
+
+double price_of_distance(const std::vector<Parameter>& parameters) {
+  // Among many parameters, each has a smaller part in the cost.
+  constexpr double kUsualCount = 4;
+  const auto searched = std::ranges::count_if(
+      parameters, [](const Parameter& parameter) { return parameter.levels.size() > 1; });
+  return 0.003 / std::max(1.0, static_cast<double>(searched) / kUsualCount);
+}
 
 double Score::violation() const {
   double sum = 0;
@@ -77,7 +81,7 @@ std::vector<Score> Search::scores(std::span<const Choice> choices, Fidelity fide
       distance += std::abs(turned.levels[choices[i][parameter]].position -
                            turned.levels[turned.start].position);
     }
-    scores[i].cost *= 1 + std::copysign(kPriceOfDistance * distance, scores[i].cost);
+    scores[i].cost *= 1 + std::copysign(price_of_distance(*parameters_) * distance, scores[i].cost);
   }
   return scores;
 }

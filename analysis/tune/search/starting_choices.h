@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "analysis/tune/space.h"
+#include "analysis/tune/space/space.h"
 
 namespace lakesim {
 
-// The starting policy's values first. Then the optimum that theory gives, if it predicts the
-// objective and every bound, and plain choices: one TTL everywhere, and capacities at the bound.
+// The starting policy's values first, and then those with the capacities at the bound. Choices with
+// one TTL everywhere follow, and the optimum that theory gives if it predicts the whole goal.
 std::vector<Choice> starting_choices(const SearchSpace& space, const Goal& goal,
                                      const Variant& start, Inputs& inputs);
 

@@ -1,4 +1,4 @@
-#include "analysis/tune/advice.h"
+#include "analysis/tune/explain/advice.h"
 
 #include <fmt/format.h>
 
