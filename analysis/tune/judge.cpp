@@ -161,6 +161,7 @@ void Judge::learn_from(const std::vector<BoundVerdict>& verdicts) {
 }
 
 void Judge::trust_what_held(const std::vector<BoundVerdict>& verdicts) {
+  caution_ = 1;
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     deviations_[i] = verdicts[i].holds ? 0 : deviations_[i];
   }

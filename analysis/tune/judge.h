@@ -46,7 +46,8 @@ class Judge {
   // The search then keeps further from each bound that did not hold.
   void learn_from(const std::vector<BoundVerdict>& verdicts);
 
-  // The search then keeps no margin from the bounds that did hold.
+  // For a search on the very runs that gave the verdicts. It then keeps a margin only from the
+  // default bounds that did not hold.
   void trust_what_held(const std::vector<BoundVerdict>& verdicts);
 
  private:

@@ -13,8 +13,6 @@
 namespace lakesim {
 namespace {
 
-constexpr int kMostSearches = 2;
-
 // Confirmations number their replications from here, so they share no random draws with a search.
 constexpr int kFreshReplications = 1'000'000;
 
@@ -291,21 +289,22 @@ Choice Tuner::search(std::vector<Choice> starts, int attempt) {
 }
 
 void Tuner::search_until_confirmed(const std::vector<Choice>& plain) {
-  for (int attempt = 1; attempt <= kMostSearches && !tuning_.succeeded; ++attempt) {
-    const bool shortens = attempt > 1 && request_->goal.is_default && !searches_locally_;
-    const Choice best = shortens       ? shortened_to_fit_confirmation()
-                        : attempt == 1 ? search(plain, attempt)
-                                       : search({tuning_.winner}, attempt);
-    if (best == tuning_.winner) {  // A second confirmation could pass by luck.
-      break;
+  const Choice first = search(plain, 1);
+  confirm(first);
+  if (score({&first, 1}, Fidelity::full).front().violation() > 0) {
+    return;
+  }
+  const auto try_instead = [&](const Choice& choice) {
+    if (choice != tuning_.winner) {  // A second confirmation could pass by luck.
+      confirm(choice);
     }
-    const bool looked_feasible =
-        shortens || score({&best, 1}, Fidelity::full).front().violation() == 0;
-    confirm(best);
-    if (!looked_feasible) {
-      break;
-    }
+  };
+  if (!tuning_.succeeded && profile_ && (tuning_.is_replay || request_->goal.is_default)) {
+    try_instead(shortened_to_fit_confirmation());
+  }
+  if (!tuning_.succeeded) {
     judge_->learn_from(tuning_.verdicts);
+    try_instead(search({tuning_.winner}, 2));
   }
 }
 
@@ -317,19 +316,29 @@ Choice Tuner::shortened_to_fit_confirmation() {
   if (profile.choices().empty()) {
     return tuning_.winner;
   }
-  Judge judge(request_->goal, judge_->bounds(), 0);
+  Judge judge = *judge_;
   judge.trust_what_held(tuning_.verdicts);
-  Forecast forecast(space_->parameters(), profile, judge, profile.first_run());
+  const Measurement& compared_with = request_->goal.is_default
+                                         ? profile.first_run()
+                                         : confirmation_->measure(start_setting_, replications);
+  Forecast forecast(space_->parameters(), profile, judge, compared_with);
   forecast.limit_to(tuning_.winner);
   const Scorer scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
     std::vector<Score> scores;
     for (const Measurement* measured : measure_on(*confirmation_, choices, replications)) {
-      scores.push_back(judge.score(*measured, profile.first_run(), fidelity));
+      scores.push_back(judge.score(*measured, compared_with, fidelity));
     }
     return scores;
   };
-  return refine(forecast, {profile.choices().front(), tuning_.winner}, scorer,
-                worthwhile_gain(lookups_in_trial_));
+  // One TTL everywhere is a candidate too, if it meets the bounds on the searched runs.
+  std::vector<Choice> known{profile.choices().front()};
+  for (const Choice& choice : profile.choices()) {
+    if (tried_.contains(choice) && score({&choice, 1}, Fidelity::full).front().violation() == 0) {
+      known.push_back(choice);
+    }
+  }
+  known.push_back(tuning_.winner);
+  return refine(forecast, known, scorer, worthwhile_gain(lookups_in_trial_));
 }
 
 // A search can overfit the noise in its runs. The starting choices cannot, so they are tried last.

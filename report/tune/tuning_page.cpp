@@ -32,32 +32,48 @@ std::vector<Tile> before_and_after(const Tuning& tuning) {
     return Tile{label, figure(tuning.winner_cell, metric),
                 "today " + figure(tuning.start_cell, metric)};
   };
-  std::vector<Tile> tiles{tile_of("Requests a second", "requests_per_s")};
+  const std::optional<double> requests = tuning.winner_cell.summary["requests_per_s"].value;
+  const auto requests_of = [unit = RateUnit(requests.value_or(0))](const Cell& cell) {
+    return cell.overloaded ? "overloaded" : unit.phrase(*cell.summary["requests_per_s"].value);
+  };
+  std::vector<Tile> tiles{
+      {"Requests", requests_of(tuning.winner_cell), "today " + requests_of(tuning.start_cell)}};
   const std::optional<ExpectedOutcomes> before = expected_outcomes(tuning.start_cell);
   if (const std::optional<ExpectedOutcomes> after = expected_outcomes(tuning.winner_cell)) {
     const auto monthly = [&](double share) {
       return times_a_month(share * queries_per_second(tuning));
     };
-    tiles.push_back({"Acceptable answers", percent(after->acceptable),
-                     before ? "today " + percent(before->acceptable) : ""});
+    tiles.push_back({"Acceptable answers", acceptable_share(after->acceptable),
+                     before ? "today " + acceptable_share(before->acceptable) : ""});
     tiles.push_back({"Failed queries", monthly(after->failed),
                      before ? "today " + monthly(before->failed) : ""});
     tiles.push_back({"Queries that lose rows", monthly(after->lost_rows),
                      before ? "today " + monthly(before->lost_rows) : ""});
   }
   tiles.push_back(tile_of("Mean planning time", "planning_mean_s"));
-  tiles.push_back(tile_of("Memory on each node", "memory_peak_bytes"));
   return tiles;
 }
 
-// The background changes' lost rows are reported, and not bounded.
-std::string unseen_loss_sentence(const Tuning& tuning) {
-  const double share = background_share({metric_index("short_read_rate")}, tuning.winner_cell);
-  return share > 0 ? fmt::format(
-                         "If tables are overwritten in place as often as is assumed, {} more would "
-                         "lose rows with no error.",
-                         queries_affected(share, queries_per_second(tuning)))
-                   : "";
+// The tiles include what the background changes do, but for their lost rows, which are not bounded.
+std::string unseen_harm_sentences(const Tuning& tuning) {
+  const auto monthly = [&](std::string_view metric) {
+    return background_share({metric_index(metric)}, tuning.winner_cell) *
+           queries_per_second(tuning);
+  };
+  std::vector<std::string> sentences;
+  if (const double failed = monthly("failed_rate"); failed > 0) {
+    const double known =
+        tuning.winner_cell.summary["failed_rate"].value.value_or(0) * queries_per_second(tuning);
+    sentences.push_back(
+        fmt::format("{} from changes that are assumed, and that the workload does not show.",
+                    known > 0 ? fmt::format("Of the failures, {} would come", times_a_month(failed))
+                              : "All of the failures would come"));
+  }
+  if (const double lost = monthly("short_read_rate"); lost > 0) {
+    sentences.push_back(fmt::format("Assumed overwrites would also make queries lose rows: {}.",
+                                    times_a_month(lost)));
+  }
+  return fmt::to_string(fmt::join(sentences, " "));
 }
 
 std::vector<ReportFinding> tuning_findings(const Tuning& tuning, std::size_t warnings) {
@@ -67,7 +83,7 @@ std::vector<ReportFinding> tuning_findings(const Tuning& tuning, std::size_t war
       worst && worst->acceptable < kLeastAcceptable &&
       today.find(worst->name) == std::string::npos) {
     today += fmt::format(" In the {}, {} of answers are acceptable.", worst->name,
-                         percent(worst->acceptable));
+                         acceptable_share(worst->acceptable));
   }
   std::vector<ReportFinding> findings{{"Today", today, is_wrong_today}};
   for (const std::string& sentence : tuning.advice) {
@@ -82,8 +98,8 @@ std::vector<ReportFinding> tuning_findings(const Tuning& tuning, std::size_t war
                                 how_often(1 - worst->acceptable, std::nullopt,
                                           {"is not acceptable", "are not acceptable"}))});
     }
-    if (const std::string loss = unseen_loss_sentence(tuning); !loss.empty()) {
-      findings.push_back({"Unseen", loss});
+    if (const std::string unseen = unseen_harm_sentences(tuning); !unseen.empty()) {
+      findings.push_back({"Assumed", unseen});
     }
     findings.push_back({"Memory", memory_sentence(tuning)});
   }
@@ -169,7 +185,8 @@ std::string what_if_sentence(const WhatIf& what_if) {
     case WhatIf::Kind::new_locations:
       return "the writers that overwrite files write each version to a new folder instead, and "
              "then set "
-             "the location. No file changes under a reader, so their listings can be cached";
+             "the location. No file changes under a reader, so no rows are lost and their listings "
+             "can be cached. Their locations must be kept fresh";
     case WhatIf::Kind::perfect:
       break;
   }
@@ -182,7 +199,7 @@ std::string what_ifs_html(const Tuning& tuning, const std::string& figure) {
   for (const WhatIf& what_if : tuning.what_ifs) {
     const bool is_freshness = what_if.kind == WhatIf::Kind::freshness;
     const std::string sentence =
-        fmt::format("{}: {}.", is_freshness ? "Tuned for another freshness" : what_if_name(what_if),
+        fmt::format("{}: {}.", is_freshness ? "Another freshness" : what_if_name(what_if),
                     what_if_sentence(what_if));
     if (std::ranges::count(sentences, sentence) == 0) {
       sentences.push_back(sentence);

@@ -105,6 +105,12 @@ std::optional<ExpectedOutcomes> expected_outcomes(const Measurement& measured) {
       silent_loss(measured.summary).value_or(0)};
 }
 
+std::string acceptable_share(double share) {
+  constexpr double kSteps = 1e4;
+  return share < 1 && share > 1 - 1 / kSteps ? "over 99.99%"
+                                             : percent(std::floor(share * kSteps + 1e-6) / kSteps);
+}
+
 std::optional<WorstServed> worst_served(const Tuning& tuning, const Measurement& measured) {
   std::optional<WorstServed> worst;
   for (const std::vector<Row>* rows : {&measured.tables, &measured.streams}) {
@@ -156,7 +162,8 @@ std::string freshness_clause(const Tuning& tuning) {
 std::string advice_headline(const Tuning& tuning) {
   const double ratio = requests_in(tuning.winner_cell) / requests_in(tuning.start_cell);
   const std::optional<ExpectedOutcomes> before = expected_outcomes(tuning.start_cell);
-  const std::string acceptable = percent(expected_outcomes(tuning.winner_cell)->acceptable);
+  const std::string acceptable =
+      acceptable_share(expected_outcomes(tuning.winner_cell)->acceptable);
   if (!before) {
     return fmt::format("These settings end the overload, and keep {} of answers acceptable",
                        acceptable);
@@ -172,7 +179,7 @@ std::string advice_headline(const Tuning& tuning) {
   }
   return start_misses(tuning, "acceptable_rate")
              ? fmt::format("These settings raise acceptable answers from {} to {}, with {}",
-                           percent(before->acceptable), acceptable, load)
+                           acceptable_share(before->acceptable), acceptable, load)
              : fmt::format("These settings end the risks that today's run, with {}", load);
 }
 
@@ -210,7 +217,7 @@ std::string today_sentence(const Tuning& tuning) {
   const std::optional<WorstServed> worst = worst_served(tuning, start);
   return worst && tuning.goal.is_default
              ? fmt::format("In the {}, only {} of answers are acceptable.", worst->name,
-                           percent(worst->acceptable))
+                           acceptable_share(worst->acceptable))
              : "The starting policy does not meet the bounds.";
 }
 
@@ -250,10 +257,11 @@ std::string change_sentence(const Tuning& tuning) {
 
 std::string requests_sentence(const Tuning& tuning) {
   const double after = requests_in(tuning.winner_cell);
+  const RateUnit unit(after);
   std::string text = tuning.start_cell.overloaded
-                         ? fmt::format("{} a second", rounded(after))
-                         : fmt::format("From {} to {} a second",
-                                       rounded(requests_in(tuning.start_cell)), rounded(after));
+                         ? unit.phrase(after)
+                         : fmt::format("From {} to {}", unit.number(requests_in(tuning.start_cell)),
+                                       unit.phrase(after));
   if (!tuning.no_cache_cell || tuning.no_cache_cell->overloaded) {
     return text + ".";
   }
@@ -273,8 +281,8 @@ std::string risk_sentence(const Tuning& tuning) {
     return "Unknown.";
   }
   const double rate = queries_per_second(tuning);
-  return fmt::format("{} acceptable. Failed: {}. Lost rows: {}.", percent(outcomes->acceptable),
-                     times_a_month(outcomes->failed * rate),
+  return fmt::format("{} acceptable. Failed: {}. Lost rows: {}.",
+                     acceptable_share(outcomes->acceptable), times_a_month(outcomes->failed * rate),
                      times_a_month(outcomes->lost_rows * rate));
 }
 
@@ -293,7 +301,7 @@ std::string confirmation_sentence(const Tuning& tuning) {
                        counted(cell.replications, "replication"));
   }
   return fmt::format("The figures are from the log's last {}, {}.", rounded(cell.period.length),
-                     tuning.confirmations > 1 ? "for which a first choice had to be shortened"
+                     tuning.confirmations > 1 ? "on which a first choice failed and was corrected"
                                               : "which the search did not see");
 }
 

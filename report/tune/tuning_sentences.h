@@ -19,6 +19,9 @@ struct ExpectedOutcomes {
 // Nothing if the run was overloaded, or the workload says nothing of its writes.
 std::optional<ExpectedOutcomes> expected_outcomes(const Measurement& measured);
 
+// "99.38%", "over 99.99%". An expected share does not bear more digits.
+std::string acceptable_share(double share);
+
 struct WorstServed {
   std::string name;  // "class appended_often", "stream etl".
   double acceptable = 1;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "report/findings/evidence.h"
@@ -110,7 +111,7 @@ TextTable tuned_groups_table(const Tuning& tuning) {
 std::string what_if_name(const WhatIf& what_if) {
   switch (what_if.kind) {
     case WhatIf::Kind::freshness:
-      return "Tuned for answers " + rounded(what_if.fresh_within) + " old";
+      return "Fresh within " + rounded(what_if.fresh_within);
     case WhatIf::Kind::events:
       return "Invalidation by events";
     case WhatIf::Kind::refresh_ahead:
@@ -138,7 +139,7 @@ TextTable what_if_table(const Tuning& tuning) {
         {name, row_figure(row, "requests_per_s"),
          table.rows.empty() || usual <= 0
              ? ""
-             : fmt::format("{:+.0f}%", 100 * (*row["requests_per_s"].value / *usual - 1)),
+             : fmt::format("{:+}%", std::lround(100 * (*row["requests_per_s"].value / *usual - 1))),
          row_figure(row, "planning_mean_s"), row_figure(row, "acceptable_rate"),
          times_a_month(row["failed_rate"].value.value_or(0) * rate),
          times_a_month(silent_loss(row).value_or(0) * rate)});

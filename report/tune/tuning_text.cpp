@@ -73,7 +73,7 @@ std::string brief_text(const Tuning& tuning) {
                      paragraph(risk_sentence(tuning), "Risk      ");
   if (const std::optional<WorstServed> worst = worst_served(tuning, tuning.winner_cell)) {
     text += paragraph(fmt::format("In the {}, {} of answers are acceptable.", worst->name,
-                                  percent(worst->acceptable)),
+                                  acceptable_share(worst->acceptable)),
                       "Worst     ");
   }
   return text + paragraph(memory_sentence(tuning), "Memory    ") +
@@ -130,8 +130,12 @@ std::string settings_text(const Tuning& tuning) {
   const std::string mark(has_engine ? engine_named(tuning.engine).comment_mark() : "#");
   std::string text;
   if (std::vector<std::string> sentences = assumption_sentences(tuning); !sentences.empty()) {
-    text = fmt::format("{} lakesim tuned this for {}; {}.\n{} It assumes:\n", mark,
-                       extent_clause(tuning), freshness_clause(tuning), mark);
+    const std::string opening =
+        fmt::format("lakesim tuned this for {}; {}. It assumes:", extent_clause(tuning),
+                    freshness_clause(tuning));
+    for (const std::string& line : wrapped(opening, kTerminalWidth - mark.size() - 1)) {
+      text += fmt::format("{} {}\n", mark, line);
+    }
     for (const std::string& sentence : sentences) {
       const char* bullet = "-";
       for (const std::string& line : wrapped(sentence, kTerminalWidth - mark.size() - 3)) {

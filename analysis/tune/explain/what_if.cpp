@@ -58,14 +58,6 @@ Setting with_perfect_invalidation(const WhatIfBasis& basis) {
                                 write_setting(kNever));
 }
 
-// Whether the parameter concerns only tables that are overwritten in place.
-bool is_of_overwritten(const Parameter& parameter, const std::vector<GroupSettings>& groups) {
-  return std::ranges::all_of(parameter.accounts, [&](const Account& account) {
-    const auto group = std::ranges::find(groups, account.group, &GroupSettings::group);
-    return group == groups.end() || group->overwritten_tables > 0;
-  });
-}
-
 bool is_of_files(const Parameter& parameter) {
   return std::ranges::count(parameter.accounts, Tier::files, &Account::tier) > 0;
 }
@@ -98,22 +90,24 @@ Setting with_refresh_ahead(const WhatIfBasis& basis) {
   return scenario;
 }
 
-// A folder's files then never change. What can go stale is the location that leads to it.
+// A folder's files then never change, so their listing can be kept. What can go stale is the
+// location that leads to them, in the schema or the partition.
 Setting with_new_locations(const WhatIfBasis& basis) {
   Choice choice = basis.winner;
   for (std::size_t i = 0; i < choice.size(); ++i) {
     const Parameter& parameter = basis.space->parameters()[i];
-    const auto group = parameter.accounts.empty()
-                           ? basis.groups.end()
-                           : std::ranges::find(basis.groups, parameter.accounts.front().group,
-                                               &GroupSettings::group);
-    if (group == basis.groups.end() || parameter.role == Parameter::Role::other ||
-        !is_of_overwritten(parameter, basis.groups)) {
-      continue;
+    for (const Account& account : parameter.accounts) {
+      const auto group = std::ranges::find(basis.groups, account.group, &GroupSettings::group);
+      if (group == basis.groups.end() || group->overwritten_tables == 0 ||
+          parameter.role == Parameter::Role::other) {
+        continue;
+      }
+      if (account.tier == Tier::schema || account.tier == Tier::partitions) {
+        choice[i] = std::min(choice[i], parameter.level_up_to(to_seconds(group->fresh_within)));
+      } else if (account.tier == Tier::files && parameter.accounts.size() == 1) {
+        choice[i] = parameter.levels.size() - 1;
+      }
     }
-    choice[i] = is_of_files(parameter)
-                    ? parameter.levels.size() - 1
-                    : std::min(choice[i], parameter.level_up_to(to_seconds(group->fresh_within)));
   }
   return basis.space->scenario(choice);
 }

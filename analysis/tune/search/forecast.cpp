@@ -219,10 +219,10 @@ Choice refine(Forecast& forecast, const std::vector<Choice>& known, const Scorer
   }
   Choice best = known[first_best];
   Score best_score = scores[first_best];
-  std::vector<Choice> tried = known;
+  std::vector<Choice> tried;
   int misses = 0;
   for (int round = 0; round < kMostRefinements; ++round) {
-    const Choice choice = forecast.best(tried.back());
+    const Choice choice = forecast.best(tried.empty() ? known.back() : tried.back());
     const double cost = forecast.score_of(choice).cost;
     const bool is_promising = round == 0 || best_score.violation() > 0 ||
                               cost + worthwhile * std::abs(cost) < forecast.score_of(best).cost;

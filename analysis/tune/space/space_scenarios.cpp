@@ -128,7 +128,8 @@ std::string SearchSpace::settings_of_each_group(const Setting& policy) const {
   }
   std::string text = fmt::format(
       "{0} Each class of tables has its own settings. A join takes the shortest TTL among its\n"
-      "{0} tables' classes, and no cache where any of them has none.\n",
+      "{0} tables' classes, and no cache where any of them has none. classes.csv has their "
+      "tables.\n",
       engine_->comment_mark());
   for (const Passage& passage : passages) {
     text += fmt::format("\n{} For {}:\n{}", engine_->comment_mark(),

@@ -154,6 +154,30 @@ TEST_CASE("each group can have its own TTL, and the result is the same on any nu
         alone.winner_cell.summary["hit_rate"].value);
 }
 
+TEST_CASE("a TTL for each group is never worse than one for all") {
+  const std::vector<std::string> rare_writes{"tables.u={count: 10}", "queries.q.tables=[t, u]",
+                                             "writes.w.tables=[t, u]",
+                                             "writes.w.schedule.poisson=2/d", "duration=2h"};
+  TuneRequest request =
+      minimizing("metastore_calls_per_s", {"acceptable_rate>=0.97"}, {"schema.ttl"});
+  const Tuning shared = tuned(request, rare_writes);
+  request.per_group = true;
+  const Tuning apart = tuned(request, rare_writes);
+  REQUIRE(apart.succeeded);
+  CHECK(*apart.winner_cell.summary["metastore_calls_per_s"].value <=
+        *shared.winner_cell.summary["metastore_calls_per_s"].value);
+}
+
+TEST_CASE("a start with the cache off finds as good an answer as any other") {
+  const auto calls_from = [](const std::string& start) {
+    const Tuning tuning =
+        tuned(minimizing("metastore_calls_per_s", {"acceptable_rate>=0.9"}, {"schema.ttl"}),
+              {"policies.p=" + start, "duration=4h"});
+    return *tuning.winner_cell.summary["metastore_calls_per_s"].value;
+  };
+  CHECK(calls_from("{enabled: false}") == Approx(calls_from("{ttl: 15m}")).epsilon(0.03));
+}
+
 TEST_CASE("a bound on memory brings the capacity into the search") {
   const Tuning tuning = tuned(minimizing("metastore_calls_per_s", {"memory_peak_bytes<=20KiB"}),
                               {"writes={}", "ttl=never", "duration=1h"});
@@ -188,6 +212,9 @@ TEST_CASE("a replay is confirmed on a part of the log that the search did not se
   REQUIRE(tuning.succeeded);
   CHECK(tuning.winner_cell.period.start == tuning.search_period.end());
   CHECK(tuning.winner_cell.summary["queries"].value > 1000);
+  // One TTL everywhere needs more calls than the start does.
+  CHECK(*tuning.winner_cell.summary["metastore_calls_per_s"].value <
+        0.5 * *tuning.start_cell.summary["metastore_calls_per_s"].value);
   CHECK_THAT(tuning.engine_settings,
              has("<hive_schema_cache_ttl>" +
                  std::to_string(std::llround(winning_level(tuning).amount)) + "<"));
