@@ -33,7 +33,7 @@ class Catalog {
     const LoggedTable* logged;  // Null unless a log names it.
 
     bool is_partitioned() const {
-      return shape->partitions > 0 ||
+      return shape->partitions > 0 || shape->partitioned ||
              (logged != nullptr && (logged->gains_partitions || logged->is_partitioned));
     }
   };

@@ -47,7 +47,7 @@ StreamSet::StreamSet(std::span<const LoggedStream> logged, std::span<const Query
     fresh_within = std::min(fresh_within, limit.value_or(kNever));
   };
   for (const QueryStream& stream : generated) {
-    positions_.push_back(find_or_add(stream.name));
+    positions_.push_back(find_or_add(stream.stream.value_or(stream.name)));
     tighten(positions_.back(), stream.fresh_within);
   }
   const std::vector<std::string> known = names();

@@ -40,6 +40,10 @@ void TableGroup::declare(Options& options) {
   options.add("partitions", shape.partitions,
               "Partitions in each table at time 0; 0 is unpartitioned.",
               Limits::between(0, kMostPartitions));
+  options
+      .add("partitioned", shape.partitioned,
+           "With `partitions: 0`: the tables start empty, and writes add their partitions.")
+      .written_if(shape.partitioned);
   options.add("files_per_partition", shape.files_per_partition,
               "Files in each partition, or in an unpartitioned table.",
               Limits::between(1, kMostFiles));

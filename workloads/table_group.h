@@ -56,6 +56,7 @@ struct HistorySettings {
 // What a table holds at time 0.
 struct TableShape {
   std::int64_t partitions = 0;
+  bool partitioned = false;  // Even while it has no partitions.
   std::int64_t files_per_partition = 1;
   FileLayout layout;
   Drawn<Bytes> file_size{Bytes{128'000'000}};

@@ -153,13 +153,13 @@ void Workload::check(const QueryStream& stream) const {
   for (const TableChoice& join : stream.joins) {
     [[maybe_unused]] const TableSet joined(*catalog_, join.tables);
   }
-  if (!stream.arrival.after) {
+  if (!stream.arrival.trigger()) {
     return;
   }
-  const TableSet written(*catalog_, stream_named(*stream.arrival.after).tables);
+  const TableSet written(*catalog_, stream_named(*stream.arrival.trigger()).tables);
   if (std::ranges::find_first_of(tables.groups(), written.groups()) == tables.groups().end()) {
     throw InputError(fmt::format("{} writes none of the tables that these queries read",
-                                 quote(stream.arrival.after->name)));
+                                 quote(stream.arrival.trigger()->name)));
   }
   if (stream.first.popularity.word() != "uniform") {
     throw InputError("popularity has no effect: a query that follows a write reads its table");
@@ -187,9 +187,9 @@ std::unique_ptr<EventSource> Workload::events(RandomKey key) const {
   }
   auto number = static_cast<std::uint32_t>(trace_ != nullptr ? trace_->facts().streams.size() : 0);
   for (const QueryStream& stream : queries_) {
-    const auto& after = stream.arrival.after;
+    const auto& trigger = stream.arrival.trigger();
     sources.push_back(generate_queries(*catalog_, stream, number++,
-                                       after ? writes_of(stream_named(*after)) : nullptr,
+                                       trigger ? writes_of(stream_named(*trigger)) : nullptr,
                                        key.with("queries").with(stream.name)));
   }
   return merge_sources(std::move(sources));
@@ -216,8 +216,8 @@ Rate Workload::rate_of(const WriteStream& stream) const {
 
 Rate Workload::rate_of(const QueryStream& stream) const {
   double starts = stream.arrival.schedule.mean_rate().per_second;
-  if (stream.arrival.after) {
-    const WriteStream& trigger = stream_named(*stream.arrival.after);
+  if (stream.arrival.trigger()) {
+    const WriteStream& trigger = stream_named(*stream.arrival.trigger());
     const TableSet read(*catalog_, stream.first.tables);
     const TableSet written(*catalog_, trigger.tables);
     for (const std::uint32_t group : written.groups()) {
@@ -226,7 +226,7 @@ Rate Workload::rate_of(const QueryStream& stream) const {
           read.contains(range.first) ? trigger.schedule.mean_rate().per_second * range.count : 0;
     }
   }
-  return {starts / (1 - stream.repeat_chance())};
+  return {starts * stream.arrival.per_write.value_or(1) / (1 - stream.repeat_chance())};
 }
 
 }  // namespace lakesim

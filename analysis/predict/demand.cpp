@@ -56,6 +56,13 @@ std::string unmet_assumption_in_stream(const QueryStream& stream) {
     return fmt::format("the queries of {} are not Poisson: they are scheduled, bursty or repeated",
                        quote(stream.name));
   }
+  const auto varies = [](const TableChoice* choice) {
+    return !choice->sometimes.empty() || choice->chance != Share{1};
+  };
+  if (stream.arrival.schedule.has_factors() ||
+      std::ranges::any_of(table_choices_of(stream), varies)) {
+    return fmt::format("{} uses by_hour, by_day, sometimes or a join's chance", quote(stream.name));
+  }
   if (std::ranges::any_of(table_choices_of(stream), moves)) {
     return fmt::format("the popularity of tables in {} changes over time", quote(stream.name));
   }
@@ -69,6 +76,11 @@ std::string unmet_assumption_in_model(const Model& model) {
   }
   if (model.scenario->catalog) {
     return "a catalog file gives the tables of one group different shapes";
+  }
+  if (std::ranges::any_of(model.scenario->tables, [](const TableGroup& group) {
+        return group.shape.partitioned && group.shape.partitions == 0;
+      })) {
+    return "some tables start empty, so the caches have no steady state";
   }
   if (model.workload.has_query_settings()) {
     return "queries carry their own cache settings";

@@ -37,7 +37,8 @@ KeyWriters::KeyWriters(const KeyPopulation& population, const std::function<bool
       continue;
     }
     writes_.push_back(write);
-    if (stream.schedule.at || stream.schedule.bursts || stream.schedule.day_night) {
+    if (stream.schedule.at || stream.schedule.bursts || stream.schedule.day_night ||
+        stream.schedule.has_factors()) {
       unmet_assumption_ =
           fmt::format("the writes of {} are neither Poisson nor periodic at a random phase",
                       quote(stream.name));

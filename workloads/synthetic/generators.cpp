@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <functional>
 #include <queue>
 #include <utility>
@@ -53,21 +54,22 @@ class QueryGenerator final : public EventSource {
     if (!trigger_) {
       clock_.emplace(stream.arrival.schedule, 1, key.with("times"));
     }
+    if (stream.arrival.before && stream.arrival.delay) {
+      look_ahead_ = stream.arrival.delay->quantile(0.999999);
+    }
     draw_start();
   }
 
   const Event* next() override {
-    while (trigger_ && start_ && (later_.empty() || start_->at <= later_.top().at)) {
-      choose_tables(start_->at);
-      reads_.front().table = start_->follower;
-      const auto& delay = stream_->arrival.delay;
-      postpone(start_->at + (delay ? delay->draw(picks_) : Duration()));
+    while (trigger_ && start_ && (later_.empty() || start_->at - look_ahead_ <= later_.top().at)) {
+      plan_queries_of_write(*start_);
       draw_start();
     }
-    if (!later_.empty() && (!start_ || later_.top().at < start_->at)) {
+    if (!later_.empty() && (trigger_ || !start_ || later_.top().at < start_->at)) {
       event_.at = later_.top().at;
-      for (std::size_t i = 0; i < reads_.size(); ++i) {
-        reads_[i].table = later_.top().tables[i];
+      reads_.clear();
+      for (const auto& [table, select] : later_.top().reads) {
+        reads_.push_back({.table = table, .select = select});
       }
       later_.pop();
     } else if (start_) {
@@ -88,6 +90,7 @@ class QueryGenerator final : public EventSource {
 
  private:
   struct Chooser {
+    const TableChoice* choice;
     TableSet tables;
     PopularityPicker picker;
   };
@@ -96,7 +99,7 @@ class QueryGenerator final : public EventSource {
   struct Later {
     Time at;
     std::uint64_t order;
-    absl::InlinedVector<TableId, 4> tables;
+    absl::InlinedVector<std::pair<TableId, const Selection*>, 2> reads;
 
     bool operator>(const Later& other) const {
       return std::pair(at, order) > std::pair(other.at, other.order);
@@ -106,8 +109,7 @@ class QueryGenerator final : public EventSource {
   void add_table(const Catalog& catalog, const TableChoice& choice) {
     TableSet tables(catalog, choice.tables);
     const std::uint32_t size = tables.size();
-    choosers_.push_back({std::move(tables), {choice.popularity, size}});
-    reads_.push_back({.select = &choice.select});
+    choosers_.push_back({&choice, std::move(tables), {choice.popularity, size}});
   }
 
   // With a trigger, the tick's follower is the table that was written.
@@ -124,18 +126,47 @@ class QueryGenerator final : public EventSource {
                               : std::nullopt;
   }
 
-  void choose_tables(Time now) {
-    for (std::size_t i = 0; i < reads_.size(); ++i) {
-      reads_[i].table = choosers_[i].tables[choosers_[i].picker.pick(now, picks_)];
+  void plan_queries_of_write(ScheduleClock::Tick write) {
+    const Arrival& arrival = stream_->arrival;
+    // A mean of 2.3 gives two queries, and a third with a chance of 30%.
+    const auto queries =
+        arrival.per_write ? static_cast<std::int64_t>(*arrival.per_write + picks_.uniform()) : 1;
+    for (std::int64_t i = 0; i < queries; ++i) {
+      choose_tables(write.at);
+      reads_.front().table = write.follower;
+      const Duration delay = arrival.delay ? arrival.delay->draw(picks_) : Duration();
+      postpone(arrival.before ? write.at - std::min(delay, look_ahead_) : write.at + delay);
     }
+  }
+
+  void choose_tables(Time now) {
+    reads_.clear();
+    for (Chooser& chooser : choosers_) {
+      const double chance = chooser.choice->chance.fraction;
+      if (chance == 1 || picks_.chance(chance)) {
+        const TableId table = chooser.tables[chooser.picker.pick(now, picks_)];
+        reads_.push_back({.table = table, .select = &draw_selection(*chooser.choice)});
+      }
+    }
+  }
+
+  const Selection& draw_selection(const TableChoice& choice) {
+    double drawn = choice.sometimes.empty() ? 0 : picks_.uniform();
+    for (const OccasionalSelection& other : choice.sometimes) {
+      drawn -= other.chance.fraction;
+      if (drawn < 0) {
+        return other.select;
+      }
+    }
+    return choice.select;
   }
 
   void postpone(Time until) {
     Later later{until, postponed_++};
     for (const TableRead& read : reads_) {
-      later.tables.push_back(read.table);
+      later.reads.emplace_back(read.table, read.select);
     }
-    if (until < kNever) {
+    if (Time() <= until && until < kNever) {
       later_.push(std::move(later));
     }
   }
@@ -166,6 +197,7 @@ class QueryGenerator final : public EventSource {
   std::unique_ptr<EventSource> trigger_;
   std::optional<ScheduleClock> clock_;
   std::optional<ScheduleClock::Tick> start_;  // Of the next query that is no repeat.
+  Duration look_ahead_{};  // How long before its write a query can come.
   std::vector<Chooser> choosers_;
   std::priority_queue<Later, std::vector<Later>, std::greater<>> later_;
   std::uint64_t postponed_ = 0;

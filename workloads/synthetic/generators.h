@@ -12,7 +12,7 @@ namespace lakesim {
 std::unique_ptr<EventSource> generate_writes(const Catalog& catalog, const WriteStream& stream,
                                              RandomKey key);
 
-// `trigger` gives the writes that the queries follow, if they arrive `after` some.
+// `trigger` gives the writes that the queries are tied to, if they arrive `after` or `before` some.
 // `number` becomes each event's `stream`.
 std::unique_ptr<EventSource> generate_queries(const Catalog& catalog, const QueryStream& stream,
                                               std::uint32_t number,

@@ -2,7 +2,20 @@
 
 namespace lakesim {
 
+void OccasionalSelection::declare(Options& options) {
+  options.add("chance", chance, "The share of the reads that do this.", Limits::fraction())
+      .required();
+  options.add("select", select, "Which partitions they take.").required();
+}
+
 void TableChoice::declare(Options& options) {
+  declare_without_chance(options);
+  options
+      .add("chance", chance, "The share of the queries that make this join.", Limits::fraction())
+      .written_if(chance != Share{1});
+}
+
+void TableChoice::declare_without_chance(Options& options) {
   options
       .add("tables", tables,
            "The table group, or list of groups, from which one table is drawn. To read several "
@@ -13,6 +26,19 @@ void TableChoice::declare(Options& options) {
       "Which table. With `once`, each query takes the next table, so none is read twice until "
       "all have been.");
   options.add("select", select, "Which partitions, from the list that the query is served.");
+  options.add("sometimes", sometimes,
+              "Other selections, each of which takes the place of `select` in a share of the "
+              "reads. A repeat keeps the one of the query that it repeats.");
+}
+
+void TableChoice::check() const {
+  double chances = 0;
+  for (const OccasionalSelection& other : sometimes) {
+    chances += other.chance.fraction;
+  }
+  if (chances > 1 + 1e-9) {
+    throw InputError("the chances of sometimes must sum to at most 100%");
+  }
 }
 
 void Arrival::declare(Options& options) {
@@ -20,17 +46,29 @@ void Arrival::declare(Options& options) {
   options.add(
       "after", after,
       "In place of a schedule: a query on the written table follows each write of this stream.");
-  options.add("delay", delay, "With `after`: the time from the start of the write to the query.");
+  options.add("before", before,
+              "Likewise, a query comes before each write, as when a job reads what it rewrites.");
+  options.add("delay", delay,
+              "With `after` or `before`: the time between the start of the write and the query.");
+  options.add("per_write", per_write,
+              "With `after` or `before`: the mean number of queries for each write. The default "
+              "is 1.",
+              Limits::between(0.000001, 1e6));
 }
 
 void Arrival::check() const {
-  if (!after && delay) {
-    throw InputError("delay goes with after");
+  if (!trigger() && (delay || per_write)) {
+    throw InputError(delay ? "delay goes with after or before"
+                           : "per_write goes with after or before");
   }
-  if (!after) {
+  if (after && before) {
+    throw InputError("give after or before, not both");
+  }
+  if (!trigger()) {
     schedule.check();
   } else if (!write_setting(schedule).children.empty()) {
-    throw InputError("give after or a schedule, not both");
+    throw InputError(after ? "give after or a schedule, not both"
+                           : "give before or a schedule, not both");
   }
 }
 
@@ -42,7 +80,7 @@ void Repeat::declare(Options& options) {
 }
 
 void QueryStream::declare(Options& options) {
-  first.declare(options);
+  first.declare_without_chance(options);
   options.add("joins", joins, "Further tables that each query reads, in this order.");
   options.add("arrival", arrival, "When queries arrive, for the whole stream.").required();
   options.add(
@@ -58,6 +96,9 @@ void QueryStream::declare(Options& options) {
       "fresh_within", fresh_within,
       "How old these queries' answers may be, where that is tighter than a table's limit. A "
       "job that must see the partition that it was started for has `0s`.");
+  options.add("stream", stream,
+              "The stream that these queries count towards in the results. The default is their "
+              "own name. Several entries may name one stream, and share its `fresh_within`.");
 }
 
 double QueryStream::repeat_chance() const {
@@ -69,6 +110,7 @@ double QueryStream::repeat_chance() const {
 }
 
 void QueryStream::check() const {
+  first.check();
   if (repeat_chance() > 0.9999) {
     throw InputError("the chances of repeats must sum to at most 99.99%");
   }

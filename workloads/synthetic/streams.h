@@ -15,20 +15,37 @@
 
 namespace lakesim {
 
-// One of the tables that a query reads.
-struct TableChoice {
-  std::vector<Reference> tables;
-  Popularity popularity;
+// The partitions that some of a table's reads take, in place of the usual ones.
+struct OccasionalSelection {
+  Share chance;
   Selection select;
 
   void declare(Options& options);
 };
 
-// By a schedule, or some time after each write of a stream.
+// One of the tables that a query reads.
+struct TableChoice {
+  std::vector<Reference> tables;
+  Popularity popularity;
+  Selection select;
+  std::vector<OccasionalSelection> sometimes;
+  Share chance{1};  // That a query reads it. Only a join can have less than 1.
+
+  void declare(Options& options);
+  void declare_without_chance(Options& options);
+  void check() const;
+};
+
+// By a schedule, or some time after or before each write of a stream.
 struct Arrival {
   Schedule schedule;
   std::optional<Reference> after;
+  std::optional<Reference> before;
   std::optional<Drawn<Duration>> delay;
+  std::optional<double> per_write;
+
+  // The stream of writes that the queries are tied to, if any.
+  const std::optional<Reference>& trigger() const { return after ? after : before; }
 
   void declare(Options& options);
   void check() const;
@@ -53,6 +70,7 @@ struct QueryStream {
   std::optional<QuerySettings> settings;
   Share without_settings;
   std::optional<Duration> fresh_within;
+  std::optional<std::string> stream;  // The name that its results go by, if not `name`.
 
   void declare(Options& options);
   void check() const;

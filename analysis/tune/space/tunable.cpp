@@ -17,7 +17,7 @@ constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 bool has_partitions(const Catalog& catalog, const Catalog::Group& group) {
   for (TableId id = group.tables.first; id < group.tables.first + group.tables.count; ++id) {
     const Catalog::Table table = catalog.table(id);
-    if (table.shape->partitions > 0 ||
+    if (table.shape->partitions > 0 || table.shape->partitioned ||
         (table.logged != nullptr && table.logged->gains_partitions)) {
       return true;
     }
