@@ -138,12 +138,10 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
-  const bool writes_files = !is_among(
-      action, {alter_schema, drop_partition, drop_table, refresh_table, compact, expire_snapshots});
   const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
   require(select.has_value(), "select", !is_about_whole_table(action) && action != add_partition);
-  require(file_size.has_value(), "file_size", writes_files);
-  require(row_size.has_value(), "row_size", writes_files);
+  require(file_size.has_value(), "file_size", writes_files());
+  require(row_size.has_value(), "row_size", writes_files());
   require(retention != kNever, "retention",
           is_among(action, {add_partition, move_partition, commit_snapshot}));
   require(older_than.has_value(), "older_than", action == expire_snapshots);
@@ -175,6 +173,12 @@ std::optional<Drawn<Bytes>> WriteStyle::own_sizes(const Drawn<Bytes>& usual) con
   return Drawn<Bytes>(
       Drawn<Bytes>::Kind::uniform,
       {Bytes{typical - typical / 10}, std::min(kLargest, Bytes{typical + typical / 10})});
+}
+
+bool WriteStyle::writes_files() const {
+  using enum Action;
+  return !is_among(
+      action, {alter_schema, drop_partition, drop_table, refresh_table, compact, expire_snapshots});
 }
 
 bool WriteStyle::disturbs_readers() const {

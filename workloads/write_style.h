@@ -107,6 +107,8 @@ struct WriteStyle {
   // The same without a copy of `usual`: nothing if the sizes are the usual ones.
   std::optional<Drawn<Bytes>> own_sizes(const Drawn<Bytes>& usual) const;
 
+  bool writes_files() const;
+
   // Whether it can delete or change an object that a query has listed, or be caught half done.
   bool disturbs_readers() const;
 };

@@ -3,17 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "analysis/fit/scenario.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "experiment/experiment.h"
 
 namespace lakesim {
 namespace {
 
-constexpr int kCorrections = 2;
+// Each side of a check simulates about this many reads of tables and partitions, and writes. A
+// small scenario is run several times, and of a large one only the first part.
+constexpr double kEventsInCheck = 700'000;
+constexpr double kMostCheckRuns = 20;
 
 Setting with_shown_ttls(Setting scenario) {
   scenario.erase("policies");
@@ -24,84 +27,37 @@ Setting with_shown_ttls(Setting scenario) {
   return scenario;
 }
 
-// Enough runs of a small scenario to keep chance out of a measurement.
-int runs_for(const LogProfile& profile) {
-  const double lookups = profile.reuse.tables.lookups + profile.reuse.partitions.lookups;
-  return static_cast<int>(
-      std::clamp(std::min(2e5 / profile.reuse.tables.lookups, 5e6 / lookups), 1.0, 20.0));
+// How many times the log fits into a check.
+double check_share_of(const LogProfile& profile) {
+  return kEventsInCheck / (profile.reuse.tables.lookups + profile.reuse.partitions.lookups +
+                           static_cast<double>(profile.all_writes()));
 }
 
-// Generates each class's mixture, and measures the signature that it really has.
-std::vector<Signature> measure_mixtures(std::span<const FittedClass> classes,
-                                        const LogProfile& profile, const Catalog& logged) {
-  const Scenario scenario =
-      read_scenario(with_shown_ttls(scenario_of_mixtures(classes, profile, logged)));
-  const Catalog catalog(scenario.tables, {}, {});
-  const Workload workload(catalog, scenario.queries, scenario.writes, nullptr, {});
-  std::vector<std::size_t> class_of_group;
-  for (std::size_t i = 0; i < classes.size(); ++i) {
-    class_of_group.insert(class_of_group.end(), classes[i].mixture.size(), i);
-  }
-
-  std::vector<Signature> signatures(classes.size());
-  const int runs = runs_for(profile);
-  for (int run = 0; run < runs; ++run) {
-    std::deque<SignatureMeter> meters;
-    for (std::size_t i = 0; i < classes.size(); ++i) {
-      meters.emplace_back(profile.span);
-    }
-    walk_workload(workload, RandomKey{}.with("fit").with(run), profile.span,
-                  [&](const WalkedRead& read) {
-                    meters[class_of_group[catalog.table(read.table).group]].add(read);
-                  });
-    for (std::size_t i = 0; i < classes.size(); ++i) {
-      meters[i].add_to(signatures[i], classes[i].tables->reads * runs);
+// Whole days, or else whole hours or seconds, so that no time of day counts more than another.
+Duration whole_part_of(Duration length) {
+  for (const Duration unit : {Duration(std::chrono::days(1)), Duration(std::chrono::hours(1))}) {
+    if (length >= unit) {
+      return length / unit * unit;
     }
   }
-  return signatures;
+  return std::chrono::ceil<std::chrono::seconds>(length);
 }
 
-std::vector<FittedClass> fit_classes(const std::vector<TableClass>& classes,
-                                     const LogProfile& profile, const Catalog& catalog,
-                                     const Progress& progress, int threads) {
-  std::vector<MixtureGoal> goals;
-  std::vector<FittedClass> trial;
-  for (const TableClass& tables : classes) {
-    const double weight =
-        std::max(tables.share_of_lookups, tables.reads / profile.reuse.tables.lookups);
-    goals.push_back(
-        {.signature = tables.signature,
-         .span = to_seconds(profile.span),
-         .reads = tables.reads,
-         .hottest_reads = static_cast<double>(profile.tables[tables.tables.front()].reads),
-         // There is no use in fitting the log's own chance, or a class that hardly counts.
-         .tolerance = std::max(0.015 / std::sqrt(weight), 0.5 / std::sqrt(tables.reads)),
-         .patterns = tables.patterns});
-    trial.push_back({&tables});
+// The fitted workload, on the platform that the log's own scenario describes.
+Setting scenario_like(const Setting& log, const Setting& workload, Duration span,
+                      std::int64_t runs) {
+  Setting scenario = Setting::map();
+  scenario.put("duration", write_setting(Duration(std::chrono::ceil<std::chrono::seconds>(span))));
+  scenario.put("replications", write_setting(runs));
+  for (const Setting& option : workload.children) {
+    scenario.put(option.name, option);
   }
-  parallel_for(goals.size(), threads,
-               [&](std::size_t i) { trial[i].mixture = fit_mixture(goals[i]); });
-
-  std::vector<FittedClass> best = trial;
-  std::vector<double> least(goals.size(), 1e9);
-  for (int round = 0;; ++round) {
-    progress.report("Fitting", (round + 1.0) / (kCorrections + 2));
-    const std::vector<Signature> measured = measure_mixtures(trial, profile, catalog);
-    bool all_close = true;
-    for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (const double distance = distance_from_goal(goals[i], measured[i]); distance < least[i]) {
-        least[i] = distance;
-        best[i] = trial[i];
-      }
-      all_close = all_close && least[i] <= goals[i].tolerance;
+  for (const char* name : {"metastore", "object_store", "reader", "cluster", "weights"}) {
+    if (const Setting* option = log.find(name)) {
+      scenario.put(name, *option);
     }
-    if (all_close || round == kCorrections) {
-      return best;
-    }
-    parallel_for(goals.size(), threads, [&](std::size_t i) {
-      trial[i].mixture = correct_mixture(goals[i], trial[i].mixture, measured[i]);
-    });
   }
+  return with_shown_ttls(scenario);
 }
 
 }  // namespace
@@ -120,16 +76,16 @@ std::optional<double> Fit::largest_error() const {
 }
 
 const Fit::Check* Fit::worst_staleness() const {
-  const auto ratio = [](const Check& check) {
+  const auto error = [](const Check& check) {
     const Estimate& replayed = check.replayed["stale_lookup_rate"];
     const std::optional<double>& fitted = check.fitted["stale_lookup_rate"].value;
     if (!(replayed.value > 0.0) || !fitted || replayed.has_too_few_incidents()) {
-      return 1.0;
+      return 0.0;
     }
-    return std::max(*replayed.value / std::max(*fitted, 1e-12), *fitted / *replayed.value);
+    return std::abs(*fitted / *replayed.value - 1);
   };
-  const auto worst = std::ranges::max_element(checks, {}, ratio);
-  return worst != checks.end() && ratio(*worst) > kCloseStalenessRatio ? &*worst : nullptr;
+  const auto worst = std::ranges::max_element(checks, {}, error);
+  return worst != checks.end() && error(*worst) > kCloseStaleness ? &*worst : nullptr;
 }
 
 Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogProfile& profile,
@@ -139,17 +95,33 @@ Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogP
         fmt::format("a fit needs at least 10 queries over a second; the log has {} over {}",
                     with_commas(profile.queries), rounded(profile.span)));
   }
-  const Catalog& catalog = workload.catalog();
-  const std::vector<TableClass> classes = classify_tables(workload, profile);
-  const auto fitted = fit_classes(classes, profile, catalog, inputs.progress(), options.threads);
+  inputs.progress().report("Fitting", 0);
+  fitting::FittedWorkload fitted = fitting::fit_workload(workload, profile.span);
+  if (const std::vector<LogFile> logs = read_scenario(log.setting).replay; !logs.empty()) {
+    for (QueryStream& queries : fitted.queries) {
+      queries.read_delay = logs.front().read_delay;
+    }
+  }
 
-  Setting unscaled = with_shown_ttls(scenario_of_mixtures(fitted, profile, catalog));
-  unscaled.put("replications", write_setting<std::int64_t>(std::min(runs_for(profile), 5)));
+  const double share = check_share_of(profile);
+  const auto runs = static_cast<std::int64_t>(std::clamp(share, 1.0, kMostCheckRuns));
+  Fit fit{scenario_like(log.setting, fitting::workload_options(fitted, options.scale), profile.span,
+                        options.scale > 1 ? 5 : std::max<std::int64_t>(runs, 5))};
+  Setting replayed = with_shown_ttls(log.setting);
+  if (share < 1) {
+    fit.checked_part = whole_part_of(from_seconds(share * to_seconds(profile.span)));
+    replayed.put("duration", write_setting(*fit.checked_part));
+    // With a duration, a replay starts at the first query even if the log of writes starts later.
+    if (const Trace* trace = workload.trace()) {
+      const Duration uncovered = workload.log_span().first - trace->facts().period.queries.first;
+      replayed.put("warmup", write_setting(uncovered));
+    }
+  }
+  const Setting unscaled = scenario_like(log.setting, fitting::workload_options(fitted),
+                                         fit.checked_part.value_or(profile.span), runs);
   const ExperimentOptions running{.threads = options.threads};
-  const Results of_log = run_experiment({log.name, with_shown_ttls(log.setting)}, inputs, running);
+  const Results of_log = run_experiment({log.name, replayed}, inputs, running);
   const Results of_fit = run_experiment({log.name, unscaled}, inputs, running);
-
-  Fit fit{with_shown_ttls(scenario_of_mixtures(fitted, profile, catalog, options.scale))};
   for (std::size_t i = 0; i < kShownProbes.size(); ++i) {
     fit.checks.push_back(
         {kProbeTtls[kShownProbes[i]], of_log.cells[i].summary, of_fit.cells[i].summary});

@@ -1,6 +1,8 @@
-// A synthetic scenario that behaves in a cache as a log does.
+// A synthetic scenario that behaves in a cache as a log does, and a check of how closely it does.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "analysis/inspect/inspect.h"
@@ -10,7 +12,7 @@
 namespace lakesim {
 
 struct Fit {
-  // One TTL, simulated on the log and on the fitted scenario.
+  // One TTL, simulated on the log and on the fitted scenario. No step of the fit uses the result.
   struct Check {
     Duration ttl;
     Row replayed;
@@ -20,11 +22,12 @@ struct Fit {
   // Hit rates further apart than this make a poor fit.
   static constexpr double kCloseEnough = 0.03;
 
-  // Likewise for the ratio of the stale look-up rates.
-  static constexpr double kCloseStalenessRatio = 1.25;
+  // Likewise for the fitted rate of stale look-ups, as a share of the replayed one.
+  static constexpr double kCloseStaleness = 0.2;
 
   Setting scenario;  // With a policy for each check.
   std::vector<Check> checks;
+  std::optional<Duration> checked_part;  // Of a long log, only this first part is checked.
 
   // The largest difference between a check's hit rates. Nothing if a run was overloaded.
   std::optional<double> largest_error() const;

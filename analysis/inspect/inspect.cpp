@@ -19,57 +19,16 @@ Duration profile_bin(Duration span) {
   return std::chrono::days(span / std::chrono::days(300) + 1);
 }
 
-class WriteProfiler {
- public:
-  explicit WriteProfiler(LogProfile& profile) : profile_(&profile) {}
-
-  void add(const WalkedWrite& write) {
-    const Event& event = write.event;
-    const Action action = event.style->action;
-    if (event.is_outside_period) {
-      ++profile_->writes_outside[action];
-      return;
-    }
-    if (event.at > profile_->span) {
-      return;
-    }
-    WriteHabits& habits = profile_->writes[action];
-    ++habits.count;
-    habits.back += write.back;
-    ++profile_->tables[event.table].writes[action];
-    ++profile_->writes_by_bin[event.at / profile_->bin];
-
-    auto& [last, last_gap] =
-        last_.try_emplace({event.table, action}, event.at, Duration()).first->second;
-    const Duration gap = event.at - std::exchange(last, event.at);
-    if (last_gap > Duration()) {
-      ++habits.gaps;
-      habits.regular_gaps += std::chrono::abs(gap - last_gap) < last_gap / 10 ? 1 : 0;
-    }
-    last_gap = gap;
-    if (event.file_size) {
-      sample(*event.file_size);
-    }
+void count_write(LogProfile& profile, const Event& write) {
+  const Action action = write.style->action;
+  if (write.is_outside_period) {
+    ++profile.writes_outside[action];
+  } else if (write.at <= profile.span) {
+    ++profile.writes[action];
+    ++profile.tables[write.table].writes[action];
+    ++profile.writes_by_bin[write.at / profile.bin];
   }
-
- private:
-  // Reservoir sampling.
-  void sample(Bytes size) {
-    constexpr std::size_t kSampled = 1000;
-    std::vector<Bytes>& sizes = profile_->written_sizes;
-    const std::uint64_t slot = random_.below(++sized_);
-    if (sizes.size() < kSampled) {
-      sizes.push_back(size);
-    } else if (slot < kSampled) {
-      sizes[slot] = size;
-    }
-  }
-
-  LogProfile* profile_;
-  absl::flat_hash_map<std::pair<TableId, Action>, std::pair<Time, Duration>> last_;
-  std::uint64_t sized_ = 0;
-  Random random_{RandomKey{}};
-};
+}
 
 }  // namespace
 
@@ -104,7 +63,6 @@ LogProfile profile_workload(const Workload& workload, Duration span, const Progr
   profile.writes_by_bin.resize(profile.queries_by_bin.size());
 
   ReuseMeter meter(span);
-  WriteProfiler writes(profile);
   const auto on_read = [&](const WalkedRead& read) {
     if (read.at > span) {
       return;
@@ -124,7 +82,7 @@ LogProfile profile_workload(const Workload& workload, Duration span, const Progr
   const Time end = trace == nullptr
                        ? span
                        : std::max(span, trace->facts().last_event - workload.log_span().first);
-  walk_workload(workload, {}, end, on_read, [&](const WalkedWrite& write) { writes.add(write); });
+  walk_workload(workload, {}, end, on_read, [&](const WalkedWrite& write) { count_write(profile, write.event); });
 
   profile.reuse = meter.result();
   for (TableId table = 0; table < profile.tables.size(); ++table) {

@@ -17,20 +17,11 @@ struct TableUse {
   std::int64_t all_writes() const;
 };
 
-// Of one action.
-struct WriteHabits {
-  std::int64_t count = 0;
-  std::int64_t gaps = 0;          // Between one table's writes, after its first gap.
-  std::int64_t regular_gaps = 0;  // Those within a tenth of the gap before.
-  double back = 0;                // Summed: how many partitions were newer than the one written.
-};
-
 struct LogProfile {
   Duration span{};
   std::int64_t queries = 0;
-  EnumArray<Action, WriteHabits> writes{};
-  EnumArray<Action, std::int64_t>
-      writes_outside{};  // Those that the logs have before or after the span.
+  EnumArray<Action, std::int64_t> writes{};
+  EnumArray<Action, std::int64_t> writes_outside{};  // Before or after the span.
 
   std::vector<TableUse> tables;   // By TableId.
   std::vector<TableId> by_reads;  // The tables that were read, the hottest first.
@@ -40,8 +31,6 @@ struct LogProfile {
   Duration bin{};
   std::vector<std::int64_t> queries_by_bin;
   std::vector<std::int64_t> writes_by_bin;
-
-  std::vector<Bytes> written_sizes;  // A uniform sample of those that the log gives.
 
   std::int64_t all_writes() const;
 

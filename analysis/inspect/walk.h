@@ -11,24 +11,25 @@
 namespace lakesim {
 
 struct WalkedRead {
-  Time at;
-  TableId table;
+  Time at{};
+  TableId table = 0;
+  std::uint32_t stream = 0;  // As Event::stream.
+  bool starts_query = false;
   std::span<const PartitionLabel> partitions;  // None of an unpartitioned table.
-  std::uint32_t partitions_in_table;
-  bool starts_query;
+  std::uint32_t partitions_in_table = 0;
+  std::uint32_t back = 0;   // How many partitions are newer than the newest that it takes.
+  std::uint32_t reach = 0;  // How many lie from that one to the oldest that it takes.
 };
 
 struct WalkedWrite {
   const Event& event;
   std::uint32_t back;  // How many partitions are newer than the one that it names.
+  std::uint32_t partitions_in_table;
 };
 
-// Visits the events up to `end`, inclusive. `on_write` may be empty.
+// Visits the events up to `end`, inclusive.
 void walk_workload(const Workload& workload, RandomKey key, Time end,
                    const std::function<void(const WalkedRead&)>& on_read,
-                   const std::function<void(const WalkedWrite&)>& on_write = {});
-
-// At time 0.
-std::uint32_t initial_partitions(const Catalog& catalog, TableId table);
+                   const std::function<void(const WalkedWrite&)>& on_write);
 
 }  // namespace lakesim

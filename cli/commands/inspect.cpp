@@ -1,77 +1,23 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/common.h"
 #include "cli/console.h"
 #include "cli/log_flags.h"
 #include "io/result_folder.h"
-#include "io/yaml.h"
+#include "report/inspect/fit_report.h"
 #include "report/inspect/inspection.h"
 #include "report/inspect/inspection_csv.h"
 #include "report/inspect/key_inspection.h"
-#include "report/text/text_layout.h"
 #include "workloads/key_traces/key_trace.h"
 #include "workloads/open_log.h"
 
 namespace lakesim {
 namespace {
-
-// The first line of a fitted scenario sums up the rest. A later fit may so replace the file, unless
-// it has been edited.
-std::string fit_stamp(std::string_view rest) {
-  return fmt::format("# Written by lakesim inspect --fit ({:08x}).\n",
-                     RandomKey{}.with(rest).bits >> 32);
-}
-
-bool is_untouched_fit(std::string_view text) {
-  return text.starts_with(fit_stamp(text.substr(text.find('\n') + 1)));
-}
-
-std::string fit_document(const Inspection& inspection, double scale) {
-  std::string about = fmt::format(
-      "Its streams are fitted to the hit rates of {}, {} over {}{}. Each query reads one table. "
-      "The "
-      "groups stand for kinds of traffic, not for particular tables.",
-      quote(inspection.name), counted(inspection.profile.queries, "query", "queries"),
-      rounded(inspection.profile.span),
-      scale == 1 ? "" : fmt::format(", and then scaled by {}", scale));
-  if (inspection.fit->scenario.find("writes") == nullptr) {
-    about +=
-        " The log has no writes to the tables that it reads: add `writes` before you trust any "
-        "figure on staleness or wrong reads.";
-  }
-  if (inspection.fit->worst_staleness() != nullptr) {
-    about += " " + fit_staleness_sentence(*inspection.fit);
-  }
-  std::string rest;
-  for (const std::string& line : wrapped(about, kTerminalWidth - 2)) {
-    rest += "# " + line + "\n";
-  }
-  rest += yaml_document(inspection.fit->scenario);
-  return fit_stamp(rest) + rest;
-}
-
-void warn_of_fit(Inspection& inspection) {
-  const auto error = inspection.fit->largest_error();
-  if (!error) {
-    inspection.warnings.emplace_back(
-        "The fit could not be checked at every TTL, since a run was overloaded.");
-  } else if (*error > Fit::kCloseEnough) {
-    inspection.warnings.push_back(
-        fmt::format("The fitted hit rate is up to {:.3f} from the replayed one. Trust a replay of "
-                    "the log over this scenario.",
-                    *error));
-  }
-  if (inspection.fit->worst_staleness() != nullptr) {
-    inspection.warnings.push_back(fit_staleness_sentence(*inspection.fit));
-  }
-  if (inspection.fit->scenario.find("writes") == nullptr) {
-    inspection.warnings.emplace_back(
-        "The fitted scenario has no writes, so it shows no staleness. Add a log of writes, or "
-        "--assume-writes overwrite_in_place=1/d.");
-  }
-}
 
 void publish_key_inspection(const std::string& name, const KeyProfile& profile,
                             ResultFolder& folder, const Arguments& arguments) {
@@ -117,7 +63,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   }
   const Trace& trace = *inputs.trace_of(scenario);
   const Workload workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes, &trace,
-                          scenario.replay);
+                          scenario.replay, false, scenario.streams);
   Inspection inspection{
       .name = source.name,
       .facts = &trace.facts(),
@@ -129,7 +75,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   }
   if (fit_path) {
     inspection.fit = fit_scenario(source, workload, inspection.profile, inputs, options);
-    warn_of_fit(inspection);
+    std::ranges::move(fit_warnings(*inspection.fit), std::back_inserter(inspection.warnings));
     write_file(*fit_path, fit_document(inspection, options.scale));
   }
 
@@ -158,7 +104,7 @@ Command inspect_command() {
           .operands = "LOG...",
           .summary = "Describe query logs or a key trace, and fit a scenario to logs",
           .flags = with_common_flags(with_log_flags(
-              {{"fit", "FILE", "write a scenario whose hit rates are like the logs'"},
+              {{"fit", "FILE", "write a scenario whose load and staleness are like the logs'"},
                {"scale", "N", "with --fit: the scenario has N times the queries"}})),
           .examples = {"lakesim inspect query_log.jsonl",
                        "lakesim inspect queries.csv writes.csv --fit tenfold.yaml --scale 10"},

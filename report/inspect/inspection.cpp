@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "io/timestamp.h"
+#include "report/inspect/fit_report.h"
 #include "report/inspect/inspection_page.h"
 #include "report/run/result_tables.h"
 #include "report/text/quantity.h"
@@ -49,7 +50,7 @@ std::string writes_sentence(const LogProfile& profile) {
   }
   std::vector<std::string> parts;
   for (const Action action : all_of<Action>()) {
-    if (const std::int64_t count = profile.writes[action].count + profile.writes_outside[action];
+    if (const std::int64_t count = profile.writes[action] + profile.writes_outside[action];
         count > 0) {
       parts.push_back(fmt::format("{} {}", with_commas(count), name_of(action)));
     }
@@ -147,30 +148,6 @@ TextTable reuse_table(const LogProfile& profile) {
   return table;
 }
 
-TextTable fit_table(const Fit& fit) {
-  TextTable table{.headings = {"TTL"}};
-  for (const Fit::Check& check : fit.checks) {
-    table.rows.push_back({rounded(check.ttl)});
-  }
-  for (const auto& [metric, label] :
-       {std::pair("hit_rate", "hit rate"), std::pair("stale_lookup_rate", "stale look-ups")}) {
-    if (std::ranges::none_of(fit.checks, [name = metric](const auto& check) {
-          return check.replayed[name].value.has_value();
-        })) {
-      continue;
-    }
-    table.headings.insert(table.headings.end(),
-                          {fmt::format("Replayed {}", label), fmt::format("Fitted {}", label)});
-    for (std::size_t row = 0; row < fit.checks.size(); ++row) {
-      for (const Row* side : {&fit.checks[row].replayed, &fit.checks[row].fitted}) {
-        const auto value = (*side)[metric].value;
-        table.rows[row].emplace_back(value ? rounded(Share{*value}) : "overloaded");
-      }
-    }
-  }
-  return table;
-}
-
 std::vector<TextTable> inspection_tables(const Inspection& inspection, std::size_t hottest) {
   std::vector<TextTable> tables;
   if (inspection.profile.queries > 0) {
@@ -186,21 +163,6 @@ std::vector<TextTable> inspection_tables(const Inspection& inspection, std::size
 }
 
 }  // namespace
-
-std::string fit_staleness_sentence(const Fit& fit) {
-  const Fit::Check* check = fit.worst_staleness();
-  if (check == nullptr) {
-    return {};
-  }
-  const double fitted = *check->fitted["stale_lookup_rate"].value;
-  const double replayed = *check->replayed["stale_lookup_rate"].value;
-  return fmt::format(
-      "The fitted scenario {} staleness: at a TTL of {}, {} of its look-ups are stale, and {} of "
-      "the "
-      "log's. Choose TTLs by a replay of the log.",
-      fitted < replayed ? "understates" : "overstates", rounded(check->ttl), percent(fitted),
-      percent(replayed));
-}
 
 std::string inspection_text(const Inspection& inspection) {
   return InspectionPage{.topics = inspection_topics(inspection),

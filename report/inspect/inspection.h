@@ -30,9 +30,6 @@ std::vector<Chart> inspection_charts(const Inspection& inspection);
 // The top-level files that write_inspection may write.
 std::vector<std::string> inspection_file_names();
 
-// Says by how much a fit's staleness differs from the log's. Empty if the two are close.
-std::string fit_staleness_sentence(const Fit& fit);
-
 // Writes report.html and, if `plots`, plots/*.svg. A failure to plot is added to `warnings`.
 void write_inspection(const Inspection& inspection, const std::filesystem::path& folder, bool plots,
                       std::vector<std::string>& warnings);
