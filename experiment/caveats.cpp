@@ -63,6 +63,7 @@ void describe_logs(Results& results, const Model& model) {
   const TraceFacts& facts = model.workload.trace()->facts();
   results.accounts = facts.accounts;
   results.logged_lookups = facts.logged_lookups;
+  results.logged_times = facts.logged_times;
   if (!model.scenario->duration) {
     say_once(results.log_notes,
              fmt::format("The period is {}, {}. {}", rounded(model.workload.log_span().length()),

@@ -144,6 +144,7 @@ struct Results {
   std::vector<LogAccount> accounts;    // Of each log.
   std::vector<std::string> log_notes;  // On the period, and on how the logs were reconciled.
   std::optional<PerTier<LoggedLookups>> logged_lookups;
+  LoggedTimes logged_times;
 };
 
 }  // namespace lakesim

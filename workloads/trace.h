@@ -16,6 +16,7 @@
 #include "workloads/events.h"
 #include "workloads/log_file.h"
 #include "workloads/logs/log_format.h"
+#include "workloads/logs/logged_times.h"
 #include "workloads/table_group.h"
 
 namespace lakesim {
@@ -98,6 +99,7 @@ struct TraceFacts {
   std::vector<LoggedStream> streams;  // By Event::stream.
   bool has_query_settings = false;
   std::optional<PerTier<LoggedLookups>> logged_lookups;
+  LoggedTimes logged_times;
   std::vector<LogAccount> accounts;  // One for each file.
   std::vector<std::string> caveats;  // Whole sentences on what these logs cannot show.
   std::vector<std::string> notes;    // Whole sentences on how they were reconciled.

@@ -88,7 +88,7 @@ const Fit::Check* Fit::worst_staleness() const {
   return worst != checks.end() && error(*worst) > kCloseStaleness ? &*worst : nullptr;
 }
 
-Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogProfile& profile,
+Fit fit_scenario(ScenarioSource log, const Workload& workload, const LogProfile& profile,
                  Inputs& inputs, const FitOptions& options) {
   if (profile.queries < 10 || profile.span < std::chrono::seconds(1)) {
     throw InputError(
@@ -103,10 +103,20 @@ Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogP
     }
   }
 
+  // What the user says of the metastore's speed overrules the log.
+  std::optional<Drawn<Duration>> latency;
+  if (workload.trace() != nullptr && log.setting.find_path("metastore.latency") == nullptr) {
+    latency = workload.trace()->facts().logged_times.metastore_latency();
+  }
+  if (latency) {
+    log.setting.put_path("metastore.latency", write_setting(*latency));
+  }
+
   const double share = check_share_of(profile);
   const auto runs = static_cast<std::int64_t>(std::clamp(share, 1.0, kMostCheckRuns));
   Fit fit{scenario_like(log.setting, fitting::workload_options(fitted, options.scale), profile.span,
                         options.scale > 1 ? 5 : std::max<std::int64_t>(runs, 5))};
+  fit.metastore_latency = latency;
   Setting replayed = with_shown_ttls(log.setting);
   if (share < 1) {
     fit.checked_part = whole_part_of(from_seconds(share * to_seconds(profile.span)));

@@ -28,6 +28,7 @@ struct Fit {
   Setting scenario;  // With a policy for each check.
   std::vector<Check> checks;
   std::optional<Duration> checked_part;  // Of a long log, only this first part is checked.
+  std::optional<Drawn<Duration>> metastore_latency;  // If it was taken from the logs' own times.
 
   // The largest difference between a check's hit rates. Nothing if a run was overloaded.
   std::optional<double> largest_error() const;
@@ -44,7 +45,7 @@ struct FitOptions {
 
 // `log` is the scenario that replays `workload`, and `profile` describes that. Throws InputError if
 // the log is too short.
-Fit fit_scenario(const ScenarioSource& log, const Workload& workload, const LogProfile& profile,
+Fit fit_scenario(ScenarioSource log, const Workload& workload, const LogProfile& profile,
                  Inputs& inputs, const FitOptions& options);
 
 }  // namespace lakesim

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/text.h"
 #include "io/yaml.h"
@@ -84,11 +83,7 @@ TextTable fit_table(const Fit& fit) {
   for (const Fit::Check& check : fit.checks) {
     table.headings.push_back(rounded(check.ttl));
   }
-  for (const auto& [name, label] :
-       {std::pair("hit_rate", "Hit rate"), std::pair("stale_lookup_rate", "Stale look-ups"),
-        std::pair("stale_query_rate", "Stale queries"),
-        std::pair("metastore_calls_per_s", "Metastore calls/s"),
-        std::pair("list_calls_per_s", "LISTs/s"), std::pair("get_calls_per_s", "GETs/s")}) {
+  for (const auto& [name, label] : kFitMetrics) {
     const std::size_t metric = metric_index(name);
     const bool is_share = metrics()[metric].unit == Metric::Unit::fraction;
     if (std::ranges::none_of(fit.checks, [&](const Fit::Check& check) {
@@ -139,6 +134,9 @@ std::string fit_document(const Inspection& inspection, double scale) {
       quote(inspection.name), counted(inspection.profile.queries, "query", "queries"),
       rounded(inspection.profile.span),
       scale == 1 ? "" : fmt::format(", and then scaled by {}", scale));
+  if (inspection.fit->metastore_latency) {
+    about += " The metastore's latency is the one that the log shows.";
+  }
   for (const std::string& warning : fit_warnings(*inspection.fit)) {
     about += " " + warning;
   }

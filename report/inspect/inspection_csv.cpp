@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "analysis/inspect/zipf_fit.h"
+#include "report/inspect/fit_report.h"
 #include "report/text/json_table.h"
 
 namespace lakesim {
@@ -55,11 +56,12 @@ Json log_reuse_rows(const LogProfile& profile) {
 Json fit_rows(const Fit& fit) {
   Json rows = Json::array();
   for (const Fit::Check& check : fit.checks) {
-    rows.push_back({{"ttl_s", to_seconds(check.ttl)},
-                    {"replayed_hit_rate", check.replayed["hit_rate"].value},
-                    {"fitted_hit_rate", check.fitted["hit_rate"].value},
-                    {"replayed_stale_lookup_rate", check.replayed["stale_lookup_rate"].value},
-                    {"fitted_stale_lookup_rate", check.fitted["stale_lookup_rate"].value}});
+    Json row{{"ttl_s", to_seconds(check.ttl)}};
+    for (const auto& [metric, label] : kFitMetrics) {
+      row[std::string("replayed_") + metric] = check.replayed[metric].value;
+      row[std::string("fitted_") + metric] = check.fitted[metric].value;
+    }
+    rows.push_back(row);
   }
   return rows;
 }

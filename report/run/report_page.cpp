@@ -10,6 +10,7 @@
 #include "report/findings/settings_sentence.h"
 #include "report/html/html.h"
 #include "report/html/page.h"
+#include "report/run/calibration.h"
 #include "report/run/miss_ratio_curves.h"
 #include "report/run/result_tables.h"
 #include "report/run/summary_tiles.h"
@@ -124,10 +125,11 @@ std::string lake_html(const SweepGrid& grid, const Findings& findings, const Cel
       metrics_html(grid, findings, cells,
                    {"acceptable_rate", "stale_query_rate", "short_read_rate", "mixed_read_rate",
                     "failed_rate", "stale_lookup_rate", "staleness_p99_s", "rows_lost"}));
-  return overview + policies_html(grid, focus) + load +
-         html_introduced("Logged and simulated hit rates",
-                         "The first row is what the engine itself counted in the log.",
-                         html_table(logged_table(grid, cells))) +
+  std::string logged;
+  for (const auto& [heading, explanation, table] : logged_comparisons(grid, cells)) {
+    logged += html_introduced(heading, explanation, html_table(table));
+  }
+  return overview + policies_html(grid, focus) + load + logged +
          (overview.empty() ? answers
                            : html_folded("Answers as rates, with their intervals", answers));
 }

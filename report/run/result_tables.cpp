@@ -288,31 +288,6 @@ TextTable prediction_table(const SweepGrid& grid, const CellList& cells) {
   return rows.table;
 }
 
-TextTable logged_table(const SweepGrid& grid, const CellList& cells) {
-  if (!grid.results().logged_lookups) {
-    return {};
-  }
-  CellRows rows(grid, cells);
-  Fields logged(rows.table.labels, "");
-  logged.front() = "(logged)";
-  logged.front().strong = true;
-  for (const Tier tier : kHiveTiers) {
-    const LoggedLookups& counts = (*grid.results().logged_lookups)[tier];
-    const auto all = static_cast<double>(counts.hits + counts.misses + counts.expired);
-    logged.emplace_back(all > 0 ? percent(static_cast<double>(counts.hits) / all) : "-");
-    rows.table.headings.emplace_back(names_of(tier)[static_cast<std::size_t>(tier)]);
-  }
-  rows.table.rows.push_back(logged);
-  for (const Cell* cell : cells) {
-    Fields& fields = rows.add(*cell);
-    for (const Row& tier :
-         std::span(cell->tiers).first(std::min(cell->tiers.size(), kHiveTiers.size()))) {
-      fields.push_back(estimate_field(*cell, tier, "hit_rate"));
-    }
-  }
-  return rows.table;
-}
-
 std::string account_sentence(const LogAccount& account) {
   std::int64_t skipped = 0;
   std::vector<std::string> reasons;

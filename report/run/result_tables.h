@@ -47,9 +47,6 @@ TextTable parts_table(const SweepGrid& grid, const CellList& cells, std::vector<
 TextTable differences_table(const SweepGrid& grid, const CellList& cells);
 TextTable prediction_table(const SweepGrid& grid, const CellList& cells);
 
-// Hit rates by tier: as the engine logged them, then for each cell.
-TextTable logged_table(const SweepGrid& grid, const CellList& cells);
-
 // "queries.csv (native): 1,000 rows used, 3 skipped (3 not a query)."
 std::string account_sentence(const LogAccount& account);
 

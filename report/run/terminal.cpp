@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/findings/findings.h"
 #include "report/run/miss_ratio_curves.h"
+#include "report/run/calibration.h"
 #include "report/run/result_tables.h"
 #include "report/text/text_layout.h"
 
@@ -104,9 +105,8 @@ std::string terminal_report(const Results& results) {
   if (!curves && cells.size() < results.cells.size()) {
     text += paragraph(rows_left_out(grid, *findings.focus));
   }
-  if (results.logged_lookups) {
-    text += "\nHit rates as the engine logged them, and as simulated:\n" +
-            plain_table(logged_table(grid, cells));
+  for (const auto& [heading, explanation, table] : logged_comparisons(grid, cells)) {
+    text += '\n' + heading + ":\n" + plain_table(table) + paragraph(explanation);
   }
   for (const std::string& alert : findings.alerts) {
     text += '\n' + paragraph(alert);

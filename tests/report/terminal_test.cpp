@@ -85,7 +85,7 @@ TEST_CASE("long names, many axes and overloaded rows fit the terminal") {
   results.name = name;
   results.verdicts = {{false, name}};
   results.accounts = {{name, "native", 5, {{name, 2}}}};
-  results.logged_lookups.emplace();
+  results.logged_lookups.emplace()[Tier::schema].hits = 1;
   const std::string text = terminal_report(results);
   CHECK(fits_the_terminal(text));
   CHECK_THAT(text, has("overloaded") && has("MISSED") && has("2 skipped") && has("(logged)"));

@@ -118,6 +118,9 @@ class LogSink {
   // The look-ups that the engine counted for a query.
   void add_lookups(const PerTier<LoggedLookups>& lookups);
 
+  // Where a reader records how long the engine or the metastore took.
+  LoggedTimes& logged_times() { return facts_->logged_times; }
+
   // A sentence on what the log cannot show, or on what was assumed. Repeats are dropped.
   void caveat(const std::string& sentence);
 

@@ -85,6 +85,7 @@ class ClickHouseReader {
     const Timestamp end = writes ? end_time(start) : start;
     const auto settings = read_settings();
     const auto lookups = read_counters();
+    const auto planning = read_planning_time();
 
     const auto reads = tables_.reads(statement);
     if (!reads.empty()) {
@@ -95,6 +96,9 @@ class ClickHouseReader {
                    .stream = row_[kUser]});
       if (lookups) {
         sink_.add_lookups(*lookups);
+      }
+      if (planning && !failed) {
+        sink_.logged_times().planning.add(*planning);
       }
     }
     const bool has_writes =
@@ -195,7 +199,30 @@ class ClickHouseReader {
         }
       }
     });
+    constexpr std::string_view kIcebergCache = "IcebergMetadataFilesCache";
+    each_entry(kCounters, kCounterValues, kIcebergCache, [&](std::string_view name, auto value) {
+      const std::string_view what =
+          name.starts_with(kIcebergCache) ? name.substr(kIcebergCache.size()) : "";
+      if (what == "Hits" || what == "Misses") {
+        LoggedLookups& files = lookups[Tier::metadata_files];
+        (what == "Hits" ? files.hits : files.misses) = count_in_cell(value);
+        any = true;
+      }
+    });
     return any ? std::optional(lookups) : std::nullopt;
+  }
+
+  // Only newer releases of ClickHouse time these steps.
+  std::optional<Duration> read_planning_time() {
+    std::optional<Duration> time;
+    each_entry(kCounters, kCounterValues, "QueryPlanBuild", [&](std::string_view name, auto value) {
+      if (name == "QueryAnalysisMicroseconds" || name == "QueryPlanBuildMicroseconds" ||
+          name == "QueryPlanOptimizeMicroseconds") {
+        time = time.value_or(Duration()) +
+               from_seconds(std::max(0.0, static_cast<double>(count_in_cell(value)) / 1e6));
+      }
+    });
+    return time;
   }
 
   const Rows& row_;

@@ -66,6 +66,8 @@ void set_audit_field(AuditedStatement& statement, std::string_view name, std::st
     statement.group = value;
   } else if (is("User")) {
     statement.user = value;
+  } else if (is("PlanTimesMs")) {
+    statement.plan_times = value;
   } else if (is("Stmt")) {
     statement.sql = value;
   }

@@ -30,6 +30,7 @@ struct AuditedStatement {
   std::string_view sql;
   std::string_view group;  // StarRocks's resource group, or Doris's workload group.
   std::string_view user;
+  std::string_view plan_times;  // Doris's milliseconds by step, as in `{"plan":12,"analyze":3}`.
 };
 
 class FrontendAuditLines {

@@ -59,6 +59,12 @@ std::string_view stream_in_audit(const AuditedStatement& audited) {
   return has_group ? audited.group : without_cluster(audited.user);
 }
 
+// A step that did not run has the time -1.
+std::optional<Duration> planning_time_of(const AuditedStatement& audited) {
+  const auto milliseconds = number_after(audited.plan_times, R"("plan":)");
+  return milliseconds ? std::optional(std::chrono::milliseconds(*milliseconds)) : std::nullopt;
+}
+
 class FrontendAuditReader {
  public:
   explicit FrontendAuditReader(LogSink& sink) : sink_(sink) {}
@@ -94,6 +100,9 @@ class FrontendAuditReader {
     if (!reads.empty()) {
       sink_.query(
           {.time = start, .reads = reads, .id = audited.id, .stream = stream_in_audit(audited)});
+      if (const auto planning = planning_time_of(audited); planning && !has_failed) {
+        sink_.logged_times().planning.add(*planning);
+      }
     }
     const bool has_writes =
         !has_failed &&
@@ -198,7 +207,8 @@ std::vector<WantedColumn> audit_table_columns(const std::string& time) {
           {{"QueriedRelations", "queried_tables_and_views"}},
           {{"stmt"}, true},
           {{"resourceGroup", "workload_group"}},
-          {{"user"}}};
+          {{"user"}},
+          {{"plan_times_ms"}}};
 }
 
 void read_audit_table(OpenLog& log, LogSink& sink, const std::string& time_column) {
@@ -214,7 +224,7 @@ void read_audit_table(OpenLog& log, LogSink& sink, const std::string& time_colum
     return reader.take({"", cell(0), cell(1), cell(2), cell(3), cell(4), cell(5), cell(6), cell(7),
                         cell(8), cell(9), cell(10),
                         rows->delimiter() == 0 ? cell(11) : exported_text(cell(11), sql), cell(12),
-                        cell(13)});
+                        cell(13), cell(14)});
   });
 }
 

@@ -1,5 +1,7 @@
 #include "workloads/logs/formats/engines/trino_event.h"
 
+#include <absl/strings/numbers.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -27,6 +29,9 @@ enum class TrinoColumn : std::uint8_t {
   resource_group,
   source,
   user,
+  analysis_ms,
+  planning_ms,
+  planning_cpu_ms,
 };
 
 std::string_view trino_cell(const Rows& row, TrinoColumn column) {
@@ -67,6 +72,17 @@ std::string_view trino_stream(std::string_view resource_group, std::string_view 
     return resource_group;
   }
   return source.empty() ? user : source;
+}
+
+// A time is a number of `unit` seconds, or in ISO 8601 as `PT0.026S`. One in any other form is
+// taken as unknown, since the query can be replayed without it.
+std::optional<double> trino_seconds(std::string_view text, double unit) {
+  if (text.starts_with("PT") && text.ends_with('S')) {
+    text = text.substr(2, text.size() - 3);
+  }
+  double number = 0;
+  const bool is_number = absl::SimpleAtod({text.data(), text.size()}, &number) && number >= 0;
+  return is_number ? std::optional(number * unit) : std::nullopt;
 }
 
 bool is_lake_connector(std::string_view name) {
@@ -131,7 +147,10 @@ std::vector<WantedColumn> TrinoEventParser::table_columns() {
           {{"output_json"}},
           {{"resource_group_id"}},
           {{"source"}},
-          {{"user"}}};
+          {{"user"}},
+{{"analysis_time_millis"}},
+{{"planning_time_millis"}},
+{{"planning_cpu_time_millis"}}};
 }
 
 bool TrinoEventParser::has_json_events(OpenLog& log) {
@@ -163,6 +182,11 @@ std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
   const JsonValue metadata = event["metadata"];
   const JsonValue context = event["context"];
   const JsonValue code = event["failureInfo"]["errorCode"];
+  const JsonValue statistics = event["statistics"];
+  const auto seconds = [&](std::string_view name) {
+    std::string number;
+    return trino_seconds(statistics[name].text_or_number(number), 1);
+  };
   return TrinoEvent{.id = metadata["queryId"].text(),
                     .created = event["createTime"].text_or_number(created_),
                     .ended = event["endTime"].text_or_number(ended_),
@@ -179,7 +203,10 @@ std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
                     .inputs = io["inputs"],
                     .output = io["output"],
                     .stream = trino_stream(joined_levels(context["resourceGroupId"]),
-                                           context["source"].text(), context["user"].text())};
+                                           context["source"].text(), context["user"].text()),
+.analysis_time = seconds("analysisTime"),
+.planning_time = seconds("planningTime"),
+.planning_cpu_time = seconds("planningCpuTime")};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {
@@ -208,7 +235,10 @@ TrinoEvent TrinoEventParser::from_table(const Rows& row) {
       .inputs = json(inputs, inputs_),
       .output = json(output, output_),
       .stream = trino_stream(group.starts_with('[') ? joined_levels(event_.parse(group)) : group,
-                             trino_cell(row, source), trino_cell(row, user))};
+                             trino_cell(row, source), trino_cell(row, user)),
+.analysis_time = trino_seconds(trino_cell(row, analysis_ms), 0.001),
+.planning_time = trino_seconds(trino_cell(row, planning_ms), 0.001),
+.planning_cpu_time = trino_seconds(trino_cell(row, planning_cpu_ms), 0.001)};
 }
 
 // An event lists the levels of a resource group. The table has them joined.

@@ -24,6 +24,9 @@ struct TrinoEvent {
 
   // The resource group with dots between its levels, or else the source, or else the user.
   std::string_view stream;
+
+  // In seconds:
+  std::optional<double> analysis_time, planning_time, planning_cpu_time;
 };
 
 class TrinoEventParser {

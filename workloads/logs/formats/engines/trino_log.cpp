@@ -32,6 +32,7 @@ class TrinoReader {
     statement_ =
         &sql_.parse(event_.sql, sink_.local_time(start, event_.time_zone), event_.prepared_sql);
     uses_.clear();
+    reads_hive_partitions_ = false;
     event_.inputs.each_item([&](JsonValue input) { read_input(tables_.parse(input)); });
     const auto output = event_.output ? std::optional(tables_.parse(event_.output)) : std::nullopt;
     const bool overwrites = output && session_overwrites();
@@ -41,6 +42,9 @@ class TrinoReader {
     }
     match_scans();
     const bool has_reads = claim_reads(start);
+    if (has_reads && !has_failed()) {
+      record_times();
+    }
     const bool has_writes = !has_failed() && claim_writes(end, output, overwrites);
     return has_reads || has_writes ? kUsed : reason_to_skip(*statement_, has_failed());
   }
@@ -134,6 +138,8 @@ class TrinoReader {
     }
     sink_.describe(*use.target, info.traits);
     use.is_input = true;
+    reads_hive_partitions_ =
+        info.traits.table_format == TableFormat::hive && info.traits.is_partitioned;
     if (!info.partitions || info.partitions->empty()) {
       use.is_read_whole = true;
       return;
@@ -211,6 +217,20 @@ class TrinoReader {
       sink_.query({.time = start, .reads = reads_, .id = event_.id, .stream = event_.stream});
     }
     return !reads_.empty();
+  }
+
+  void record_times() {
+    if (!event_.analysis_time || !event_.planning_time) {
+      return;
+    }
+    LoggedTimes& times = sink_.logged_times();
+    times.planning.add(from_seconds(*event_.analysis_time + *event_.planning_time));
+    // The planner asks for the partition names of a lone table, and for nothing else.
+    if (event_.planning_cpu_time && reads_hive_partitions_ && uses_.size() == 1 &&
+        statement_->kind == StatementKind::query && statement_->scans.size() == 1) {
+      times.planning_waits.add(
+          from_seconds(std::max(0.0, *event_.planning_time - *event_.planning_cpu_time)));
+    }
   }
 
   bool claim_writes(Timestamp end, const std::optional<TrinoTableInfo>& output, bool overwrites) {
@@ -306,6 +326,7 @@ class TrinoReader {
   TrinoEvent event_;
   const SqlStatement* statement_ = nullptr;
   std::vector<TableUse> uses_;
+  bool reads_hive_partitions_ = false;  // Its last input is a partitioned Hive table.
   std::vector<ReadClaim> reads_;
 };
 

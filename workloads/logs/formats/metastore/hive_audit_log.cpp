@@ -33,7 +33,7 @@ class HiveAuditReader {
   RowFate take() {
     auto call = read_audit_call(*line_);
     if (!call) {
-      return "not an audit line";
+      return takes_time_of_call() ? kUsed : "not an audit line";
     }
     const bool reads = is_read(*call) && !call->tables.empty();
     if (!reads && !HiveAuditWrites::takes(*call)) {
@@ -67,6 +67,18 @@ class HiveAuditReader {
     std::vector<ReadClaim> partitions;
     bool lists_partitions = false;  // It fetched some that the log does not name.
   };
+
+  // With its PerfLogger at DEBUG, the metastore ends each call with a line such as
+  // `</PERFLOG method=get_table start=... end=... duration=4 ...>`.
+  bool takes_time_of_call() {
+    const bool is_for_table = line_->find("</PERFLOG method=get_table ") != std::string_view::npos ||
+                              line_->find("</PERFLOG method=get_table_req ") != std::string_view::npos;
+    const auto milliseconds = is_for_table ? number_after(*line_, " duration=") : std::nullopt;
+    if (milliseconds) {
+      sink_.logged_times().table_calls.add(std::chrono::milliseconds(*milliseconds));
+    }
+    return milliseconds.has_value();
+  }
 
   static bool is_read(const HiveAuditCall& call) {
     return call.method == "get_table" ||
