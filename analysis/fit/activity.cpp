@@ -42,8 +42,8 @@ class WriteRecorder {
       }
     } else if (event.at == Time()) {
       const bool drops = event.style->action == Action::drop_partition;
-      table.initial_partitions = std::max<std::int64_t>(
-          0, std::int64_t{write.partitions_in_table} - (drops ? 1 : 0));
+      table.initial_partitions =
+          std::max<std::int64_t>(0, std::int64_t{write.partitions_in_table} - (drops ? 1 : 0));
       table.early_commits += continues_commit ? 0 : 1;
     }
   }

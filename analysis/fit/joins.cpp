@@ -59,7 +59,8 @@ std::vector<std::vector<Join>> fit_joins(const std::vector<Cohort>& cohorts,
     const QuerySource& source = sources[pair.source];
     // A query should seldom draw the same table twice, as its second look-up would be a sure hit.
     const auto tables = static_cast<double>(cohorts[pair.cohort].tables.size());
-    const double most_per_query = source.cohort == pair.cohort ? (tables - 1) / 50 : 1 + tables / 50;
+    const double most_per_query =
+        source.cohort == pair.cohort ? (tables - 1) / 50 : 1 + tables / 50;
     const double room = std::max(0.0, most_per_query * source.queries() - pair.fitted);
     const double joins = std::min({to_make[pair.source], to_get[pair.cohort], room});
     pair.fitted += joins;

@@ -209,7 +209,7 @@ class RepeatSearch {
     }
   }
 
-  void consider_scaled(std::size_t kind, double RepeatKind::*parameter, double factor) {
+  void consider_scaled(std::size_t kind, double RepeatKind::* parameter, double factor) {
     RepeatKinds trial = kinds_;
     trial[kind].*parameter *= factor;
     consider(std::move(trial));

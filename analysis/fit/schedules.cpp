@@ -79,7 +79,8 @@ void thin_out(Schedule& schedule, const Occasions& occasions, double coverage) {
     }
     return factors;
   };
-  const std::vector<double> days = profile.by_day().empty() ? std::vector(7, 1.0) : profile.by_day();
+  const std::vector<double> days =
+      profile.by_day().empty() ? std::vector(7, 1.0) : profile.by_day();
   if (profile.by_hour().empty() || *schedule.every > std::chrono::hours(1)) {
     schedule.by_day = chances(days, coverage);
     return;

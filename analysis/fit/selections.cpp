@@ -13,7 +13,7 @@ namespace {
 
 using Count = Drawn<std::int64_t>;
 
-std::vector<double> sample_of(const Reads& reads, std::uint32_t Read::*field) {
+std::vector<double> sample_of(const Reads& reads, std::uint32_t Read::* field) {
   std::vector<double> sample;
   for (std::size_t i = 0; i < reads.size(); i += stride_for(reads.size(), 5000)) {
     sample.push_back(reads[i]->*field);

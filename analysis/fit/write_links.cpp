@@ -129,21 +129,21 @@ void mark_linked_reads(const std::vector<ReadsAndWrites>& tables, WriteKind kind
   std::array<Reads, kLagWindows> linked;
   std::array<std::vector<double>, kLagWindows> lags;
   std::array<double, kLagWindows> owed{};  // Spreads the marks evenly over a window's reads.
-  for_each_window(tables, span, 1,
-                  [&](std::size_t window, const ReadsAndWrites& table, Time write, Time from,
-                      Time to) {
-                    if (shares[window] == 0) {
-                      return;
-                    }
-                    for (Read* read : table.reads_between(from, to)) {
-                      owed[window] += shares[window];
-                      if (owed[window] > 0.5) {
-                        owed[window] -= 1;
-                        linked[window].push_back(read);
-                        lags[window].push_back(to_seconds(std::chrono::abs(read->at - write)));
-                      }
-                    }
-                  });
+  for_each_window(
+      tables, span, 1,
+      [&](std::size_t window, const ReadsAndWrites& table, Time write, Time from, Time to) {
+        if (shares[window] == 0) {
+          return;
+        }
+        for (Read* read : table.reads_between(from, to)) {
+          owed[window] += shares[window];
+          if (owed[window] > 0.5) {
+            owed[window] -= 1;
+            linked[window].push_back(read);
+            lags[window].push_back(to_seconds(std::chrono::abs(read->at - write)));
+          }
+        }
+      });
   for (std::size_t window = 0; window < kLagWindows; ++window) {
     if (linked[window].empty()) {
       continue;

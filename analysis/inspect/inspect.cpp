@@ -82,7 +82,8 @@ LogProfile profile_workload(const Workload& workload, Duration span, const Progr
   const Time end = trace == nullptr
                        ? span
                        : std::max(span, trace->facts().last_event - workload.log_span().first);
-  walk_workload(workload, {}, end, on_read, [&](const WalkedWrite& write) { count_write(profile, write.event); });
+  walk_workload(workload, {}, end, on_read,
+                [&](const WalkedWrite& write) { count_write(profile, write.event); });
 
   profile.reuse = meter.result();
   for (TableId table = 0; table < profile.tables.size(); ++table) {

@@ -75,9 +75,9 @@ std::string fitted_yaml(const Setting& scenario) {
 }  // namespace
 
 TextTable fit_table(const Fit& fit) {
-  TextTable table{.headings = {fit.checked_part
-                                   ? fmt::format("The first {}, at a TTL of", rounded(*fit.checked_part))
-                                   : "At a TTL of",
+  TextTable table{.headings = {fit.checked_part ? fmt::format("The first {}, at a TTL of",
+                                                              rounded(*fit.checked_part))
+                                                : "At a TTL of",
                                ""},
                   .labels = 2};
   for (const Fit::Check& check : fit.checks) {
@@ -92,7 +92,7 @@ TextTable fit_table(const Fit& fit) {
         })) {
       continue;
     }
-    for (const Row Fit::Check::*side : {&Fit::Check::replayed, &Fit::Check::fitted}) {
+    for (const Row Fit::Check::* side : {&Fit::Check::replayed, &Fit::Check::fitted}) {
       const bool is_log = side == &Fit::Check::replayed;
       table.rows.push_back({is_log ? label : "", is_log ? "replayed" : "fitted"});
       for (const Fit::Check& check : fit.checks) {

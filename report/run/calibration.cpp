@@ -82,9 +82,9 @@ LoggedComparison compare_latency(const Results& results) {
   const Drawn<Duration> simulated =
       (options != nullptr ? read_setting<MetastoreSettings>(*options) : MetastoreSettings())
           .service.latency;
-  TextTable table{.headings = {"One call", "Median", "p99"},
-                  .rows = {{"simulated", rounded(simulated.quantile(0.5)),
-                            rounded(simulated.quantile(0.99))}}};
+  TextTable table{
+      .headings = {"One call", "Median", "p99"},
+      .rows = {{"simulated", rounded(simulated.quantile(0.5)), rounded(simulated.quantile(0.99))}}};
   add_logged_row(table, median_and_p99(calls));
   std::string explanation =
       &calls == &times.table_calls

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "report/findings/findings.h"
-#include "report/run/miss_ratio_curves.h"
 #include "report/run/calibration.h"
+#include "report/run/miss_ratio_curves.h"
 #include "report/run/result_tables.h"
 #include "report/text/text_layout.h"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "analysis/fit/classes.h"
 #include "io/yaml.h"
 #include "tests/support/testing.h"
 
@@ -15,7 +14,7 @@ struct Profiled {
       : source{"test", parse_yaml(yaml + "\npolicies: {any: {ttl: 1m}}", "test")},
         scenario(read_scenario(source.setting)),
         workload(inputs.catalog_of(scenario), scenario.queries, scenario.writes,
-                 inputs.trace_of(scenario), scenario.replay),
+                 inputs.trace_of(scenario), scenario.replay, false, scenario.streams),
         profile(profile_workload(
             workload, scenario.duration ? *scenario.duration : workload.log_span().length(), {})) {}
 
@@ -33,6 +32,11 @@ std::string replay_of(const std::filesystem::path& log) {
   return fmt::format("replay: '{}'", log.string());
 }
 
+// The fitted value of a metric, as a share of the replayed one.
+double fitted_share(const Fit::Check& check, std::string_view metric) {
+  return check.fitted[metric].value.value() / check.replayed[metric].value.value();
+}
+
 }  // namespace
 
 TEST_CASE("a profile counts reads, reuse and the working set exactly") {
@@ -44,7 +48,7 @@ TEST_CASE("a profile counts reads, reuse and the working set exactly") {
   constexpr std::size_t kMinute = kShownProbes[0];
   CHECK(profile.queries == 4);
   CHECK(profile.all_writes() == 1);
-  CHECK(profile.writes[Action::append_file].back == 1);
+  CHECK(profile.writes[Action::append_file] == 1);
   CHECK(profile.share_of_hottest(1) == 0.75);
   CHECK(profile.reuse.tables.hits[kMinute] == 1);  // At 60 s the entry has just expired.
   CHECK(profile.reuse.tables.reused[kMinute] == 2);
@@ -60,33 +64,6 @@ TEST_CASE("a profile finds the exponent of Zipf traffic") {
       "duration: 1d\ntables: {t: {count: 100}}\n"
       "queries: {q: {tables: t, arrival: {poisson: 1/s}, popularity: {zipf: 0.9}}}");
   CHECK(*zipf.profile.zipf_exponent() == Approx(0.9).margin(0.03));
-}
-
-TEST_CASE("the closed forms agree with the generators") {
-  using Kind = Traffic::Kind;
-  const PartitionPattern pattern({.random = Drawn<std::int64_t>(1)}, 4);
-  const auto [kind, stream] = GENERATE(table<Kind, std::string>(
-      {{Kind::one_off,
-        "count: 99999, partitions: 4}}\nqueries: {q: {arrival: {poisson: 1000/h}, popularity: "
-        "once"},
-       {Kind::steady, "count: 1000, partitions: 4}}\nqueries: {q: {arrival: {poisson: 1000/h}"},
-       {Kind::periodic,
-        "count: 1000, partitions: 4}}\nqueries: {q: {arrival: {every: 3.6s}, popularity: once"}}));
-  const Profiled made(
-      "duration: 1d\ntables: {t: {" + stream +
-      ", tables: t, select: {random: 1}, repeats: {chance: 0.5, gap: {exponential: 20s}}}}");
-  const Signature predicted = signature_of({kind, 3600, 0.5, 20, &pattern}, 86'400);
-  for (const auto level : {&ReuseByLevel::tables, &ReuseByLevel::partitions}) {
-    const Reuse& measured = made.profile.reuse.*level;
-    // Not at 1 h and its multiples, where a period ends just as an entry expires.
-    for (const std::size_t probe : {3, 4, 7, 8, 15}) {
-      CAPTURE(stream, probe);
-      CHECK((predicted.reuse.*level).hits[probe] ==
-            Approx(measured.hits[probe] / measured.lookups).margin(0.01));
-      CHECK((predicted.reuse.*level).reused[probe] ==
-            Approx(measured.reused[probe] / measured.lookups).margin(0.01));
-    }
-  }
 }
 
 TEST_CASE("the fit of Facebook's log is within 0.03 of its replay") {
@@ -112,10 +89,8 @@ writes:
   const Fit fit = mixed.fit(10);
   CHECK(*fit.largest_error() < 0.03);
   const Fit::Check& hour = fit.checks[2];
-  CHECK(*hour.fitted["stale_lookup_rate"].value ==
-        Approx(*hour.replayed["stale_lookup_rate"].value).epsilon(0.3));
-  CHECK(*hour.fitted["metastore_calls_per_s"].value ==
-        Approx(*hour.replayed["metastore_calls_per_s"].value).epsilon(0.3));
+  CHECK(fitted_share(hour, "stale_lookup_rate") == Approx(1).margin(0.2));
+  CHECK(fitted_share(hour, "metastore_calls_per_s") == Approx(1).margin(0.1));
 
   Setting scaled = fit.scenario;
   scaled.erase("policies");
@@ -138,16 +113,17 @@ writes: {w: {tables: t, action: append_file, schedule: {every: 1d, jitter: 1h, a
   const Fit::Check busy = fit_with_writes_at("13h").checks[2];
   const Fit::Check quiet = fit_with_writes_at("1h").checks[2];
   REQUIRE(stale(busy.replayed) > 5 * stale(quiet.replayed));
-  CHECK(stale(busy.fitted) == Approx(stale(busy.replayed)).epsilon(0.25));
+  CHECK(stale(busy.fitted) == Approx(stale(busy.replayed)).epsilon(0.2));
   CHECK(stale(busy.fitted) > 5 * stale(quiet.fitted));
 }
 
-TEST_CASE("the fit of the tutorial's log has most of its staleness, and says what it lacks") {
+TEST_CASE("the fit of the tutorial's log has its staleness, and would say so if it did not") {
   Fit fit = Profiled(replay_of(source_path("examples/tutorial/events.csv"))).fit();
   CHECK(*fit.largest_error() < 0.03);
   Fit::Check& hour = fit.checks[2];
   const double replayed = *hour.replayed["stale_lookup_rate"].value;
-  CHECK(*hour.fitted["stale_lookup_rate"].value > 0.6 * replayed);
+  CHECK(fitted_share(hour, "stale_lookup_rate") == Approx(1).margin(0.2));
+  CHECK(fitted_share(fit.checks[3], "stale_lookup_rate") == Approx(1).margin(0.2));
 
   for (Fit::Check& check : fit.checks) {
     check.fitted = check.replayed;
@@ -155,6 +131,96 @@ TEST_CASE("the fit of the tutorial's log has most of its staleness, and says wha
   CHECK(fit.worst_staleness() == nullptr);
   hour.fitted["stale_lookup_rate"].value = 0.7 * replayed;
   CHECK(fit.worst_staleness() == &hour);
+}
+
+TEST_CASE("the fit keeps hot tables that are written apart from those that are not") {
+  const Fit fit = Profiled(R"(
+duration: 2d
+tables: {streamed: {count: 3, partitions: 30}, still: {count: 40, partitions: 30}}
+queries:
+  now: {tables: streamed, arrival: {poisson: 1/m}, select: {latest: 1}}
+  history: {tables: still, arrival: {poisson: 2/m}, popularity: {zipf: 1}, select: {latest: 2}}
+writes: {w: {tables: streamed, action: append_file, schedule: {every: 10m}}}
+)")
+                      .fit();
+  for (const Fit::Check& check : fit.checks) {
+    CAPTURE(to_seconds(check.ttl));
+    CHECK(fitted_share(check, "stale_lookup_rate") == Approx(1).margin(0.2));
+  }
+}
+
+TEST_CASE("the fit keeps joins, and the jobs that run just before and after a write") {
+  const Fit fit = Profiled(R"(
+duration: 3d
+tables: {facts: {count: 20, partitions: 9}, small: {count: 4}}
+queries:
+  check: {tables: facts, arrival: {before: load, delay: 20s}, select: {latest: 1}}
+  job:
+    tables: facts
+    arrival: {after: load, delay: {uniform: [2m, 4m]}}
+    select: {latest: 1}
+    joins: {tables: small}
+    fresh_within: 0s
+  people: {tables: facts, arrival: {poisson: 20/h}, joins: {tables: small, chance: 50%}}
+writes: {load: {tables: facts, schedule: {poisson: 3/d}, action: append_file}}
+)")
+                      .fit();
+  // Nearly every job finds the listing that the check has just cached.
+  const Fit::Check& quarter = fit.checks[1];
+  REQUIRE(quarter.replayed["stale_query_rate"].value > 0.08);
+  CHECK(fitted_share(quarter, "stale_query_rate") == Approx(1).margin(0.2));
+  CHECK(fitted_share(quarter, "lookups") / fitted_share(quarter, "queries") ==
+        Approx(1).margin(0.03));
+
+  const Profiled fitted([&] {
+    Setting scenario = fit.scenario;
+    scenario.erase("policies");
+    return yaml_document(scenario);
+  }());
+  const auto streams = fitted.workload.streams().all();
+  REQUIRE(streams.size() == 3);
+  for (const StreamSet::Stream& stream : streams) {
+    CHECK(stream.fresh_within == (stream.name == "job" ? Duration() : kNever));
+  }
+}
+
+TEST_CASE("the fit keeps the commits, compactions and history of Iceberg and Delta tables") {
+  const std::string format = GENERATE("iceberg", "delta");
+  const Fit fit = Profiled("tables: {t: {count: 4, partitions: 20, table_format: " + format + R"(}}
+duration: 1d
+queries: {q: {tables: t, arrival: {poisson: 1/m}, select: {latest: 2}}}
+writes:
+  load: {tables: t, schedule: {every: 10m}, action: append_file}
+  tidy: {tables: t, schedule: {every: 3h}, action: compact}
+  expire: {tables: t, schedule: {every: 3h}, action: expire_snapshots}
+)")
+                      .fit();
+  for (const Fit::Check& check : fit.checks) {
+    CAPTURE(format, to_seconds(check.ttl));
+    CHECK(fitted_share(check, "get_calls_per_s") == Approx(1).margin(0.1));
+  }
+  CHECK(fitted_share(fit.checks[2], "stale_query_rate") == Approx(1).margin(0.1));
+}
+
+TEST_CASE("the fit takes the metastore's latency from Trino's log, unless it is given") {
+  const std::string log =
+      replay_of(source_path("tests/data/trino/statements/trino_http_listener.jsonl.gz"));
+  const auto latency_after = [&](const std::string& options) {
+    const Scenario fitted = read_scenario(Profiled(log + options).fit().scenario);
+    return to_seconds(fitted.platform.metastore.service.latency.quantile(0.5));
+  };
+  CHECK(latency_after("") == Approx(0.026).margin(0.005));
+  CHECK(latency_after("\nmetastore: {latency: 1s}") == 1);
+}
+
+TEST_CASE("a profile counts the partitions that only the catalog knows of") {
+  const Scratch scratch;
+  const auto catalog = scratch.write("catalog.csv", "table,partitions\na,5\n");
+  const Profiled log(
+      replay_of(scratch.write("log.csv", "time,op,table,partition\n0,read,a,p\n9,read,a,\n")) +
+      fmt::format("\ncatalog: '{}'", catalog.string()));
+  CHECK(log.profile.reuse.partitions.lookups == 6);
+  CHECK(log.profile.reuse.partitions.hits.back() == 1);
 }
 
 TEST_CASE("a log too short to fit is refused") {

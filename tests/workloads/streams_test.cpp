@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "io/yaml.h"
 #include "tests/support/testing.h"
@@ -65,6 +66,58 @@ TEST_CASE("bursts and a daily cycle keep the mean rate") {
   };
   CHECK(daily.size() == Approx(864000).epsilon(0.005));
   CHECK(near(6h) / near(18h) == Approx(4).epsilon(0.04));
+}
+
+TEST_CASE("factors for hours and days multiply a rate, and leave out periodic times") {
+  const std::string hours = "by_hour: [1, 0.5, 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]";
+  const std::string yaml = GENERATE_COPY("{poisson: 1/s, by_day: [1,0,0,0,0,0,1], " + hours + "}",
+                                         "{every: 1s, by_day: [1,0,0,0,0,0,1], " + hours + "}");
+  std::map<std::int64_t, double> by_hour;
+  for (const Time at : ticks_of(yaml, 168h)) {
+    ++by_hour[at / 1h];
+  }
+  REQUIRE(by_hour.size() == 4);
+  CHECK(by_hour[0] == Approx(3600).epsilon(0.05));
+  CHECK(by_hour[145] == Approx(1800).epsilon(0.07));
+  CHECK(from_yaml<Schedule>(yaml).mean_rate().per_second == Approx(3.0 / 168));
+
+  CHECK_THAT(error_of([] { from_yaml<Schedule>("{poisson: 1/s, by_hour: [1]}"); }), has("24"));
+  CHECK_THAT(error_of([] { from_yaml<Schedule>("{every: 1s, by_day: [2,1,1,1,1,1,1]}"); }),
+             has("at most 1"));
+}
+
+TEST_CASE("each period of a schedule can start a burst") {
+  const auto times = ticks_of("{every: 1h, at: 0s, bursts: {size: 3, over: 1m}}", 10h);
+  CHECK(times.size() == 30);
+  CHECK(std::ranges::all_of(times, [](Time at) { return at % 1h < 1min; }));
+}
+
+TEST_CASE("queries can come before writes, and join and select by chance") {
+  const auto groups = from_yaml<Named<TableGroup>>("{t: {partitions: 9}, u: {}}");
+  const Catalog catalog(groups, {}, {});
+  const auto writes = from_yaml<Named<WriteStream>>(
+      "{w: {tables: t, schedule: {every: 1h, at: 1h}, action: append_file}}");
+  const auto queries = from_yaml<Named<QueryStream>>(
+      "{q: {tables: t, arrival: {before: w, delay: {uniform: [1m, 5m]}, per_write: 2.5}, "
+      "sometimes: {chance: 10%, select: {latest: 1}}, joins: {tables: u, chance: 30%}}}");
+  const Workload workload(catalog, queries, writes, nullptr, {});
+  const auto events = workload.events({1});
+  double all = 0;
+  double joined = 0;
+  double narrow = 0;
+  Time last{};
+  for (const Event* event = events->next(); event->at <= 4000h; event = events->next()) {
+    REQUIRE(std::exchange(last, event->at) <= event->at);
+    if (event->is_query()) {
+      REQUIRE((event->at % 1h >= 55min && event->at % 1h <= 59min));
+      ++all;
+      joined += event->reads.size() == 2 ? 1 : 0;
+      narrow += event->reads[0].select->is_all() ? 0 : 1;
+    }
+  }
+  CHECK(all == Approx(10'000).epsilon(0.02));
+  CHECK(joined / all == Approx(0.3).margin(0.02));
+  CHECK(narrow / all == Approx(0.1).margin(0.01));
 }
 
 TEST_CASE("selections pick the partitions that they name") {

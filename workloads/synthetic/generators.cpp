@@ -197,7 +197,7 @@ class QueryGenerator final : public EventSource {
   std::unique_ptr<EventSource> trigger_;
   std::optional<ScheduleClock> clock_;
   std::optional<ScheduleClock::Tick> start_;  // Of the next query that is no repeat.
-  Duration look_ahead_{};  // How long before its write a query can come.
+  Duration look_ahead_{};                     // How long before its write a query can come.
   std::vector<Chooser> choosers_;
   std::priority_queue<Later, std::vector<Later>, std::greater<>> later_;
   std::uint64_t postponed_ = 0;

@@ -40,7 +40,7 @@ void Schedule::DayNight::declare(Options& options) {
 
 void Schedule::declare(Options& options) {
   options.add("poisson", poisson, "At random, at this mean rate.");
-  options.add("bursts", bursts, 
+  options.add("bursts", bursts,
               "Events come in bursts. With `poisson` their mean rate stays the same. With `every`, "
               "each period starts one burst.");
   options.add("day_night", day_night,

@@ -10,8 +10,7 @@ void OccasionalSelection::declare(Options& options) {
 
 void TableChoice::declare(Options& options) {
   declare_without_chance(options);
-  options
-      .add("chance", chance, "The share of the queries that make this join.", Limits::fraction())
+  options.add("chance", chance, "The share of the queries that make this join.", Limits::fraction())
       .written_if(chance != Share{1});
 }
 

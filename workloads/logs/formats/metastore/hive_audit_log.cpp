@@ -71,8 +71,9 @@ class HiveAuditReader {
   // With its PerfLogger at DEBUG, the metastore ends each call with a line such as
   // `</PERFLOG method=get_table start=... end=... duration=4 ...>`.
   bool takes_time_of_call() {
-    const bool is_for_table = line_->find("</PERFLOG method=get_table ") != std::string_view::npos ||
-                              line_->find("</PERFLOG method=get_table_req ") != std::string_view::npos;
+    const bool is_for_table =
+        line_->find("</PERFLOG method=get_table ") != std::string_view::npos ||
+        line_->find("</PERFLOG method=get_table_req ") != std::string_view::npos;
     const auto milliseconds = is_for_table ? number_after(*line_, " duration=") : std::nullopt;
     if (milliseconds) {
       sink_.logged_times().table_calls.add(std::chrono::milliseconds(*milliseconds));
