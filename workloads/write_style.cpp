@@ -129,6 +129,11 @@ void WriteStyle::declare(Options& options) {
   options.add(
       "own", own,
       "The engine itself makes these writes, so one node knows of each. See `invalidate_on`.");
+  options
+      .add("outdates_every_query", outdates_every_query,
+           "For `commit_snapshot`: a query that misses the commit is stale whichever partitions it "
+           "reads, as with a logged commit that names none.")
+      .written_if(outdates_every_query);
 }
 
 void WriteStyle::check() const {
@@ -144,6 +149,7 @@ void WriteStyle::check() const {
   require(row_size.has_value(), "row_size", writes_files());
   require(retention != kNever, "retention",
           is_among(action, {add_partition, move_partition, commit_snapshot}));
+  require(outdates_every_query, "outdates_every_query", action == commit_snapshot);
   require(older_than.has_value(), "older_than", action == expire_snapshots);
   require(commit != Commit::atomic, "commit: file_by_file", visible_early);
   require(intermediate.has_value(), "intermediate", visible_early);

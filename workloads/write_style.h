@@ -86,6 +86,7 @@ struct WriteStyle {
   Commit commit = Commit::atomic;
   std::optional<Intermediate> intermediate;
   bool own = false;
+  bool outdates_every_query = false;
 
   void declare(Options& options);
   void check() const;

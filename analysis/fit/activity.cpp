@@ -65,6 +65,10 @@ class WriteRecorder {
     WriteSeries& series = table.writes[{action, event.style->own}];
     if (series.times.empty()) {
       series.style = *event.style;
+      // A replay takes a logged commit that names no partition to change them all.
+      series.style.outdates_every_query |= action == Action::commit_snapshot && !event.partition &&
+                                           !event.style->select &&
+                                           workload_.catalog().table(event.table).logged != nullptr;
     }
     const std::uint32_t back = write.back < write.partitions_in_table ? write.back : 0;
     // A scenario's write can change several partitions, but it adds only one.

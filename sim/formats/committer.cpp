@@ -154,6 +154,7 @@ void Committer::add_changes(const Event& write, Table& table, TableCommit& chang
       !write.style->select) {
     change.affects_every_query = true;
   }
+  change.affects_every_query |= write.style->outdates_every_query;
   // Files are never changed in place, so every kind of overwrite replaces them. A commit of no
   // stated kind is an append, unless it has a `retention` for the files that it replaces.
   const bool appends = action == Action::append_file || action == Action::add_partition ||
