@@ -11,18 +11,32 @@ namespace {
 // So many of a series' extents and sizes are enough to know their distribution.
 constexpr std::size_t kMostDetailsKept = 256;
 
-Read::Extent extent_of(const WalkedRead& read) {
-  const std::size_t taken = read.partitions.size();
-  if (taken >= read.partitions_in_table) {
-    return Read::Extent::all;
+// How many partitions are newer. One that is not there is taken to be the next to come.
+std::uint32_t distance_from_newest(const WalkedPartitions& partitions, PartitionLabel label) {
+  const std::uint32_t back = partitions.back_of(label);
+  return back < partitions.size() ? back : 0;
+}
+
+void set_extent(Read& read, const WalkedRead& walked) {
+  const WalkedPartitions& all = *walked.all_partitions;
+  const std::span<const PartitionLabel> taken = walked.partitions;
+  read.partitions = static_cast<std::uint32_t>(taken.size());
+  if (taken.size() >= all.size() || taken.empty()) {
+    read.extent = taken.size() >= all.size() ? Read::Extent::all : Read::Extent::none;
+    return;
   }
-  if (taken == 0) {
-    return Read::Extent::none;
+  // Of the partitions that a log names, the newer nearly always have the higher labels.
+  const PartitionLabel oldest = walked.is_oldest_first ? taken.front() : std::ranges::min(taken);
+  const PartitionLabel newest = walked.is_oldest_first ? taken.back() : std::ranges::max(taken);
+  const std::uint32_t one_end = distance_from_newest(all, newest);
+  const std::uint32_t other_end = oldest == newest ? one_end : distance_from_newest(all, oldest);
+  read.back = std::min(one_end, other_end);
+  const std::uint32_t reach = std::max(one_end, other_end) - read.back + 1;
+  if (reach > 2 * taken.size() && 4 * reach > all.size()) {
+    read.extent = Read::Extent::scattered;
+  } else {
+    read.extent = read.back == 0 ? Read::Extent::newest : Read::Extent::older;
   }
-  if (read.reach > 2 * taken && 4 * read.reach > read.partitions_in_table) {
-    return Read::Extent::scattered;
-  }
-  return read.back == 0 ? Read::Extent::newest : Read::Extent::older;
 }
 
 class WriteRecorder {
@@ -43,7 +57,7 @@ class WriteRecorder {
     } else if (event.at == Time()) {
       const bool drops = event.style->action == Action::drop_partition;
       table.initial_partitions =
-          std::max<std::int64_t>(0, std::int64_t{write.partitions_in_table} - (drops ? 1 : 0));
+          std::max<std::int64_t>(0, std::int64_t{write.all_partitions.size()} - (drops ? 1 : 0));
       table.early_commits += continues_commit ? 0 : 1;
     }
   }
@@ -70,19 +84,22 @@ class WriteRecorder {
                                            !event.style->select &&
                                            workload_.catalog().table(event.table).logged != nullptr;
     }
-    const std::uint32_t back = write.back < write.partitions_in_table ? write.back : 0;
+    const bool is_detailed = series.extents.size() < kMostDetailsKept;
+    const std::uint32_t back = is_detailed && event.partition
+                                   ? distance_from_newest(write.all_partitions, *event.partition)
+                                   : 0;
     // A scenario's write can change several partitions, but it adds only one.
     if (!series.times.empty() && series.times.back() == event.at && event.partition &&
         action != Action::add_partition && (continues_commit || is_hive(event.table))) {
-      if (series.extents.size() == series.times.size()) {
+      if (is_detailed) {
         WriteSeries::Extent& extent = series.extents.back();
         extent = {std::min(extent.back, back), extent.partitions + 1};
       }
       return;
     }
     series.times.push_back(event.at);
-    series.drops_of_oldest += !event.partition || back + 1 == write.partitions_in_table ? 1 : 0;
-    if (series.extents.size() < kMostDetailsKept) {
+    if (is_detailed) {
+      series.drops_of_oldest += !event.partition || back + 1 == write.all_partitions.size() ? 1 : 0;
       series.extents.push_back({back, 1});
     }
     if (event.file_size && series.sizes.size() < kMostDetailsKept) {
@@ -113,13 +130,9 @@ Activity record_activity(const Workload& workload, Duration span) {
     activity.query_reads.push_back(
         {read.table, static_cast<std::uint32_t>(table.reads.size()), read.starts_query});
     table.partition_reads += static_cast<double>(read.partitions.size());
-    table.reads.push_back(
-        {.at = read.at,
-         .table = read.table,
-         .back = read.back,
-         .partitions = static_cast<std::uint32_t>(read.partitions.size()),
-         .stream = static_cast<std::uint16_t>(workload.streams().position_of(read.stream)),
-         .extent = extent_of(read)});
+    const auto stream = static_cast<std::uint16_t>(workload.streams().position_of(read.stream));
+    table.reads.push_back({.at = read.at, .table = read.table, .stream = stream});
+    set_extent(table.reads.back(), read);
   };
   WriteRecorder writes(workload, activity);
   walk_workload(workload, {}, span, on_read, [&](const WalkedWrite& write) { writes.add(write); });

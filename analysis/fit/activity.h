@@ -49,7 +49,7 @@ struct WriteSeries {
   std::vector<Time> times;
   std::vector<Extent> extents;  // Of the first writes.
   std::vector<Bytes> sizes;     // Of the first writes that give one.
-  std::int64_t drops_of_oldest = 0;
+  std::int64_t drops_of_oldest = 0;  // Among those with an extent.
 };
 
 struct TableActivity {

@@ -127,7 +127,7 @@ std::optional<Selection> fit_write_selection(std::span<const WriteSeries* const>
   std::vector<double> counts;
   std::int64_t balance_of_oldest = 0;
   for (const WriteSeries* each : series) {
-    balance_of_oldest += 2 * each->drops_of_oldest - std::ssize(each->times);
+    balance_of_oldest += 2 * each->drops_of_oldest - std::ssize(each->extents);
     for (const auto [back, partitions] : each->extents) {
       backs.push_back(back);
       counts.push_back(partitions);

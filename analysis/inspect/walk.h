@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 
+#include "analysis/inspect/walked_partitions.h"
 #include "workloads/workload.h"
 
 namespace lakesim {
@@ -16,15 +17,13 @@ struct WalkedRead {
   std::uint32_t stream = 0;  // As Event::stream.
   bool starts_query = false;
   std::span<const PartitionLabel> partitions;  // None of an unpartitioned table.
-  std::uint32_t partitions_in_table = 0;
-  std::uint32_t back = 0;   // How many partitions are newer than the newest that it takes.
-  std::uint32_t reach = 0;  // How many lie from that one to the oldest that it takes.
+  bool is_oldest_first = false;                // A log's own list of partitions may be in any order.
+  const WalkedPartitions* all_partitions = nullptr;
 };
 
 struct WalkedWrite {
   const Event& event;
-  std::uint32_t back;  // How many partitions are newer than the one that it names.
-  std::uint32_t partitions_in_table;
+  const WalkedPartitions& all_partitions;  // With any that the write adds or drops.
 };
 
 // Visits the events up to `end`, inclusive.
