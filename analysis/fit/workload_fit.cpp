@@ -105,7 +105,7 @@ class WorkloadFitter {
     const Cohort& cohort = cohorts_[position];
     const auto seen = static_cast<double>(cohort.tables.size());
     if (seen == 1 || std::ranges::any_of(sources_, [&](const QuerySource& source) {
-          return source.cohort == position && (source.link != 0 || source.periodic);
+          return source.cohort == position && source.periodic;
         })) {
       return seen;
     }
@@ -191,12 +191,17 @@ class WorkloadFitter {
         }
       }
     }
+    const bool is_read_for_writes =
+        2 * std::ranges::count(cohort.reads, 0U, &Read::link) < std::ssize(cohort.reads);
     for (const auto& [kind, series] : by_kind) {
       Occasions occasions(span_);
       for (const WriteSeries* each : series) {
         occasions.add_table(each->times);
       }
-      occasions.tables = static_cast<double>(cohort.tables.size());
+      // Tables that the log does not show are written like those that it does. But if writes bring
+      // the reads, as with temporary tables, then the log has shown every write.
+      const auto tables = static_cast<double>(*group.count);
+      occasions.tables = is_read_for_writes ? tables : static_cast<double>(cohort.tables.size());
       WriteStyle style = series.front()->style;
       style.select = is_partitioned ? fit_write_selection(series) : std::nullopt;
       style.file_size = written_size_of(series);
@@ -204,7 +209,7 @@ class WorkloadFitter {
       for (const Schedule& schedule : event_schedules(occasions, write_profiles_[kind])) {
         made.names.push_back(new_name(
             fmt::format("{}_{}{}", group.name, kind.own ? "own_" : "", name_of(kind.action))));
-        made.count += schedule.mean_rate().per_second * to_seconds(span_) * occasions.tables;
+        made.count += schedule.mean_rate().per_second * to_seconds(span_) * tables;
         fitted_.writes.push_back({.name = made.names.back(),
                                   .tables = {{group.name}},
                                   .schedule = schedule,

@@ -202,6 +202,15 @@ writes:
   CHECK(fitted_share(fit.checks[2], "stale_query_rate") == Approx(1).margin(0.1));
 }
 
+TEST_CASE("temporary tables, each written and then read once, give the fit next to no hits") {
+  std::string log = "time,op,table\n";
+  for (int table = 0; table < 300; ++table) {
+    log += fmt::format("{0},append_file,t{1}\n{0}.5,read,t{1}\n", 7 * table, table);
+  }
+  const Scratch scratch;
+  CHECK(*Profiled(replay_of(scratch.write("log.csv", log))).fit().largest_error() < 0.05);
+}
+
 TEST_CASE("the fit takes the metastore's latency from Trino's log, unless it is given") {
   const std::string log =
       replay_of(source_path("tests/data/trino/statements/trino_http_listener.jsonl.gz"));
