@@ -47,8 +47,8 @@ struct WriteSeries {
 
   WriteStyle style;
   std::vector<Time> times;
-  std::vector<Extent> extents;  // Of the first writes.
-  std::vector<Bytes> sizes;     // Of the first writes that give one.
+  std::vector<Extent> extents;       // Of the first writes.
+  std::vector<Bytes> sizes;          // Of the first writes that give one.
   std::int64_t drops_of_oldest = 0;  // Among those with an extent.
 };
 

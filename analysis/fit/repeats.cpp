@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "analysis/fit/samples.h"
@@ -49,21 +50,32 @@ class GapModel {
   };
 
   GapModel(const Reads& reads, const RateProfile& profile, Duration span)
-      : span_(to_seconds(span)), reads_(static_cast<double>(reads.size())) {
+      : reads_(static_cast<double>(reads.size())) {
+    // Only the starts of chains follow the hours of the day, so long chains would blur those.
+    constexpr double kLongestWithHours = 2 * 3600;
+    longest_lifetime_ = to_seconds(span) / 3;
+    if (!profile.by_hour().empty()) {
+      longest_lifetime_ = std::min(longest_lifetime_, kLongestWithHours);
+    }
+    std::vector<TimedGap> timed;
     std::vector<double> gaps;
-    for (std::size_t i = 1; i < reads.size(); ++i) {
-      if (reads[i]->table == reads[i - 1]->table) {
-        gaps.push_back(to_seconds(reads[i]->at - reads[i - 1]->at));
+    for (std::size_t i = 0; i < reads.size(); ++i) {
+      const bool has_gap = i > 0 && reads[i]->table == reads[i - 1]->table;
+      timed.push_back({reads[i]->at, has_gap ? reads[i]->at - reads[i - 1]->at : kNever});
+      if (has_gap) {
+        gaps.push_back(to_seconds(timed.back().gap));
       }
     }
     tables_read_ = reads_ - static_cast<double>(gaps.size());
     median_gap_ = gaps.empty() ? 0 : quantile_of(gaps, 0.5);
     // The windows double in length, and pass through the usual TTLs of 15 minutes and an hour.
-    for (double seconds = 900.0 / 4096; seconds < span_ / 2; seconds *= 2) {
-      const auto within = std::ranges::count_if(gaps, [&](double gap) { return gap < seconds; });
-      windows_.push_back({.seconds = seconds,
-                          .observed = on_even_scale(1 - static_cast<double>(within) / reads_),
-                          .weights = weights_of_windows(reads, profile, span, seconds)});
+    for (Duration length = from_seconds(900.0 / 4096); length < span / 2; length *= 2) {
+      // The log does not show the whole window of a read near its start.
+      std::erase_if(timed, [&](const TimedGap& read) { return read.at < length; });
+      if (2 * timed.size() < reads.size()) {
+        break;
+      }
+      windows_.push_back(window_of(timed, profile, span, length));
     }
   }
 
@@ -91,7 +103,7 @@ class GapModel {
     for (const RepeatKind& kind : kinds) {
       lifetime += kind.per_chain * kind.gap;
     }
-    if (length > kLongestChain || lifetime > span_ / 3) {
+    if (length > kLongestChain || lifetime > longest_lifetime_) {
       return {std::numeric_limits<double>::infinity(), 1};
     }
     const double chains = reads_ / length;
@@ -109,21 +121,45 @@ class GapModel {
   }
 
  private:
+  struct TimedGap {
+    Time at;
+    Duration gap;  // Since the last read of the table.
+  };
+
+  // Some of the reads, whose windows are about equally busy.
+  struct Band {
+    double share;   // Of the reads.
+    double weight;  // The share of all the chains that start within one such window.
+  };
+
   struct Window {
     double seconds;
     double observed;
-    std::vector<double> weights;  // Equally likely shares of all the chains that start within it.
+    std::vector<Band> bands;
   };
 
-  static std::vector<double> weights_of_windows(const Reads& reads, const RateProfile& profile,
-                                                Duration span, double seconds) {
+  static Window window_of(const std::vector<TimedGap>& reads, const RateProfile& profile,
+                          Duration span, Duration length) {
+    const auto first =
+        std::ranges::count_if(reads, [&](const TimedGap& read) { return read.gap >= length; });
+    Window window{to_seconds(length),
+                  on_even_scale(static_cast<double>(first) / static_cast<double>(reads.size()))};
     const double whole = std::max(profile.weight_between({}, span), 1e-3);
-    const Duration length = from_seconds(seconds);
     std::vector<double> weights;
     for (std::size_t i = 0; i < reads.size(); i += stride_for(reads.size(), 1000)) {
-      weights.push_back(profile.weight_between(reads[i]->at - length, reads[i]->at) / whole);
+      weights.push_back(profile.weight_between(reads[i].at - length, reads[i].at) / whole);
     }
-    return means_of_parts(std::move(weights), 8);
+    std::ranges::sort(weights);
+    // The quietest windows have the most reads that are first in them, so their bands are narrow.
+    const std::size_t size = weights.size();
+    for (std::size_t begin = 0; begin < size;) {
+      const std::size_t count =
+          std::min({std::max(begin, size / 256 + 1), size / 6 + 1, size - begin});
+      const UniformFit band(std::span(weights).subspan(begin, count));
+      window.bands.push_back({static_cast<double>(count) / static_cast<double>(size), band.mean});
+      begin += count;
+    }
+    return window;
   }
 
   // Neither the read's own chain nor any other may reach into the window.
@@ -138,15 +174,14 @@ class GapModel {
                (kind.is_regular ? std::min(kind.gap, window.seconds) : kind.gap * within);
     }
     double no_other_chain = 0;
-    for (const double weight : window.weights) {
-      no_other_chain += std::exp(-chains_per_table * weight * reach / window.seconds);
+    for (const auto [share, weight] : window.bands) {
+      no_other_chain += share * std::exp(-chains_per_table * weight * reach / window.seconds);
     }
-    return (1 - repeats_within / chain_length(kinds)) * no_other_chain /
-           static_cast<double>(window.weights.size());
+    return (1 - repeats_within / chain_length(kinds)) * no_other_chain;
   }
 
-  double span_;
   double reads_;
+  double longest_lifetime_ = 0;  // Of a chain, in seconds.
   double tables_read_ = 0;
   double median_gap_ = 0;
   std::vector<Window> windows_;

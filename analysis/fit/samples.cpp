@@ -7,6 +7,24 @@
 #include <utility>
 
 namespace lakesim::fitting {
+namespace {
+
+// Sorts a sample and cuts it into equal parts. Returns the mean of each.
+std::vector<double> means_of_parts(std::vector<double> sample, std::size_t parts) {
+  std::ranges::sort(sample);
+  // Each value is counted `parts` times, so that every part is equally large.
+  std::vector<double> means(parts);
+  const std::size_t size = sample.size();
+  for (std::size_t copy = 0; copy < size * parts; ++copy) {
+    means[copy / size] += sample[copy / parts];
+  }
+  for (double& mean : means) {
+    mean /= static_cast<double>(size);
+  }
+  return means;
+}
+
+}  // namespace
 
 double three_digits(double value) { return parse<double>(fmt::format("{:.2e}", value)); }
 
@@ -46,20 +64,6 @@ UniformFit::UniformFit(std::span<const double> sample) {
     squares += (value - mean) * (value - mean);
   }
   width = std::sqrt(12 * squares / size);
-}
-
-std::vector<double> means_of_parts(std::vector<double> sample, std::size_t parts) {
-  std::ranges::sort(sample);
-  // Each value is counted `parts` times, so that every part is equally large.
-  std::vector<double> means(parts);
-  const std::size_t size = sample.size();
-  for (std::size_t copy = 0; copy < size * parts; ++copy) {
-    means[copy / size] += sample[copy / parts];
-  }
-  for (double& mean : means) {
-    mean /= static_cast<double>(size);
-  }
-  return means;
 }
 
 Drawn<std::int64_t> typical_counts(std::vector<double> sample) {

@@ -30,9 +30,6 @@ struct UniformFit {
   double high() const { return mean + width / 2; }
 };
 
-// Sorts a sample and cuts it into equal parts. Returns the mean of each.
-std::vector<double> means_of_parts(std::vector<double> sample, std::size_t parts);
-
 // Up to eight equally likely whole numbers, spread as the sample is and with nearly its mean.
 Drawn<std::int64_t> typical_counts(std::vector<double> sample);
 

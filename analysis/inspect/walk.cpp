@@ -52,7 +52,8 @@ void walk_workload(const Workload& workload, RandomKey key, Time end,
                .table = read.table,
                .stream = event->stream,
                .starts_query = &read == event->reads.data(),
-               .partitions = read.named.empty() ? std::span<const PartitionLabel>(selected) : read.named,
+               .partitions =
+                   read.named.empty() ? std::span<const PartitionLabel>(selected) : read.named,
                .is_oldest_first = read.named.empty(),
                .all_partitions = &table});
     }

@@ -17,7 +17,7 @@ struct WalkedRead {
   std::uint32_t stream = 0;  // As Event::stream.
   bool starts_query = false;
   std::span<const PartitionLabel> partitions;  // None of an unpartitioned table.
-  bool is_oldest_first = false;                // A log's own list of partitions may be in any order.
+  bool is_oldest_first = false;  // A log's own list of partitions may be in any order.
   const WalkedPartitions* all_partitions = nullptr;
 };
 

@@ -13,8 +13,9 @@ TEST_CASE("partitions that are added and dropped at random stay in the order of 
   for (int step = 0; step < 2000; ++step) {
     const auto label = static_cast<PartitionLabel>(random.below(40));
     const auto place = std::ranges::find(plain, label);
-    REQUIRE(partitions.back_of(label) ==
-            (place == plain.end() ? plain.size() : static_cast<std::size_t>(plain.end() - place - 1)));
+    REQUIRE(
+        partitions.back_of(label) ==
+        (place == plain.end() ? plain.size() : static_cast<std::size_t>(plain.end() - place - 1)));
     if (random.chance(0.05) && !plain.empty()) {
       partitions.drop(std::nullopt);
       plain.erase(plain.begin());

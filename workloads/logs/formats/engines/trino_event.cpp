@@ -148,9 +148,9 @@ std::vector<WantedColumn> TrinoEventParser::table_columns() {
           {{"resource_group_id"}},
           {{"source"}},
           {{"user"}},
-{{"analysis_time_millis"}},
-{{"planning_time_millis"}},
-{{"planning_cpu_time_millis"}}};
+          {{"analysis_time_millis"}},
+          {{"planning_time_millis"}},
+          {{"planning_cpu_time_millis"}}};
 }
 
 bool TrinoEventParser::has_json_events(OpenLog& log) {
@@ -204,9 +204,9 @@ std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
                     .output = io["output"],
                     .stream = trino_stream(joined_levels(context["resourceGroupId"]),
                                            context["source"].text(), context["user"].text()),
-.analysis_time = seconds("analysisTime"),
-.planning_time = seconds("planningTime"),
-.planning_cpu_time = seconds("planningCpuTime")};
+                    .analysis_time = seconds("analysisTime"),
+                    .planning_time = seconds("planningTime"),
+                    .planning_cpu_time = seconds("planningCpuTime")};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {
@@ -236,9 +236,9 @@ TrinoEvent TrinoEventParser::from_table(const Rows& row) {
       .output = json(output, output_),
       .stream = trino_stream(group.starts_with('[') ? joined_levels(event_.parse(group)) : group,
                              trino_cell(row, source), trino_cell(row, user)),
-.analysis_time = trino_seconds(trino_cell(row, analysis_ms), 0.001),
-.planning_time = trino_seconds(trino_cell(row, planning_ms), 0.001),
-.planning_cpu_time = trino_seconds(trino_cell(row, planning_cpu_ms), 0.001)};
+      .analysis_time = trino_seconds(trino_cell(row, analysis_ms), 0.001),
+      .planning_time = trino_seconds(trino_cell(row, planning_ms), 0.001),
+      .planning_cpu_time = trino_seconds(trino_cell(row, planning_cpu_ms), 0.001)};
 }
 
 // An event lists the levels of a resource group. The table has them joined.
