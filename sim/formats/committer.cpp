@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace lakesim {
@@ -34,13 +35,37 @@ TableCommit::Part files_written(const Event& write, const Table& table, std::uin
 }  // namespace
 
 void Committer::apply(const Event& write, Table& table) {
+  if (write.commit_goes_on) {
+    unfinished_[write.commit].push_back(write);
+  } else if (auto earlier = unfinished_.extract(write.commit)) {
+    earlier.mapped().push_back(write);
+    commit(earlier.mapped(), table);
+  } else {
+    commit({&write, 1}, table);
+  }
+}
+
+void Committer::commit(std::span<const Event> writes, Table& table) {
+  TableCommit change;
+  const Event* first = nullptr;  // Of the writes that `change` has.
+  for (const Event& write : writes) {
+    if (first != nullptr && is_about_whole_table(write.style->action)) {
+      publish(table, std::exchange(change, {}), committing(*std::exchange(first, nullptr), table));
+    }
+    if (change_table(write, table)) {
+      first = first != nullptr ? first : &write;
+      add_changes(write, table, change);
+    }
+  }
+  if (first != nullptr) {
+    publish(table, change, committing(*first, table));
+  }
+}
+
+// Drops, creates or cleans up the table, if the write does. Returns whether it also needs a commit.
+bool Committer::change_table(const Event& write, Table& table) {
   const Action action = write.style->action;
   const Author author = committing(write, table);
-  const auto open = open_.find(table.key);
-  if (open != open_.end() &&
-      (open->second.number != write.commit || is_about_whole_table(action))) {
-    close_commit(table.key);
-  }
   if (!table.schema->is_absent &&
       (action == Action::drop_table || action == Action::create_table)) {
     drop_table(table, author);
@@ -50,31 +75,13 @@ void Committer::apply(const Event& write, Table& table) {
   }
   if (action == Action::drop_table || action == Action::create_table) {
     editor_->finish_write(table, std::nullopt, author);
-    return;
+    return false;
   }
   if (action == Action::expire_snapshots) {
     table.history->clean_up(kernel_->now() - write.style->kept_for(table.format), kernel_->now());
-    if (table.format == TableFormat::delta && is_written_by_trino(table)) {
-      return;
-    }
+    return table.format != TableFormat::delta || !is_written_by_trino(table);
   }
-  if (write.commit == 0) {
-    TableCommit change;
-    add_changes(write, table, change);
-    publish(table, change, author);
-    return;
-  }
-  const auto [commit, is_new] = open_.try_emplace(table.key, OpenCommit{write.commit, author});
-  add_changes(write, table, commit->second.change);
-  if (is_new) {  // This runs after every write of this moment, and before any query.
-    kernel_->schedule<&Committer::close_commit>(kernel_->now(), Phase::expiry, this, table.key);
-  }
-}
-
-void Committer::close_commit(std::uint64_t table_key) {
-  if (const auto commit = open_.extract(static_cast<LakeKey>(table_key))) {
-    publish(lake_->table_at(commit.key()), commit.mapped().change, commit.mapped().author);
-  }
+  return true;
 }
 
 void Committer::publish(Table& table, const TableCommit& change, const Author& author) {
@@ -195,7 +202,6 @@ void Committer::compact(Table& table, const std::vector<std::uint32_t>& ordinals
 }
 
 void Committer::drop_partition(const Event& write, Table& table, std::uint32_t ordinal) {
-  close_commit(table.key);
   Author author = committing(write, table);
   author.action = Action::drop_partition;
   editor_->drop_partition(lake_->partition_key(table, ordinal), author);

@@ -1,9 +1,10 @@
 // Turns writes to Iceberg and Delta tables into commits. Each write is one commit, except that
-// logged writes with one commit number make one together.
+// logged writes with one commit number make one together, at the time of the last of them.
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
+#include <vector>
 
 #include "sim/formats/history.h"
 #include "sim/kernel.h"
@@ -24,25 +25,19 @@ class Committer {
   void clean_up_before(Table& table, Time written_at);
 
  private:
-  // A commit that more of the log's rows may still join.
-  struct OpenCommit {
-    std::uint32_t number = 0;
-    Author author;
-    TableCommit change;
-  };
-
+  void commit(std::span<const Event> writes, Table& table);
+  bool change_table(const Event& write, Table& table);
   void drop_table(Table& table, const Author& author);
   void create_table(const Event& write, Table& table);
   void add_changes(const Event& write, Table& table, TableCommit& change);
   void compact(Table& table, const std::vector<std::uint32_t>& ordinals, TableCommit& change) const;
   std::vector<std::uint32_t> chosen_ordinals(const Event& write, Table& table) const;
   void publish(Table& table, const TableCommit& change, const Author& author);
-  void close_commit(std::uint64_t table_key);
 
   Lake* lake_;
   LakeEditor* editor_;
   Kernel* kernel_;
-  absl::flat_hash_map<LakeKey, OpenCommit> open_;  // By table.
+  absl::flat_hash_map<std::uint32_t, std::vector<Event>> unfinished_;  // By commit number.
 };
 
 }  // namespace lakesim

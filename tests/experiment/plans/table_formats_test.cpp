@@ -106,6 +106,31 @@ TEST_CASE("a commit that adds files and then removes them leaves no manifest") {
             .back() == 2);
 }
 
+TEST_CASE("the rows of one commit are one commit, whatever their times and order") {
+  const Scratch scratch;
+  const auto log = scratch.write("log.csv", R"(time,table,query_id,op,partition
+0,dw.t,a,add_partition,dt=1
+10,dw.t,b,add_partition,dt=2
+11,dw.t,c,append_file,dt=1
+12,dw.t,b,add_partition,dt=3
+13,dw.t,r1,read,
+14,dw.t,c,append_file,dt=1
+14,dw.t,b,add_partition,dt=4
+14,dw.t,c,append_file,dt=1
+15,dw.t,r2,read,
+1000,dw.t,b,append_file,dt=1
+1001,dw.t,r3,read,
+)");
+  // Each commit adds one manifest, or one log file. The last row is too late to be part of b.
+  const auto [format, others] =
+      GENERATE(table<std::string, std::int64_t>({{"iceberg", 2}, {"delta", 0}}));
+  std::vector<std::int64_t> commits;
+  for (const LookupCounts& counts : objects_opened(log, "table_format: " + format)) {
+    commits.push_back(counts.hits + counts.misses - others);
+  }
+  CHECK(commits == std::vector<std::int64_t>{1, 3, 4});
+}
+
 TEST_CASE("Delta's log retention deletes the files that an old listing names") {
   const Cell cell = reads_of_table(
       "table_format: delta, history: {checkpoint_every: 1, log_retention: 10s}",

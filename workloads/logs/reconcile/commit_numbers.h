@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <tuple>
+#include <vector>
 
 #include "workloads/logs/store/records.h"
 
@@ -14,8 +15,9 @@ namespace lakesim {
 // Gives one number to the writes of one file and table that share an id within the query window.
 class CommitNumbers {
  public:
-  // Writes come in time order.
-  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window) {
+  // Writes come in time order. The last flag of `goes_on` is this write's; the flag of the commit's
+  // previous write is set.
+  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window, std::vector<bool>& goes_on) {
     while (!open_.empty() && write.time - open_.front().start > open_.front().window) {
       const auto entry = latest_.find(open_.front().key);
       if (entry != latest_.end() && entry->second == &open_.front()) {
@@ -24,10 +26,13 @@ class CommitNumbers {
       open_.pop_front();
     }
     const Key key(write.file, table, write.commit);
-    const OpenCommit*& commit = latest_[key];
+    OpenCommit*& commit = latest_[key];
     if (commit == nullptr || write.time - commit->start > window) {
       commit = &open_.emplace_back(OpenCommit{key, write.time, window, ++commits_});
+    } else {
+      goes_on[commit->last_write] = true;
     }
+    commit->last_write = goes_on.size() - 1;
     return commit->number;
   }
 
@@ -38,10 +43,11 @@ class CommitNumbers {
     Timestamp start;
     Duration window;
     std::uint32_t number;
+    std::size_t last_write = 0;
   };
 
   std::deque<OpenCommit> open_;
-  absl::flat_hash_map<Key, const OpenCommit*> latest_;
+  absl::flat_hash_map<Key, OpenCommit*> latest_;
   std::uint32_t commits_ = 0;
 };
 

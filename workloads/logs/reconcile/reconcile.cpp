@@ -179,8 +179,11 @@ class Reconciler {
     } else if (needs_snapshots(write.action)) {
       table.has_snapshots = true;
     }
-    if (write.commit != 0) {
-      write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window);
+    trace_->commit_goes_on.push_back(false);
+    if (!changes_lake) {
+      write.commit = 0;
+    } else if (write.commit != 0) {
+      write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window, trace_->commit_goes_on);
     }
     ++use.writes;
     ++facts_->writes[write.action];

@@ -74,6 +74,7 @@ class TraceReplay final : public EventSource {
     event_.file_size = write.size;
     event_.is_outside_period = !period_.contains(at);
     event_.commit = write.commit;
+    event_.commit_goes_on = trace_->commit_goes_on[early_writes_ + writes_ - 1];
   }
 
   void fill_query(const QueryKind& kind, Words packed) {
