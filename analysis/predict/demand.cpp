@@ -8,6 +8,7 @@
 
 #include "analysis/predict/selection_profile.h"
 #include "base/text.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 namespace {
@@ -156,6 +157,11 @@ void check_writes(GroupDemand& group) {
       group.unmet_assumptions.fill(changes_keys);
     } else if (action == Action::refresh_table) {
       group.unmet_assumptions.fill(fmt::format("{} empties the cache", quote(stream->name)));
+    } else if (group.format != TableFormat::hive) {
+      if (action == Action::add_partition && stream->style.retention != kNever) {
+        group.unmet_assumptions.fill(
+            fmt::format("the retention of {} makes commits of its own", quote(stream->name)));
+      }
     } else if (action == Action::drop_partition ||
                (action == Action::add_partition && stream->style.retention != kNever)) {
       group.unmet_assumptions[Tier::partition_names] = changes_keys;
@@ -251,16 +257,17 @@ void describe_group(GroupDemand& group, std::uint32_t tables, const Model& model
   }
   group.per_partition = group.per_table = {
       {1}, RateRows(group.reads.size(), {1}), RateRows(group.writes.size(), {1})};
-  if (group.settings->shape.partitions > 0) {
+  if (group.format == TableFormat::hive && group.settings->shape.partitions > 0) {
     band_partitions(group, model);
   }
-  count_appended_files(group, to_seconds(model.period.start + model.period.length / 2));
+  // A Delta table's listing is of its log, which appends of data do not make longer.
+  count_appended_files(group, group.format == TableFormat::hive ? to_seconds(model.period.start + model.period.length / 2) : 0);
 }
 
 // A query that lists a deleted location fails there, and never looks up its other tables.
 bool can_cut_joins_short(const GroupDemand& group) {
   const auto deletes = [](const WriteStream* stream) {
-    return stream->style.action == Action::drop_partition || stream->style.retention != kNever;
+    return stream->style.action == Action::drop_partition || stream->style.action == Action::expire_snapshots || stream->style.retention != kNever;
   };
   const auto has_later_table = [](const ReadDemand& read) {
     return !read.stream->joins.empty() && read.choice != &read.stream->joins.back();
@@ -271,8 +278,31 @@ bool can_cut_joins_short(const GroupDemand& group) {
 
 }  // namespace
 
+bool GroupDemand::is_superseded_by(Action action, Tier tier) const {
+  if (format == TableFormat::hive) {
+    return supersedes(action, tier, partitions > 0);
+  }
+  const Tier pointer = format == TableFormat::iceberg ? Tier::schema : Tier::files;
+  const bool vacuums_without_commit =
+      format == TableFormat::delta && action == Action::expire_snapshots &&
+      settings->shape.history.written_by == HistorySettings::Writer::trino;
+  return action == Action::create_table || action == Action::drop_table ||
+         (tier == pointer && action != Action::refresh_table && !vacuums_without_commit);
+}
+
+double GroupDemand::commits_per_second() const {
+  double commits = 0;
+  for (const WriteStream* stream : writes) {
+    if (is_superseded_by(stream->style.action, Tier::schema) ||
+        is_superseded_by(stream->style.action, Tier::files)) {
+      commits += stream->schedule.mean_rate().per_second;
+    }
+  }
+  return commits;
+}
+
 bool GroupDemand::uses(Tier tier) const {
-  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 &&
+  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 && std::ranges::count(definition_of(format).tiers, tier) > 0 &&
          (partitions > 0 || tier == Tier::schema || tier == Tier::files);
 }
 
@@ -310,6 +340,9 @@ Demand::Demand(const Model& model) : unmet_assumption(unmet_assumption_in_model(
   }
   for (std::size_t i = 0; i < groups.size(); ++i) {
     groups[i].settings = &catalog.groups()[i].settings;
+    for (const TableFormat format : all_of<TableFormat>()) {
+      groups[i].format = model.workload.formats_of_groups()[i][format] ? format : groups[i].format;
+    }
     describe_group(groups[i], catalog.groups()[i].tables.count, model);
   }
   if (std::ranges::any_of(groups, can_cut_joins_short)) {

@@ -33,13 +33,14 @@ struct KeyBands {
 
 struct GroupDemand {
   const TableGroup* settings = nullptr;
+  TableFormat format = TableFormat::hive;
   std::vector<double> tables;  // How many are in each class of equally popular tables.
   std::vector<ReadDemand> reads;
   std::vector<const WriteStream*> writes;
   KeyBands per_table;
-  KeyBands per_partition;  // As per_table, for unpartitioned tables.
+  KeyBands per_partition;  // As per_table, unless these are partitioned Hive tables.
 
-  double partitions = 0;         // Of one table, half way through the measured period.
+  double partitions = 0;         // Of one Hive table, half way through the measured period.
   double partitions_added = 0;   // To one table, per second.
   std::vector<double> appended;  // By band: files appended by the middle of the period.
 
@@ -48,7 +49,11 @@ struct GroupDemand {
   const KeyBands& bands(Tier tier) const {
     return tier >= Tier::partitions ? per_partition : per_table;
   }
+
+  // Whether queries look up the tier, and its keys are fixed. Those of `metadata_files` are not.
   bool uses(Tier tier) const;
+  bool is_superseded_by(Action action, Tier tier) const;
+  double commits_per_second() const;  // To one table.
   bool is_written_by(Action action) const;
   bool follows_the_day() const;
 };

@@ -6,7 +6,9 @@
 #include <numeric>
 
 #include "analysis/predict/key_writers.h"
+#include "analysis/predict/metadata_files.h"
 #include "analysis/predict/shared_cache.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 namespace {
@@ -16,24 +18,41 @@ const ServiceSettings& service_behind(Tier tier, const Platform& platform) {
                                                      : platform.object_store.service;
 }
 
+double files_in_listing(const GroupDemand& group) {
+  return group.format == TableFormat::delta
+             ? mean_log_files(group)
+             : static_cast<double>(group.settings->shape.files_per_partition);
+}
+
 CallSize usual_call(const GroupDemand& group, Tier tier, const Platform& platform) {
   const ReadDemand& read = group.reads.front();
   const PerTier<double> items{{1, group.partitions, read.partitions / std::max(read.batches, 1e-9),
-                               static_cast<double>(group.settings->shape.files_per_partition)}};
+                               files_in_listing(group)}};
   return platform.size_of(definition_of(tier).call, std::llround(items[tier]));
 }
 
 // Whether the policy makes other look-ups or calls than the plain plan that the formulas describe.
-bool plans_like_an_engine(const CachePlan& plan) {
-  PlanningRules for_hive = plan.policy->planning;
-  for_hive.metadata_with_pointer = false;
-  for_hive.delta_log = PlanningRules::DeltaLog::list;
-  return for_hive != PlanningRules() ||
-         std::ranges::any_of(plan.rules, [](const PerTier<CachingRule>& rules) {
-           return std::ranges::any_of(rules, [](const CachingRule& rule) {
-             return rule.min_calls > 0 || rule.dropped_with_schema;
-           });
-         });
+bool plans_like_an_engine(const PlanningRules& planning, const GroupDemand& group,
+                          const PerTier<CachingRule>& rules) {
+  for (const Tier tier : definition_of(group.format).tiers) {
+    if (rules[tier].min_calls > 0 || (rules[tier].enabled && rules[tier].dropped_with_schema)) {
+      return true;
+    }
+  }
+  if (group.format == TableFormat::hive) {
+    PlanningRules for_hive = planning;
+    for_hive.metadata_with_pointer = false;
+    for_hive.delta_log = PlanningRules::DeltaLog::list;
+    return for_hive != PlanningRules();
+  }
+  const bool wants_statistics = std::ranges::any_of(group.reads, [&](const ReadDemand& read) {
+    return planning.wants_statistics(read.stream->joins.size() + 1);
+  });
+  const bool writes_look_up = planning.writes_look_up_schema &&
+      std::ranges::any_of(group.writes, [](const WriteStream* stream) { return stream->style.own; });
+  return writes_look_up || (group.format == TableFormat::iceberg
+                                ? wants_statistics
+                                : planning.delta_log != PlanningRules::DeltaLog::list);
 }
 
 KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRule& rule,
@@ -42,7 +61,7 @@ KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRu
   if (!group.uses(tier)) {
     return population;
   }
-  const auto files = static_cast<double>(group.settings->shape.files_per_partition);
+  const double files = files_in_listing(group);
   const Weights& each = platform.weights;
   const PerTier<double> at_first{
       {1, static_cast<double>(group.settings->shape.partitions), 1, files}};
@@ -55,7 +74,7 @@ KeyPopulation population_of(const GroupDemand& group, Tier tier, const CachingRu
   population.load_seconds =
       to_seconds(call.requests * service_behind(tier, platform).latency.mean() + call.extra);
   population.is_written = std::ranges::any_of(group.writes, [&](const WriteStream* stream) {
-    return supersedes(stream->style.action, tier, group.partitions > 0);
+    return group.is_superseded_by(stream->style.action, tier);
   });
   if (!rule.enabled) {
     for (const ReadDemand& read : group.reads) {
@@ -115,7 +134,7 @@ Approximation calls_of(const KeyPopulation& population, const Platform& platform
         "a table's partitions leave the cache at different times, and how many misses "
         "share a call has no closed form");
   }
-  const double most_files = static_cast<double>(group.settings->shape.files_per_partition) +
+  const double most_files = files_in_listing(group) +
                             2 * std::ranges::max(group.appended);
   if (population.tier == Tier::files &&
       most_files > pages * static_cast<double>(platform.object_store.page_size.count)) {
@@ -209,11 +228,11 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
 }
 
 // Uses an upper bound on the load: each missed partition may take a call of its own.
-bool overloads_a_service(std::span<const PerTier<KeyPopulation>> populations, const Model& model) {
+bool overloads_a_service(std::span<const PerTier<KeyPopulation>> populations, const Model& model, double gets) {
   constexpr double kMostUtilisation = 0.5;
   const Platform& platform = model.scenario->platform;
   double metastore = 0;
-  double object_store = 0;
+  double object_store = gets * to_seconds(platform.object_store.service.latency.mean());
   for (const PerTier<KeyPopulation>& of_group : populations) {
     for (const KeyPopulation& population : of_group) {
       for (std::size_t i = 0; i < population.loads.size(); ++i) {
@@ -244,27 +263,31 @@ TierFlow& TierFlow::operator+=(const TierFlow& other) {
   memory += other.memory;
   metastore_calls += other.metastore_calls;
   list_calls += other.list_calls;
+  get_calls += other.get_calls;
   return *this;
 }
 
 PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePlan& plan)
     : tiers(demand.groups.size()) {
-  if (plan.in_use[Tier::metadata_files]) {
-    unmet_assumption =
-        "the cost of Iceberg and Delta tables follows their history, which has no closed form";
-    return;
-  }
-  if (plans_like_an_engine(plan)) {
-    unmet_assumption = "the policy has an engine's own way of planning, which has no closed form";
-    return;
+  const auto rules_of = [&](std::size_t group) -> const PerTier<CachingRule>& {
+    return plan.rules_of(demand.groups[group].format)[group];
+  };
+  bool caches_metadata_files = false;
+  for (std::size_t group = 0; group < demand.groups.size(); ++group) {
+    if (plans_like_an_engine(plan.policy->planning, demand.groups[group], rules_of(group))) {
+      unmet_assumption = "the policy has an engine's own way of planning, which has no closed form";
+      return;
+    }
+    caches_metadata_files |= rules_of(group)[Tier::metadata_files].enabled;
   }
   const Platform& platform = model.scenario->platform;
   std::vector<PerTier<KeyPopulation>> populations(demand.groups.size());
   std::vector<std::vector<KeyPopulation*>> by_budget(plan.budgets.size());
   for (std::size_t group = 0; group < populations.size(); ++group) {
     for (const Tier tier : all_of<Tier>()) {
-      const CachingRule& rule = plan.rules[group][tier];
+      const CachingRule& rule = rules_of(group)[tier];
       populations[group][tier] = population_of(demand.groups[group], tier, rule, platform);
+      add_history_error(populations[group][tier], plan.policy->planning, model.period);
       if (rule.enabled && demand.groups[group].uses(tier)) {
         by_budget[plan.budget_of[tier]].push_back(&populations[group][tier]);
       }
@@ -273,10 +296,15 @@ PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePl
   for (std::size_t budget = 0; budget < by_budget.size(); ++budget) {
     solve_shared_cache(by_budget[budget], plan.budgets[budget], model, demand.queries_per_second);
   }
-  if (overloads_a_service(populations, model)) {
-    unmet_assumption = "calls may keep over half of a service's workers busy, so they queue";
-    return;
+  if (const std::size_t budget = plan.budget_of[Tier::metadata_files];
+      caches_metadata_files && plan.budgets[budget].capacity.unit != Capacity::Unit::unlimited) {
+    for (KeyPopulation* population : by_budget[budget]) {
+      for (Approximation* each : {&population->hits, &population->entries, &population->memory}) {
+        each->rule_out(kMetadataFilesCompete);
+      }
+    }
   }
+  double gets = 0;
   const ReaderSettings reader = plan.policy->reader.over(platform.reader);
   std::vector<std::vector<RaceChances>> races(populations.size());
   for (std::size_t group = 0; group < populations.size(); ++group) {
@@ -293,9 +321,22 @@ PolicyFlows::PolicyFlows(const Model& model, const Demand& demand, const CachePl
         bunched += population.lookups > 0 ? population.coalesced / population.lookups : 0;
       }
     }
-    for (std::size_t read = 0; read < demand.groups[group].reads.size(); ++read) {
-      races[group].push_back(race_chances(populations[group][Tier::files], read, reader, model));
+    const GroupDemand& of_group = demand.groups[group];
+    for (std::size_t read = 0; read < of_group.reads.size(); ++read) {
+      races[group].push_back(
+          of_group.format == TableFormat::hive
+              ? race_chances(populations[group][Tier::files], read, reader, model)
+              : clean_up_chances(of_group, model.period));
     }
+    if (of_group.format != TableFormat::hive && !of_group.reads.empty()) {
+      tiers[group][Tier::metadata_files] =
+          metadata_files_flow(of_group, rules_of(group), tiers[group], plan, model);
+      gets += tiers[group][Tier::metadata_files].get_calls.value;
+    }
+  }
+  if (overloads_a_service(populations, model, gets)) {
+    unmet_assumption = "calls may keep over half of a service's workers busy, so they queue";
+    return;
   }
   overall = query_flow(model, demand, races, nullptr);
   for (const GroupDemand& group : demand.groups) {

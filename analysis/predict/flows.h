@@ -18,6 +18,7 @@ struct TierFlow {
   Approximation memory;
   Approximation metastore_calls;
   Approximation list_calls;
+  Approximation get_calls;
 
   TierFlow& operator+=(const TierFlow& other);
 };

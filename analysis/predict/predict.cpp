@@ -40,8 +40,10 @@ class PredictedRow {
     put_amount("memory_mean_bytes", flow.memory);
     put_amount("metastore_calls_per_s", flow.metastore_calls);
     put_amount("list_calls_per_s", flow.list_calls);
+    put_amount("get_calls_per_s", flow.get_calls);
     Approximation requests = flow.metastore_calls;
     requests += flow.list_calls;
+    requests += flow.get_calls;
     put_amount("requests_per_s", requests);
   }
 
@@ -57,7 +59,7 @@ class PredictedRow {
   }
 
   void put_share(std::string_view metric, Approximation part, const Approximation& whole) {
-    if (whole.value <= 0) {
+    if (whole.value <= 0 && !whole.is_ruled_out()) {
       return;
     }
     if (part.value > 0) {
@@ -65,7 +67,7 @@ class PredictedRow {
     }
     const double most = std::min(kMostErrorOfShare * whole.value,
                                  kMostRelativeErrorOfShare * part.value + 1e-5 * whole.value);
-    put_if(part.error_bound <= most, metric, std::clamp(part.value / whole.value, 0.0, 1.0),
+    put_if(part.error_bound <= most, metric, part.value > 0 ? std::min(part.value / whole.value, 1.0) : 0,
            part.reason);
   }
 
@@ -97,12 +99,13 @@ class PredictedRow {
 
 void fill_predicted_rows(Prediction& prediction, const PolicyFlows& flows) {
   TierFlow total;
-  for (const Tier tier : kHiveTiers) {
+  for (Row& row : prediction.tiers) {
+    const auto tier = read_setting<Tier>(Setting::of(row.name));
     TierFlow of_tier;
     for (const PerTier<TierFlow>& of_group : flows.tiers) {
       of_tier += of_group[tier];
     }
-    PredictedRow(prediction.tiers[static_cast<std::size_t>(tier)], name_of(tier),
+    PredictedRow(row, name_of(tier),
                  &prediction.omissions)
         .put(of_tier);
     total += of_tier;
@@ -140,6 +143,9 @@ Prediction predict(const Model& model, const Demand& demand, std::size_t policy)
   Prediction prediction{empty_predicted_row("")};
   for (const Tier tier : kHiveTiers) {
     prediction.tiers.push_back(empty_predicted_row(name_of(tier)));
+  }
+  if (model.caches[policy].in_use[Tier::metadata_files]) {
+    prediction.tiers.push_back(empty_predicted_row(name_of(Tier::metadata_files)));
   }
   for (const Catalog::Group& group : model.workload.catalog().groups()) {
     prediction.tables.push_back(empty_predicted_row(group.settings.name));

@@ -35,27 +35,6 @@ std::vector<DayPart> day_parts_of(const Model& model) {
   return parts;
 }
 
-std::string unmet_assumption_in_population(const KeyPopulation& population) {
-  const CachingRule& rule = *population.rule;
-  const bool hears_own_writes =
-      rule.invalidates_on(Invalidation::own_writes) &&
-      std::ranges::any_of(population.group->writes,
-                          [](const WriteStream* stream) { return stream->style.own; });
-  if (!rule.freshness.fixed_lifetime()) {
-    return "entries do not all get the same TTL";
-  }
-  const bool outlives_ttl = rule.freshness.expire == Expire::after_access;
-  if (rule.freshness.refresh_after < (outlives_ttl ? kNever : rule.freshness.ttl) ||
-      rule.refresh_every != kNever) {
-    return "entries are refreshed in the background";
-  }
-  if (rule.refresh_table || hears_own_writes || rule.invalidates_on(Invalidation::events) ||
-      rule.invalidates_on(Invalidation::perfect)) {
-    return "entries are invalidated";
-  }
-  return population.group->unmet_assumptions[population.tier];
-}
-
 // Returns the memory that is due to lists having grown since time 0. An entry keeps the size that
 // it had when it was loaded, so the older entries get, the less certain that part is.
 double add_growth_error(KeyPopulation& population, const Period& period) {
@@ -279,6 +258,27 @@ class SharedCache {
 };
 
 }  // namespace
+
+std::string unmet_assumption_in_population(const KeyPopulation& population) {
+  const CachingRule& rule = *population.rule;
+  const bool hears_own_writes =
+      rule.invalidates_on(Invalidation::own_writes) &&
+      std::ranges::any_of(population.group->writes,
+                          [](const WriteStream* stream) { return stream->style.own; });
+  if (!rule.freshness.fixed_lifetime()) {
+    return "entries do not all get the same TTL";
+  }
+  const bool outlives_ttl = rule.freshness.expire == Expire::after_access;
+  if (rule.freshness.refresh_after < (outlives_ttl ? kNever : rule.freshness.ttl) ||
+      rule.refresh_every != kNever) {
+    return "entries are refreshed in the background";
+  }
+  if (rule.refresh_table || hears_own_writes || rule.invalidates_on(Invalidation::events) ||
+      rule.invalidates_on(Invalidation::perfect)) {
+    return "entries are invalidated";
+  }
+  return population.group->unmet_assumptions[population.tier];
+}
 
 void solve_shared_cache(std::span<KeyPopulation* const> populations,
                         const CachePlan::Budget& budget, const Model& model,

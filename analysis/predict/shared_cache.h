@@ -3,10 +3,14 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "analysis/predict/occupancy.h"
 
 namespace lakesim {
+
+// Why entries do not leave the population by one TTL or by eviction alone. Empty if they do.
+std::string unmet_assumption_in_population(const KeyPopulation& population);
 
 // Fills in the results of `populations`, whose rules must be enabled.
 void solve_shared_cache(std::span<KeyPopulation* const> populations,

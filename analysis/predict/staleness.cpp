@@ -9,7 +9,7 @@ namespace lakesim {
 StaleFlow stale_flow(const KeyPopulation& population, const Period& period) {
   const GroupDemand& group = *population.group;
   const KeyWriters writers(population, [&](Action action) {
-    return supersedes(action, population.tier, group.partitions > 0);
+    return group.is_superseded_by(action, population.tier);
   });
   StaleFlow flow;
   StaleFlow in_run;  // The part that is due to entries older than the run itself.

@@ -19,11 +19,12 @@ History::History(Table& table) : table_(&table), absent_(new Version(Time())) {
   absent_->is_absent = true;
 }
 
+std::int64_t initial_commits_of(const TableShape& shape) {
+  return shape.history.commits.value_or(std::max<std::int64_t>(1, shape.partitions));
+}
+
 std::int64_t History::initial_commits() const {
-  const TableShape& shape = *table_->shape;
-  return live_files_ == 0
-             ? 0
-             : shape.history.commits.value_or(std::max<std::int64_t>(1, shape.partitions));
+  return live_files_ == 0 ? 0 : initial_commits_of(*table_->shape);
 }
 
 History::DataFiles History::files_of(std::uint32_t ordinal) const {

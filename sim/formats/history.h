@@ -65,6 +65,9 @@ struct TableCommit {
   bool wants_checkpoint = false;
 };
 
+// How many commits a table of this shape has had at time 0, unless it starts empty.
+std::int64_t initial_commits_of(const TableShape& shape);
+
 class History {
  public:
   struct DataFiles {

@@ -27,11 +27,25 @@ Bytes manifest_list_size(std::size_t manifests) {
   return {1750 + 43 * static_cast<std::int64_t>(manifests)};
 }
 
+std::int64_t manifest_entry_size(const TableShape& shape) {
+  return 55 * std::min(shape.history.columns, kMostColumnsWithStatistics) / 2;
+}
+
 }  // namespace
+
+InitialManifests::InitialManifests(const TableShape& shape)
+    : partitions(std::max<std::int64_t>(1, shape.partitions)),
+      per_merged(std::max<std::int64_t>(
+          1, kManifestTargetBytes / manifest_entry_size(shape) / shape.files_per_partition)) {
+  const std::int64_t merge_at = std::max<std::int64_t>(2, shape.history.merge_manifests_at.count);
+  const std::int64_t commits = initial_commits_of(shape);
+  unmerged =
+      std::min(partitions, commits < merge_at ? commits - 1 : (commits - 1) % (merge_at - 1));
+}
 
 IcebergHistory::IcebergHistory(Table& table) : History(table) {
   const std::int64_t columns = std::min(table.shape->history.columns, kMostColumnsWithStatistics);
-  manifest_entry_bytes_ = 55 * columns / 2;
+  manifest_entry_bytes_ = manifest_entry_size(*table.shape);
   manifest_base_bytes_ = 4250 + 85 * columns - manifest_entry_bytes_;
   rank_labels();
   earlier_versions_ = initial_commits();
@@ -79,24 +93,15 @@ PartitionRank IcebergHistory::rank_of(std::uint32_t ordinal) const {
                                       : ordinal + static_cast<PartitionRank>(label_ranks_.size());
 }
 
-// As if each partition had come in a commit of its own: the latest have a manifest each, and the
-// rest have been merged.
 IcebergHistory::ManifestList IcebergHistory::initial_manifests() {
   if (live_files_ == 0) {
     return {};
   }
   const TableShape& shape = *table_->shape;
-  const std::int64_t partitions = std::max<std::int64_t>(1, shape.partitions);
-  const std::int64_t merge_at = std::max<std::int64_t>(2, shape.history.merge_manifests_at.count);
-  const std::int64_t commits = initial_commits();
-  const std::int64_t unmerged =
-      std::min(partitions, commits < merge_at ? commits - 1 : (commits - 1) % (merge_at - 1));
-  const std::int64_t per_merged = std::max<std::int64_t>(
-      1, kManifestTargetBytes / manifest_entry_bytes_ / shape.files_per_partition);
+  const InitialManifests layout(shape);
   ManifestList manifests;
-  for (std::int64_t first = 0; first < partitions;) {
-    const std::int64_t end =
-        std::max(first + 1, std::min(first + per_merged, partitions - unmerged));
+  for (std::int64_t first = 0; first < layout.partitions;) {
+    const std::int64_t end = layout.end_of(first);
     std::vector<Manifest::Entry> entries;
     for (; first < end; ++first) {
       entries.push_back({rank_of(static_cast<std::uint32_t>(first)),

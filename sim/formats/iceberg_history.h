@@ -2,6 +2,7 @@
 // `metadata.json`, which names a manifest list, which names the manifests that list the data files.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -47,6 +48,21 @@ struct IcebergSnapshot : Snapshot {
   // Later snapshots that only append share the vector, so that a commit need not copy it.
   std::shared_ptr<std::vector<Listed>> shared_list;
   std::size_t listed = 0;
+};
+
+// How the partitions of a table lie in its manifests at time 0. It is as if each had come in a commit
+// of its own: the latest have a manifest each, and the rest have been merged.
+struct InitialManifests {
+  explicit InitialManifests(const TableShape& shape);
+
+  // One past the last partition of the manifest that starts with partition `first`.
+  std::int64_t end_of(std::int64_t first) const {
+    return std::max(first + 1, std::min(first + per_merged, partitions - unmerged));
+  }
+
+  std::int64_t partitions;  // 1 for an unpartitioned table.
+  std::int64_t unmerged;    // How many of the latest have a manifest each.
+  std::int64_t per_merged;  // How many fill a merged manifest.
 };
 
 class IcebergHistory final : public History {

@@ -119,6 +119,37 @@ TEST_CASE("predicted rates are within 0.01 of simulated ones") {
          0.05 * *cell.summary["memory_mean_bytes"].value);
 }
 
+TEST_CASE("the pointers and metadata files of Iceberg and Delta agree with simulation") {
+  const std::string format = GENERATE("iceberg", "delta");
+  const auto [policy, schedule] = GENERATE(table<std::string, std::string>(
+      {{"{enabled: false}", "{poisson: 1/10m}"},
+       {"{ttl: 5m, tiers: {metadata_files: {enabled: false}}}", "{every: 10m}"},
+       {"{enabled: false, tiers: {metadata_files: {enabled: true}}}", "{poisson: 1/10m}"},
+       {"{enabled: false, tiers: {metadata_files: {enabled: true, ttl: 8m}}}", "{every: 10m}"},
+       {"{ttl: 5m}", "{poisson: 0/h}"}}));
+  INFO(format << " " << policy);
+  const Registries registries;
+  Inputs inputs(registries);
+  const ScenarioSource source = predicted_source(
+      {"tables.t={count: 10, partitions: 7, history: {merge_manifests_at: 6, checkpoint_every: 5}}",
+       "tables.t.table_format=" + format, "duration=2d", "replications=1",
+       "queries.q={tables: t, arrival: {poisson: 4/m}, select: {latest: 2}}",
+       "writes.w={tables: t, action: append_file, schedule: " + schedule + "}",
+       "policies.p=" + policy});
+  const Cell predicted = predict_scenario(source, inputs, 1).results.cells[0];
+  const Cell simulated = run_experiment(source, inputs).cells[0];
+  for (const char* metric : {"metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s"}) {
+    INFO(metric);
+    REQUIRE(predicted.summary[metric].value);
+    CHECK(*predicted.summary[metric].value == Approx(*simulated.summary[metric].value).epsilon(0.05));
+  }
+  for (const char* metric : {"hit_rate", "stale_lookup_rate", "failed_rate"}) {
+    INFO(metric);
+    REQUIRE(predicted.summary[metric].value);
+    CHECK(*predicted.summary[metric].value == Approx(*simulated.summary[metric].value).margin(0.01));
+  }
+}
+
 TEST_CASE("a value whose assumption fails is empty, and the assumption is named") {
   struct Case {
     Assignments assignments;
@@ -128,6 +159,9 @@ TEST_CASE("a value whose assumption fails is empty, and the assumption is named"
   const std::vector<Case> cases{
       {{"queries.q.arrival={every: 2s}"}, "hit_rate", "not Poisson"},
       {{"capacity=40", "eviction=sieve"}, "hit_rate", "not lru"},
+      {{"tables.t.table_format=iceberg"}, "get_calls_per_s", "follows the table's history"},
+      {{"tables.t.table_format=delta", "capacity=1MiB"}, "hit_rate", "compete"},
+      {{"tables.t.table_format=delta", "writes.w.action=expire_snapshots"}, "failed_rate", "clean-up"},
       {{"capacity=6"}, "hit_rate", "Che"},
       {{"refresh_after=1m"}, "hit_rate", "refreshed"},
       {{"ttl=10h", "warmup=0s"}, "metastore_calls_per_s", "steady state"},
