@@ -33,6 +33,8 @@ const bool kScenarioBenchmarks = [] {
   add("warehouse", "warehouse", "");
   add("warehouse_no_cache", "warehouse", "enabled=false");
   add("warehouse_thrashing", "warehouse", "capacity=8MiB");
+  add("iceberg", "snapshots", "");
+  add("delta", "snapshots", "tables.facts.table_format=delta");
   add("large", "large", "");
   add("many_files", "many-files", "");
   add("cold_catalog", "cold-catalog", "");

@@ -6,6 +6,7 @@
 
 #include "experiment/running/model.h"
 #include "io/yaml.h"
+#include "sim/formats/table_formats.h"
 
 namespace lakesim {
 namespace {
@@ -100,13 +101,21 @@ void describe_policy(CellSetup& setup, const CachePlan& plan, const Platform& pl
   for (const TableFormat format : formats) {
     const bool differs = !policy.formats[format].given.children.empty() ||
                          std::ranges::count(policy.lacks_formats, format) > 0;
-    if (format != main_format && differs) {
+    const bool caches_any = std::ranges::any_of(definition_of(format).tiers, [&](Tier tier) {
+      return policy.rule_of(format, tier).enabled || policy.rule_of(main_format, tier).enabled;
+    });
+    if (format != main_format && differs && caches_any) {
       setup.groups_with_own_rules.emplace_back(name_of(format));
     }
   }
   for (const Tier tier : all_of<Tier>()) {
     setup.rules[tier] = policy.rule_of(main_format, tier);
+    for (const TableFormat format : formats) {
+      setup.rules_of_formats[format][tier] = policy.rule_of(format, tier);
+    }
   }
+  setup.holds_iceberg_metadata =
+      policy.planning.metadata_with_pointer && std::ranges::count(formats, TableFormat::iceberg) > 0;
   plan.for_each_rule([&](const CachePlan::PlacedRule& each) {
     setup.is_bound |= each.rule->invalidates_on(Invalidation::perfect);
     Duration& longest = setup.longest_lifetime[each.tier];

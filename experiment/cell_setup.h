@@ -30,6 +30,8 @@ struct CellSetup {
   // As the policy gives them for the first table format in use, before any table group's or
   // query's own settings.
   PerTier<CachingRule> rules{};
+  EnumArray<TableFormat, PerTier<CachingRule>> rules_of_formats{};  // The same, for each format.
+  bool holds_iceberg_metadata = false;  // Whether cached pointers weigh their `metadata.json` too.
   Capacity shared_capacity;
   std::string eviction = "lru";
   bool limits_single_tiers = false;

@@ -33,7 +33,9 @@ preset:
     metadata_files: {capacity: 100MiB}
   formats:
     iceberg:
-      tiers: {schema: {enabled: false}, metadata_files: {ttl: 60s, expire: after_access}}
+      tiers:
+        schema: {enabled: false}
+        metadata_files: {ttl: 60s, expire: after_access, purge: eager}
   lacks_formats: delta
   reader: {preset: trino}
 

@@ -14,16 +14,17 @@ preset:
     partition_names: {enabled: false, min_calls: 4}
     partitions: {enabled: false}
     files: {capacity: 250MiB, coalesce: false, dropped_with_schema: true}
+  # A replaced metadata file is never read again, so it is purged when it expires.
   formats:
     iceberg:
       tiers:
         schema: {enabled: true, ttl: 30s, expire: after_access, min_calls: 0}
-        metadata_files: {enabled: false, ttl: 60s, expire: after_access}
+        metadata_files: {enabled: false, ttl: 60s, expire: after_access, purge: eager}
     delta:
       tiers:
         schema: {enabled: true, ttl: never}
         files: {enabled: false}
-        metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+        metadata_files: {ttl: 1h, expire: after_access, purge: eager, own_writes: nothing}
   reader: {preset: spark}
 
 cannot:

@@ -21,9 +21,9 @@ preset:
     iceberg:
       tiers:
         schema: &pointer {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-        metadata_files: {ttl: 24h}
+        metadata_files: {ttl: 24h, purge: eager}
     delta:
-      tiers: {schema: *pointer, files: *pointer, metadata_files: {ttl: 48h}}
+      tiers: {schema: *pointer, files: *pointer, metadata_files: {ttl: 48h, purge: eager}}
   reader: {preset: listed_length}
 
 cannot:

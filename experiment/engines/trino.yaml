@@ -44,7 +44,7 @@ preset:
        own_writes: {replace_files: nothing, refresh_table: nothing}}
   formats:
     iceberg:
-      tiers: {schema: {enabled: false}, metadata_files: {enabled: false, ttl: 1h}}
+      tiers: {schema: {enabled: false}, metadata_files: {enabled: false, ttl: 1h, purge: eager}}
     delta:
       tiers:
         schema:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "report/explain/history_story.h"
 #include "report/explain/incident_story.h"
 #include "report/text/text_layout.h"
 
@@ -73,7 +74,8 @@ std::string explanation_text(const Results& results, const WantedIncident& wante
   for (const auto& [outcome, cause] : other_kinds) {
     text += fmt::format("  --outcome {} --cause {}\n", name_of(outcome), name_of(cause));
   }
-  return text;
+  const std::string history = long_history_story(results, wanted);
+  return history.empty() ? text : text + '\n' + history;
 }
 
 Json explanation_json(const Results& results, const WantedIncident& wanted) {

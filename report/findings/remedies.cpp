@@ -45,6 +45,10 @@ class RemedyFinder {
                 "after it.");
         }
         break;
+      case Cause::reused_path:
+        offer("action: replace_files", "overwrite the table, and do not drop it",
+              "The log goes on from its last version, so no path gets new content.");
+        break;
       case Cause::call_failed:
         make_fewer_calls();
         break;
@@ -59,6 +63,14 @@ class RemedyFinder {
     remedies_.push_back({std::move(setting), std::move(advice), std::move(effect)});
   }
 
+  // An option for the cache that misled the query. A preset gives each format caches of its own.
+  std::string in_its_tier(std::string_view option) const {
+    const std::string tiers = fmt::format("tiers: {{{}: {{{}}}}}", name_of(incident_->tier), option);
+    return incident_->table_format == TableFormat::hive
+               ? tiers
+               : fmt::format("formats: {{{}: {{{}}}}}", name_of(incident_->table_format), tiers);
+  }
+
   // The window runs from the fetch of the metadata to the read. A TTL bounds the part of it before
   // the query arrives, and the read delay is the part after.
   void shorten_the_window() {
@@ -67,16 +79,18 @@ class RemedyFinder {
       return;
     }
     const Time written = *incident.written_at;
-    const Freshness& freshness = setup_->rules[incident.tier].freshness;
+    const bool is_hive = incident.table_format == TableFormat::hive;
+    const Freshness& freshness =
+        (is_hive ? setup_->rules : setup_->rules_of_formats[incident.table_format])[incident.tier].freshness;
     const bool outlived_its_ttl = freshness.expire == Expire::after_access &&
                                   incident.arrived_at - incident.fetched_at > freshness.ttl;
     if (written <= incident.arrived_at && outlived_its_ttl) {
-      offer("expire: after_write",
+      offer(is_hive ? "expire: after_write" : in_its_tier("expire: after_write"),
             fmt::format("expire {} by their age, not by their last use", entries_of(incident.tier)),
             fmt::format("Each read restarted the entry's TTL of {}, so it was never loaded again.",
                         rounded(freshness.ttl)));
     } else if (written <= incident.arrived_at && incident.from_cache) {
-      offer(fmt::format("tiers: {{{}: {{ttl: ...}}}}", name_of(incident.tier)),
+      offer(in_its_tier("ttl: ..."),
             fmt::format("cache {} for less time, or not at all", entries_of(incident.tier)),
             fmt::format("The entry was {} old, so a shorter TTL would have expired it. Other "
                         "queries can still meet a write within the TTL.",

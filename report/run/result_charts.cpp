@@ -299,6 +299,7 @@ std::vector<Chart> comparison_charts(const SweepGrid& grid, const Cell& focus) {
       true);
   add(staleness_distribution(all));
   add(over_time(all, "metastore_calls_per_s", "metastore-load", "Metastore load over time"));
+  add(over_time(all, "get_calls_per_s", "metadata-gets", "GETs of metadata files over time"));
   add(over_time(all, "memory_mean_bytes", "memory", "Memory per node over time"));
   add(over_time(all, "entries_mean", "entries", "Cached entries per node over time"));
   add(over_time(all, "hit_rate", "hit-rate", "Hit rate over time"));

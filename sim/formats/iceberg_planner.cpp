@@ -81,13 +81,16 @@ void IcebergPlanner::choose_manifests(Query& query, const QueryPart& part,
   if (wanted_.empty()) {
     return;
   }
-  for (const IcebergSnapshot::Listed& listed : snapshot.manifests()) {
-    if (listed.highest < wanted_.front().begin || listed.lowest >= wanted_.back().end) {
-      continue;
-    }
+  const Stretch whole{wanted_.front().begin, wanted_.back().end};
+  const bool has_gaps = wanted_.size() > 1;
+  const auto meets_wanted = [&](const IcebergSnapshot::Listed& listed) {
     const auto next = std::ranges::partition_point(
         wanted_, [&](Stretch each) { return each.end <= listed.lowest; });
-    if (next->begin <= listed.highest) {
+    return next->begin <= listed.highest;
+  };
+  for (const IcebergSnapshot::Listed& listed : snapshot.manifests()) {
+    if (listed.highest >= whole.begin && listed.lowest < whole.end &&
+        (!has_gaps || meets_wanted(listed))) {
       query.keys.push_back(listed.manifest->key);
     }
   }

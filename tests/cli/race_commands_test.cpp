@@ -94,6 +94,17 @@ TEST_CASE("diagnose names the listed version from a count or from the short outp
   CHECK_THAT(printed_by(base, {}, 2), has("either --rows or --short-output"));
 }
 
+TEST_CASE("explain names the cache of the table's own format, and tells of long histories") {
+  const RaceWords base{"explain", "iceberg-catalog-cache", "--policy", "spark-default", "--quiet",
+                       "--set", "duration=1h", "--set", "replications=1"};
+  // A Hive table beside them must not change the advice.
+  CHECK_THAT(printed_by(base, {"--outcome", "stale", "--set", "tables.other={}"}),
+             has("formats: {iceberg: {tiers: {schema: {expire: after_write}}}}") &&
+                 !has("Long histories"));
+  CHECK_THAT(printed_by(base, {"--set", "tables.hot.history.commits=20000"}),
+             has("Long histories fill the heap") && has("expire_snapshots"));
+}
+
 TEST_CASE("explain tells a cached short read, and the same one with or without --policy") {
   const RaceWords base{"explain", "short-read", "--quiet", "--set", "duration=1d"};
   const std::string story = printed_by(base);
