@@ -51,7 +51,9 @@ blocks:
     format: iceberg
     declared_by: spark.sql.catalog.NAME
     printed_as:
-      opening: "# For Iceberg tables, in spark-defaults.conf, with your catalog's name:\n"
+      opening: |
+        # For Iceberg tables, in spark-defaults.conf, with your catalog's name.
+        # Each read restarts a cached table's interval: one that is read more often never shows a commit.
       line: "{name} {value}"
     properties:
       spark.sql.catalog.NAME.cache-enabled:

@@ -90,7 +90,7 @@ blocks:
     format: delta
     catalog_types: [deltalake, unified]
     printed_as:
-      opening: "-- Among the PROPERTIES of the Delta Lake catalog. Keep it apart from Hive's.\n"
+      opening: "-- Among the PROPERTIES of the Delta Lake catalog:\n"
       line: '"{name}" = "{value}"'
       separator: ",\n"
     # The table cache holds the location and the version, and takes the Hive catalog's names.
