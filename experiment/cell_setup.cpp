@@ -114,8 +114,8 @@ void describe_policy(CellSetup& setup, const CachePlan& plan, const Platform& pl
       setup.rules_of_formats[format][tier] = policy.rule_of(format, tier);
     }
   }
-  setup.holds_iceberg_metadata =
-      policy.planning.metadata_with_pointer && std::ranges::count(formats, TableFormat::iceberg) > 0;
+  setup.holds_iceberg_metadata = policy.planning.metadata_with_pointer &&
+                                 std::ranges::count(formats, TableFormat::iceberg) > 0;
   plan.for_each_rule([&](const CachePlan::PlacedRule& each) {
     setup.is_bound |= each.rule->invalidates_on(Invalidation::perfect);
     Duration& longest = setup.longest_lifetime[each.tier];

@@ -47,7 +47,7 @@ struct Event {
   TableId table = 0;
   std::optional<PartitionLabel> partition;  // In place of the style's selection.
   std::optional<Bytes> file_size;           // In place of the style's.
-  std::uint32_t commit = 0;  // Writes with one number, other than 0, are parts of one commit.
+  std::uint32_t commit = 0;     // Writes with one number, other than 0, are parts of one commit.
   bool commit_goes_on = false;  // A later write has the same number.
   bool is_outside_period =
       false;               // A logged write before the period, given at time 0, or after it.

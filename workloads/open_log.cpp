@@ -8,15 +8,21 @@
 #include "io/file_list.h"
 #include "workloads/key_traces/key_formats.h"
 #include "workloads/logs/formats/tables/delta_log.h"
+#include "workloads/logs/formats/tables/iceberg_history_log.h"
 
 namespace lakesim {
 namespace {
+
+std::vector<std::filesystem::path> table_history_files(const std::filesystem::path& folder) {
+  const std::vector<std::filesystem::path> commits = delta_commit_files(folder);
+  return commits.empty() ? iceberg_metadata_files(folder) : commits;
+}
 
 std::vector<std::string> files_of_log(const std::string& path) {
   if (!is_folder_or_glob(path)) {
     return {path};
   }
-  std::vector<std::string> files = list_files(path, delta_commit_files);
+  std::vector<std::string> files = list_files(path, table_history_files);
   if (std::error_code ignored; files.empty()) {
     throw InputError({printable(path)}, std::filesystem::exists(path, ignored)
                                             ? "is a folder with no log in it"

@@ -261,13 +261,16 @@ void describe_group(GroupDemand& group, std::uint32_t tables, const Model& model
     band_partitions(group, model);
   }
   // A Delta table's listing is of its log, which appends of data do not make longer.
-  count_appended_files(group, group.format == TableFormat::hive ? to_seconds(model.period.start + model.period.length / 2) : 0);
+  count_appended_files(group, group.format == TableFormat::hive
+                                  ? to_seconds(model.period.start + model.period.length / 2)
+                                  : 0);
 }
 
 // A query that lists a deleted location fails there, and never looks up its other tables.
 bool can_cut_joins_short(const GroupDemand& group) {
   const auto deletes = [](const WriteStream* stream) {
-    return stream->style.action == Action::drop_partition || stream->style.action == Action::expire_snapshots || stream->style.retention != kNever;
+    return stream->style.action == Action::drop_partition ||
+           stream->style.action == Action::expire_snapshots || stream->style.retention != kNever;
   };
   const auto has_later_table = [](const ReadDemand& read) {
     return !read.stream->joins.empty() && read.choice != &read.stream->joins.back();
@@ -302,7 +305,8 @@ double GroupDemand::commits_per_second() const {
 }
 
 bool GroupDemand::uses(Tier tier) const {
-  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 && std::ranges::count(definition_of(format).tiers, tier) > 0 &&
+  return !reads.empty() && std::ranges::count(kHiveTiers, tier) > 0 &&
+         std::ranges::count(definition_of(format).tiers, tier) > 0 &&
          (partitions > 0 || tier == Tier::schema || tier == Tier::files);
 }
 

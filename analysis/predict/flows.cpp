@@ -49,7 +49,9 @@ bool plans_like_an_engine(const PlanningRules& planning, const GroupDemand& grou
     return planning.wants_statistics(read.stream->joins.size() + 1);
   });
   const bool writes_look_up = planning.writes_look_up_schema &&
-      std::ranges::any_of(group.writes, [](const WriteStream* stream) { return stream->style.own; });
+                              std::ranges::any_of(group.writes, [](const WriteStream* stream) {
+                                return stream->style.own;
+                              });
   return writes_look_up || (group.format == TableFormat::iceberg
                                 ? wants_statistics
                                 : planning.delta_log != PlanningRules::DeltaLog::list);
@@ -134,8 +136,7 @@ Approximation calls_of(const KeyPopulation& population, const Platform& platform
         "a table's partitions leave the cache at different times, and how many misses "
         "share a call has no closed form");
   }
-  const double most_files = files_in_listing(group) +
-                            2 * std::ranges::max(group.appended);
+  const double most_files = files_in_listing(group) + 2 * std::ranges::max(group.appended);
   if (population.tier == Tier::files &&
       most_files > pages * static_cast<double>(platform.object_store.page_size.count)) {
     calls.rule_out("appends add pages to the listings");
@@ -228,7 +229,8 @@ QueryFlow query_flow(const Model& model, const Demand& demand,
 }
 
 // Uses an upper bound on the load: each missed partition may take a call of its own.
-bool overloads_a_service(std::span<const PerTier<KeyPopulation>> populations, const Model& model, double gets) {
+bool overloads_a_service(std::span<const PerTier<KeyPopulation>> populations, const Model& model,
+                         double gets) {
   constexpr double kMostUtilisation = 0.5;
   const Platform& platform = model.scenario->platform;
   double metastore = 0;

@@ -99,12 +99,14 @@ bool appends_what_all_read(const GroupDemand& group, const Period& period) {
     const WriteStyle& style = stream->style;
     const std::vector<double> written = partition_chances(style.selection(), shape);
     const double each = std::reduce(written.begin(), written.end());
-    const double read = std::inner_product(written.begin(), written.end(), read_by_all.begin(), 0.0);
+    const double read =
+        std::inner_product(written.begin(), written.end(), read_by_all.begin(), 0.0);
     if ((style.action != Action::append_file && style.action != Action::commit_snapshot) ||
         style.retention != kNever || read < each - 1e-9) {
       return false;
     }
-    full_partitions += each * stream->schedule.mean_rate().per_second * to_seconds(period.end()) /
+    full_partitions +=
+        each * stream->schedule.mean_rate().per_second * to_seconds(period.end()) /
         (style.action == Action::append_file ? static_cast<double>(shape.files_per_partition) : 1);
   }
   // The margin leaves room in the bin for the small manifests' own headers.
@@ -209,7 +211,8 @@ class MetadataLoads {
     std::vector<double> lifetimes(files.commits < 3 ? 24 : 6);
     const auto points = static_cast<double>(lifetimes.size());
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
-      lifetimes[i] = boost::math::gamma_p_inv(files.commits, (static_cast<double>(i) + 0.5) / points);
+      lifetimes[i] =
+          boost::math::gamma_p_inv(files.commits, (static_cast<double>(i) + 0.5) / points);
     }
     const double scale = mean * points / std::reduce(lifetimes.begin(), lifetimes.end());
     std::ranges::for_each(lifetimes, [&](double& seconds) { seconds *= scale; });
@@ -234,7 +237,8 @@ std::string unmet_assumption_for_loads(const GroupDemand& group, const CachingRu
       })) {
     return "commits are neither Poisson nor periodic";
   }
-  return unmet_assumption_in_population({.group = &group, .tier = Tier::metadata_files, .rule = &rule});
+  return unmet_assumption_in_population(
+      {.group = &group, .tier = Tier::metadata_files, .rule = &rule});
 }
 
 Approximation cached_loads(const MetadataLayout& layout, const GroupDemand& group,
@@ -265,7 +269,9 @@ Approximation cached_loads(const MetadataLayout& layout, const GroupDemand& grou
 
 // The share by which a mean over the measured period may differ from one over whole cycles.
 double partial_cycle_error(double cycle, const GroupDemand& group, const Period& period) {
-  return cycle > 1 ? std::min(1.0, cycle / (3 * group.commits_per_second() * to_seconds(period.length))) : 0;
+  return cycle > 1
+             ? std::min(1.0, cycle / (3 * group.commits_per_second() * to_seconds(period.length)))
+             : 0;
 }
 
 }  // namespace
@@ -339,7 +345,8 @@ TierFlow metadata_files_flow(const GroupDemand& group, const PerTier<CachingRule
                          ? Approximation::kUnknown
                          : group.commits_per_second() * to_seconds(pointer.freshness.ttl);
   require(lag > group.commits_per_second() * to_seconds(model.period.length) / 10
-              ? "a cached pointer can keep a query on one snapshot for much of the run" : "");
+              ? "a cached pointer can keep a query on one snapshot for much of the run"
+              : "");
   if (!unmet_assumption.empty()) {
     flow.lookups.rule_out(unmet_assumption);
   }
@@ -358,7 +365,8 @@ TierFlow metadata_files_flow(const GroupDemand& group, const PerTier<CachingRule
     }
   }
   // With no TTL, a file is loaded at most once, wherever in the cycle the run ends.
-  loads.add_error(rule.enabled && rule.freshness.ttl == kNever ? 0 : partial * loads.value, kFewCycles);
+  loads.add_error(rule.enabled && rule.freshness.ttl == kNever ? 0 : partial * loads.value,
+                  kFewCycles);
   flow.get_calls += loads;
   if (!unmet_assumption.empty()) {
     flow.get_calls.rule_out(unmet_assumption);

@@ -12,8 +12,8 @@ inline constexpr const char* kMetadataFilesCompete =
 // The mean number of files that a Delta plan opens: the newest checkpoint and each later commit.
 double mean_log_files(const GroupDemand& group);
 
-// Widens the error of the memory of a pointer whose size follows the table's history. Call it before
-// the population's cache is solved.
+// Widens the error of the memory of a pointer whose size follows the table's history. Call it
+// before the population's cache is solved.
 void add_history_error(KeyPopulation& pointers, const PlanningRules& planning,
                        const Period& period);
 

@@ -67,8 +67,8 @@ class PredictedRow {
     }
     const double most = std::min(kMostErrorOfShare * whole.value,
                                  kMostRelativeErrorOfShare * part.value + 1e-5 * whole.value);
-    put_if(part.error_bound <= most, metric, part.value > 0 ? std::min(part.value / whole.value, 1.0) : 0,
-           part.reason);
+    put_if(part.error_bound <= most, metric,
+           part.value > 0 ? std::min(part.value / whole.value, 1.0) : 0, part.reason);
   }
 
   void put_if(bool holds, std::string_view metric, double value, const std::string& reason) {
@@ -105,9 +105,7 @@ void fill_predicted_rows(Prediction& prediction, const PolicyFlows& flows) {
     for (const PerTier<TierFlow>& of_group : flows.tiers) {
       of_tier += of_group[tier];
     }
-    PredictedRow(row, name_of(tier),
-                 &prediction.omissions)
-        .put(of_tier);
+    PredictedRow(row, name_of(tier), &prediction.omissions).put(of_tier);
     total += of_tier;
   }
   PredictedRow summary(prediction.summary, {}, &prediction.omissions);

@@ -8,9 +8,8 @@ namespace lakesim {
 
 StaleFlow stale_flow(const KeyPopulation& population, const Period& period) {
   const GroupDemand& group = *population.group;
-  const KeyWriters writers(population, [&](Action action) {
-    return group.is_superseded_by(action, population.tier);
-  });
+  const KeyWriters writers(
+      population, [&](Action action) { return group.is_superseded_by(action, population.tier); });
   StaleFlow flow;
   StaleFlow in_run;  // The part that is due to entries older than the run itself.
   StaleFlow unsteady;

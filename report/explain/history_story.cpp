@@ -49,19 +49,29 @@ std::string long_history_story(const Results& results, const WantedIncident& wan
   const auto remedy = [](const std::string& option, const std::string& effect) {
     return paragraph(option, "  ") + paragraph(effect, "      ");
   };
-  return paragraph(fmt::format("Long histories fill the heap under policy {}", quote(worst.cell->policy))) + '\n' +
-         step("Committed", "Each commit adds a snapshot to its table's metadata.json, where it stays until it is expired.") +
-         step("Cached", "The engine keeps that whole file with each Iceberg table in the schema tier.") +
-         step("Peak", fmt::format("The tier reaches {} on one node, for {}: {} each on average. That is the size "
-                                  "of the files; parsed, they take more.",
-                                  rounded(Bytes{std::llround(worst.peak_bytes)}),
-                                  counted(std::llround(worst.peak_count), "table"),
-                                  rounded(Bytes{std::llround(worst.peak_bytes / std::max(1.0, worst.peak_count))}))) +
+  return paragraph(fmt::format("Long histories fill the heap under policy {}",
+                               quote(worst.cell->policy))) +
+         '\n' +
+         step("Committed",
+              "Each commit adds a snapshot to its table's metadata.json, where it stays until it "
+              "is expired.") +
+         step("Cached",
+              "The engine keeps that whole file with each Iceberg table in the schema tier.") +
+         step("Peak",
+              fmt::format(
+                  "The tier reaches {} on one node, for {}: {} each on average. That is the size "
+                  "of the files; parsed, they take more.",
+                  rounded(Bytes{std::llround(worst.peak_bytes)}),
+                  counted(std::llround(worst.peak_count), "table"),
+                  rounded(
+                      Bytes{std::llround(worst.peak_bytes / std::max(1.0, worst.peak_count))}))) +
          "\nWhat would help:\n" +
-         remedy("action: expire_snapshots, with a shorter older_than",
-                "The file then lists only recent snapshots. They must outlast any cached pointer.") +
+         remedy(
+             "action: expire_snapshots, with a shorter older_than",
+             "The file then lists only recent snapshots. They must outlast any cached pointer.") +
          remedy("tiers: {schema: {capacity: ...}}",
-                "A limit in bytes bounds the memory, at the price of more loads. A limit in entries does not.");
+                "A limit in bytes bounds the memory, at the price of more loads. A limit in "
+                "entries does not.");
 }
 
 }  // namespace lakesim

@@ -65,7 +65,8 @@ class RemedyFinder {
 
   // An option for the cache that misled the query. A preset gives each format caches of its own.
   std::string in_its_tier(std::string_view option) const {
-    const std::string tiers = fmt::format("tiers: {{{}: {{{}}}}}", name_of(incident_->tier), option);
+    const std::string tiers =
+        fmt::format("tiers: {{{}: {{{}}}}}", name_of(incident_->tier), option);
     return incident_->table_format == TableFormat::hive
                ? tiers
                : fmt::format("formats: {{{}: {{{}}}}}", name_of(incident_->table_format), tiers);
@@ -81,7 +82,8 @@ class RemedyFinder {
     const Time written = *incident.written_at;
     const bool is_hive = incident.table_format == TableFormat::hive;
     const Freshness& freshness =
-        (is_hive ? setup_->rules : setup_->rules_of_formats[incident.table_format])[incident.tier].freshness;
+        (is_hive ? setup_->rules : setup_->rules_of_formats[incident.table_format])[incident.tier]
+            .freshness;
     const bool outlived_its_ttl = freshness.expire == Expire::after_access &&
                                   incident.arrived_at - incident.fetched_at > freshness.ttl;
     if (written <= incident.arrived_at && outlived_its_ttl) {

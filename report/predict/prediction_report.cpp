@@ -18,8 +18,9 @@ namespace {
 // GETs are shown only for a lake that has metadata files.
 std::vector<std::string_view> predicted_columns(const Results& results) {
   std::vector<std::string_view> columns{
-      "hit_rate", "stale_lookup_rate", "staleness_mean_s", "memory_mean_bytes",
-      "metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s", "short_read_rate", "failed_rate"};
+      "hit_rate",          "stale_lookup_rate",     "staleness_mean_s",
+      "memory_mean_bytes", "metastore_calls_per_s", "list_calls_per_s",
+      "get_calls_per_s",   "short_read_rate",       "failed_rate"};
   if (std::ranges::none_of(results.cells, [](const Cell& cell) {
         return std::ranges::count(cell.tiers, name_of(Tier::metadata_files), &Row::name) > 0;
       })) {
@@ -28,7 +29,8 @@ std::vector<std::string_view> predicted_columns(const Results& results) {
   return columns;
 }
 
-void add_predicted_row(TextTable& table, std::span<const std::string_view> columns, std::string label, const Row& row) {
+void add_predicted_row(TextTable& table, std::span<const std::string_view> columns,
+                       std::string label, const Row& row) {
   std::vector<TextTable::Field>& fields = table.rows.emplace_back();
   fields.emplace_back(std::move(label));
   for (const std::string_view metric : columns) {

@@ -50,8 +50,8 @@ struct IcebergSnapshot : Snapshot {
   std::size_t listed = 0;
 };
 
-// How the partitions of a table lie in its manifests at time 0. It is as if each had come in a commit
-// of its own: the latest have a manifest each, and the rest have been merged.
+// How the partitions of a table lie in its manifests at time 0. It is as if each had come in a
+// commit of its own: the latest have a manifest each, and the rest have been merged.
 struct InitialManifests {
   explicit InitialManifests(const TableShape& shape);
 

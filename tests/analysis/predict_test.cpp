@@ -141,12 +141,14 @@ TEST_CASE("the pointers and metadata files of Iceberg and Delta agree with simul
   for (const char* metric : {"metastore_calls_per_s", "list_calls_per_s", "get_calls_per_s"}) {
     INFO(metric);
     REQUIRE(predicted.summary[metric].value);
-    CHECK(*predicted.summary[metric].value == Approx(*simulated.summary[metric].value).epsilon(0.05));
+    CHECK(*predicted.summary[metric].value ==
+          Approx(*simulated.summary[metric].value).epsilon(0.05));
   }
   for (const char* metric : {"hit_rate", "stale_lookup_rate", "failed_rate"}) {
     INFO(metric);
     REQUIRE(predicted.summary[metric].value);
-    CHECK(*predicted.summary[metric].value == Approx(*simulated.summary[metric].value).margin(0.01));
+    CHECK(*predicted.summary[metric].value ==
+          Approx(*simulated.summary[metric].value).margin(0.01));
   }
 }
 
@@ -161,7 +163,9 @@ TEST_CASE("a value whose assumption fails is empty, and the assumption is named"
       {{"capacity=40", "eviction=sieve"}, "hit_rate", "not lru"},
       {{"tables.t.table_format=iceberg"}, "get_calls_per_s", "follows the table's history"},
       {{"tables.t.table_format=delta", "capacity=1MiB"}, "hit_rate", "compete"},
-      {{"tables.t.table_format=delta", "writes.w.action=expire_snapshots"}, "failed_rate", "clean-up"},
+      {{"tables.t.table_format=delta", "writes.w.action=expire_snapshots"},
+       "failed_rate",
+       "clean-up"},
       {{"capacity=6"}, "hit_rate", "Che"},
       {{"refresh_after=1m"}, "hit_rate", "refreshed"},
       {{"ttl=10h", "warmup=0s"}, "metastore_calls_per_s", "steady state"},

@@ -96,7 +96,7 @@ TEST_CASE("diagnose names the listed version from a count or from the short outp
 
 TEST_CASE("explain names the cache of the table's own format, and tells of long histories") {
   const RaceWords base{"explain", "iceberg-catalog-cache", "--policy", "spark-default", "--quiet",
-                       "--set", "duration=1h", "--set", "replications=1"};
+                       "--set",   "duration=1h",           "--set",    "replications=1"};
   // A Hive table beside them must not change the advice.
   CHECK_THAT(printed_by(base, {"--outcome", "stale", "--set", "tables.other={}"}),
              has("formats: {iceberg: {tiers: {schema: {expire: after_write}}}}") &&

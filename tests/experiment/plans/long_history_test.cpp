@@ -15,7 +15,8 @@ TEST_CASE("the heap does not grow with a table's commits") {
   CAPTURE(format);
   constexpr int kCommitsInEachHalf = 150'000;
   const std::string yaml = fmt::format(
-      "{{duration: {}s, replications: 1, tables: {{t: {{table_format: {}, partitions: 30, file_size: 1kB}}}}, "
+      "{{duration: {}s, replications: 1, tables: {{t: {{table_format: {}, partitions: 30, "
+      "file_size: 1kB}}}}, "
       "queries: {{q: {{tables: t, arrival: {{every: 100s}}, select: {{latest: 1}}}}}}, "
       "writes: {{w: {{tables: t, schedule: {{every: 1s}}, action: {}}}}}, "
       "policies: {{p: {{preset: spark}}}}}}",

@@ -16,6 +16,20 @@ TEST_CASE("Iceberg's metadata.json gives each of the table's commits") {
   CHECK(facts.writes[Action::replace_files] == 3);
 }
 
+TEST_CASE("an Iceberg table's folder gives each commit once, however many files list it") {
+  const Scratch scratch;
+  const auto table = scratch.write("note.txt", "Not a log.").parent_path();
+  std::filesystem::create_directory(table / "metadata");
+  for (const char* name : {"v1.metadata.json", "v2.metadata.json"}) {
+    std::filesystem::copy_file(source_path("tests/data/table_formats/orders.metadata.json"),
+                               table / "metadata" / name);
+  }
+  scratch.write("metadata/snap-1.avro", "Obj");
+  TestLogs logs;
+  logs.add_file(GENERATE(true, false) ? table : table / "metadata");
+  CHECK(logs.facts().writes[Action::commit_snapshot] == 12);
+}
+
 TEST_CASE("an export of Iceberg's snapshots table gives its commits") {
   const std::string rows =
       "committed_at,snapshot_id,parent_id,operation\n2024-03-01 10:00:00.000 UTC,1,,append\n"

@@ -17,7 +17,8 @@ class CommitNumbers {
  public:
   // Writes come in time order. The last flag of `goes_on` is this write's; the flag of the commit's
   // previous write is set.
-  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window, std::vector<bool>& goes_on) {
+  std::uint32_t number_of(const WriteRecord& write, std::uint32_t table, Duration window,
+                          std::vector<bool>& goes_on) {
     while (!open_.empty() && write.time - open_.front().start > open_.front().window) {
       const auto entry = latest_.find(open_.front().key);
       if (entry != latest_.end() && entry->second == &open_.front()) {

@@ -183,7 +183,8 @@ class Reconciler {
     if (!changes_lake) {
       write.commit = 0;
     } else if (write.commit != 0) {
-      write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window, trace_->commit_goes_on);
+      write.commit = commits_.number_of(write, position, store_->logs[write.file].query_window,
+                                        trace_->commit_goes_on);
     }
     ++use.writes;
     ++facts_->writes[write.action];

@@ -23,7 +23,7 @@ class SpooledTrace final : public Trace {
   TraceFacts known;
   std::vector<QueryKind> kinds;
   std::vector<TargetAddress> addresses;  // By the targets of the events.
-  std::vector<bool> commit_goes_on;  // For each write, whether its commit has a later one.
+  std::vector<bool> commit_goes_on;      // For each write, whether its commit has a later one.
 
   // Events are appended in time order. A query's reads are packed and distinct, and those of one
   // table are neighbours. A write is `own` if its origin is the replayed engine.

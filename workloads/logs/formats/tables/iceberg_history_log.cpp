@@ -1,11 +1,16 @@
 // An Iceberg table's own history as a write log: its `metadata.json`, or an export of its
 // `snapshots` table. Both give each commit's time and kind, but not its partitions.
+#include "workloads/logs/formats/tables/iceberg_history_log.h"
+
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
 #include <chrono>
 #include <string>
+#include <system_error>
 
+#include "base/natural_order.h"
 #include "base/text.h"
 #include "io/json_input.h"
 #include "workloads/logs/log_format.h"
@@ -110,6 +115,26 @@ void read_iceberg_snapshots(OpenLog& log, LogSink& sink) {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> iceberg_metadata_files(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& place : {folder / "metadata", folder / "."}) {
+    std::error_code not_a_folder;
+    // A folder of other logs may hold a copy of a `metadata.json`, so the folder's name must fit.
+    if (std::filesystem::canonical(place, not_a_folder).filename() != "metadata") {
+      continue;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(place, not_a_folder)) {
+      if (entry.path().native().ends_with(".metadata.json")) {
+        files.push_back(entry.path().lexically_normal());
+      }
+    }
+  }
+  std::ranges::sort(files, [](const auto& one, const auto& other) {
+    return precedes_naturally(one.native(), other.native());
+  });
+  return files;
+}
 
 LogFormat iceberg_metadata_format() {
   return {.name = "iceberg_metadata",
