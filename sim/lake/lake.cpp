@@ -15,6 +15,9 @@ namespace {
 // still knows a key that it has seen before.
 constexpr std::size_t kSpareResources = 1 << 16;
 
+// A file of a Delta log that nothing refers to is never asked for again, so few are kept.
+constexpr std::size_t kSpareLogFiles = 1 << 10;
+
 Ref<Version> absent_since(Time when) {
   Ref<Version> absence = new Version(when);
   absence->is_absent = true;
@@ -104,7 +107,8 @@ Table& Lake::table_of(Tier tier, LakeKey key) {
 }
 
 Ref<Resource>& Lake::numbered_slot(const Table& table, Tier tier, std::uint64_t number) {
-  if (numbered_.size() > 2 * numbered_in_use_ + kSpareResources) {
+  const std::size_t spare = tier == Tier::metadata_files ? kSpareLogFiles : kSpareResources;
+  if (numbered_.size() > 2 * numbered_in_use_ + spare) {
     // They are released in a fixed order, since that decides which keys are reused next.
     std::vector<ResourceName> unused;
     for (const auto& [name, resource] : numbered_) {
