@@ -233,7 +233,8 @@ std::string unmet_assumption_for_loads(const GroupDemand& group, const CachingRu
     return kMetadataFilesCompete;
   }
   if (std::ranges::any_of(group.writes, [](const WriteStream* stream) {
-        return stream->schedule.at || stream->schedule.bursts || stream->schedule.day_night;
+        return stream->schedule.at || stream->schedule.bursts || stream->schedule.day_night ||
+               stream->schedule.has_factors();
       })) {
     return "commits are neither Poisson nor periodic";
   }
