@@ -203,7 +203,9 @@ const std::vector<std::vector<std::string>> kKeyTrials{
     {"tables.u.table_format=iceberg", "tiers.metadata_files.ttl=5s"},
     {"writes.x={tables: u, schedule: {every: 10s}, action: expire_snapshots}",
      "writes.x.older_than=0s"},
-    {"writes.x={tables: t, schedule: {every: 10s}, action: commit_snapshot}",
+    {"writes={x: {tables: t, schedule: {every: 10s}, action: commit_snapshot}, "
+     "w: {tables: u, schedule: {every: 1m}, action: append_file}}",
+     "queries={q: {tables: t, arrival: {poisson: 1/s}, select: {oldest: 1}}}",
      "writes.x.outdates_every_query=true"},
     {"cache_missing=true"},
     {"dropped_with_schema=true"},
