@@ -155,7 +155,7 @@ class GapModel {
     for (std::size_t begin = 0; begin < size;) {
       const std::size_t count =
           std::min({std::max(begin, size / 256 + 1), size / 6 + 1, size - begin});
-      const UniformFit band(std::span(weights).subspan(begin, count));
+      const UniformFit band{std::span(weights).subspan(begin, count)};
       window.bands.push_back({static_cast<double>(count) / static_cast<double>(size), band.mean});
       begin += count;
     }

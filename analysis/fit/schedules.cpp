@@ -121,7 +121,7 @@ std::vector<Schedule> daily_slots(const Occasions& occasions) {
   for (std::size_t i = 0; i < schedules.size(); ++i) {
     const std::size_t begin = times.size() * i / schedules.size();
     const std::size_t end = times.size() * (i + 1) / schedules.size();
-    const UniformFit slot(std::span(times).subspan(begin, end - begin));
+    const UniformFit slot{std::span(times).subspan(begin, end - begin)};
     place_slot(schedules[i], slot.mean, slot.width);
     busy += slot.width;
   }
