@@ -8,8 +8,8 @@
 namespace lakesim {
 namespace {
 
-// The objective comes first. Each bound then has these three.
-enum BoundQuantity : std::uint8_t { kValue, kVariance, kAtRandom, kOfEachBound };
+// The objective comes first. Each bound then has these four.
+enum BoundQuantity : std::uint8_t { kValue, kBackground, kVariance, kAtRandom, kOfEachBound };
 
 // Under the default goal, these shares of the cost decide between choices that are nearly tied: for
 // each factor of e in a TTL, and for a value that is not round.
@@ -18,22 +18,20 @@ constexpr double kSurchargeOnOddValue = 0.0005;
 
 constexpr int kMostRefinements = 8;
 
-// The target's rate of spoilt answers, or that which it is the rest of.
-Quantity harm_rate(const Target& target, HarmKind harm, bool with_background, const Cell& any) {
-  const double queries = std::max(1.0, target.row_in(any)["queries"].value.value_or(1));
+// One of the counts of the target's spoilt answers, divided by `per`.
+Quantity harm_count(const Target& target, HarmKind harm, double HarmCount::* counted,
+                    const Cell& any, double per = 1) {
+  const bool is_seen = counted == &HarmCount::seen || counted == &HarmCount::variance;
   return {[=, part = part_of(target, any)](const Measurement& run, const Account& account) {
-            const HarmCount count = run.ledger.count(account, harm, part);
-            return (count.seen + (with_background ? count.background : 0)) / queries;
+            return run.ledger.count(account, harm, part).*counted / per;
           },
-          true};
+          is_seen ? Quantity::Curve::seen_harm : Quantity::Curve::expected_harm};
 }
 
-Quantity harm_count(const Target& target, HarmKind harm, double HarmCount::* counted,
-                    const Cell& any) {
-  return {[=, part = part_of(target, any)](const Measurement& run, const Account& account) {
-            return run.ledger.count(account, harm, part).*counted;
-          },
-          true};
+// The target's rate of spoilt answers, or that which it is the rest of.
+Quantity harm_rate(const Target& target, HarmKind harm, const Cell& any) {
+  return harm_count(target, harm, &HarmCount::seen, any,
+                    std::max(1.0, target.row_in(any)["queries"].value.value_or(1)));
 }
 
 Quantity share_of_total(const Target& target, const Measurement& any) {
@@ -50,6 +48,25 @@ Quantity share_of_total(const Target& target, const Measurement& any) {
   return {[=, sum = formula.sum](const Measurement& run, const Account& account) {
     const bool counts = per > 0 && group.value_or(account.group) == account.group;
     return counts ? sum(run.ledger.groups[account.group][account.tier].totals) / per : 0;
+  }};
+}
+
+// Where a join takes the strictest of its tables' TTLs, a short TTL for one group also costs the
+// tables that it is joined to. Those are taken to be a fair sample of all tables.
+Quantity with_cost_to_joined_tables(const Quantity& own, const Cell& any) {
+  double reads = 0;
+  for (const Row& group : any.tables) {
+    reads += group["queries"].value.value_or(0);
+  }
+  // Each further group that a query reads is a partner for the first, and has that as its own.
+  const double partners_per_read = 2 * (1 - any.summary["queries"].value.value_or(0) / reads);
+  return {[=](const Measurement& run, const Account& account) {
+    double of_others = 0;
+    for (std::uint32_t group = 0; group < run.ledger.groups.size(); ++group) {
+      of_others += group != account.group ? own.part(run, {group, account.tier}) : 0;
+    }
+    const double share = run.tables[account.group]["queries"].value.value_or(0) / reads;
+    return own.part(run, account) + partners_per_read * share * of_others;
   }};
 }
 
@@ -87,7 +104,7 @@ bool is_additive(const Target& target, const Cell& any) {
 AdditiveModel model_of_target(const Profile& profile, const Target& target) {
   const std::optional<HarmKind> harm = harm_of(target);
   AdditiveModel model =
-      profile.model_of(std::vector{harm ? harm_rate(target, *harm, false, profile.first_run())
+      profile.model_of(std::vector{harm ? harm_rate(target, *harm, profile.first_run())
                                         : share_of_total(target, profile.first_run())});
   for (AdditiveModel::Term& term : model.terms) {
     for (double& value : term.values) {
@@ -107,9 +124,9 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
     return other_freshness && harm == HarmKind::unacceptable ? unacceptable_at(*other_freshness)
                                                              : harm;
   };
-  const auto value_of = [&](const Target& target, bool with_background) {
+  const auto value_of = [&](const Target& target) {
     const std::optional<HarmKind> harm = harm_in(target);
-    return harm                       ? harm_rate(target, *harm, with_background, any)
+    return harm                       ? harm_rate(target, *harm, any)
            : is_additive(target, any) ? share_of_total(target, any)
                                       : nothing();
   };
@@ -117,9 +134,13 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
   const Goal& goal = judge.goal();
   const bool is_known = is_additive(goal.objective, any);
   std::vector<Quantity> quantities{
-      value_of(is_known ? goal.objective : Target{metric_index("requests_per_s")}, false)};
+      value_of(is_known ? goal.objective : Target{metric_index("requests_per_s")})};
   objective_sign_ = is_known ? direction_of(goal.objective) * (goal.maximizes ? -1 : 1) : 1;
   predicts_objective_ = is_known;
+  if (quantities.front().curve == Quantity::Curve::load &&
+      std::ranges::any_of(parameters, &Parameter::binds_joined_tables)) {
+    quantities.front() = with_cost_to_joined_tables(quantities.front(), any);
+  }
 
   for (std::size_t i = 0; i < judge.bounds().size(); ++i) {
     const Bound bound = judge.bound_in_search(i, reference);
@@ -127,7 +148,10 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
     const double per_unit = (bound.excess(1) - bound.excess(0)) * direction_of(target);
     bounds_.push_back({per_unit, per_unit / std::max(1.0, *target.row_in(any)["queries"].value),
                        harm_of(target).has_value()});
-    quantities.push_back(value_of(target, counts_background(bound)));
+    quantities.push_back(value_of(target));
+    quantities.push_back(counts_background(bound)
+                             ? harm_count(target, *harm_in(target), &HarmCount::background, any)
+                             : nothing());
     for (const auto counted : {&HarmCount::variance, &HarmCount::at_random}) {
       quantities.push_back(bound.is_default ? harm_count(target, *harm_in(target), counted, any)
                                             : nothing());
@@ -140,7 +164,8 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
 double Forecast::excess_in_accounts(std::size_t bound, std::span<const double> sums) const {
   const double* own = &sums[1 + bound * kOfEachBound];
   return bounds_[bound].per_unit * own[kValue] +
-         bounds_[bound].per_answer * judge_->margin(bound, own[kVariance], own[kAtRandom]);
+         bounds_[bound].per_answer *
+             (own[kBackground] + judge_->margin(bound, own[kVariance], own[kAtRandom]));
 }
 
 void Forecast::score_sums(std::span<const double> sums, Score& score) const {

@@ -46,6 +46,8 @@ struct Parameter {
   std::size_t start = 0;
   Role role = Role::other;
   std::vector<Account> accounts;
+  bool binds_joined_tables =
+      false;  // Whether it also limits the TTL of the tables joined to its own.
 
   bool is_ordered() const { return kind != Kind::list; }
 

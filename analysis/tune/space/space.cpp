@@ -259,7 +259,9 @@ void SearchSpace::add_ttl(const Tunable& tunable, const Variant& start, const Va
     }
     by_group.parameters.push_back(parameters_.size());
     add_parameter(own, start, base, span_of(own));
-    if (Parameter& added = parameters_.back(); !has_keys) {
+    Parameter& added = parameters_.back();
+    added.binds_joined_tables = is_by_query;
+    if (!has_keys) {
       added.levels = {Level(added.levels.back())};
       added.start = 0;
     }
