@@ -142,7 +142,7 @@ TEST_CASE("tune goes from a log to settings, a report and ten lines on the termi
              has("hive.metastore-cache-ttl=") && has("Perfect invalidation"));
   CHECK(shell_in(scratch,
                  "lakesim run results/events-tuned/best.yaml --no-plots && lakesim replay '" + log +
-                     "' --config results/events-tuned/settings.txt --no-plots")
+                     "' --engine trino --config results/events-tuned/settings.txt --no-plots")
             .status == 0);
 }
 

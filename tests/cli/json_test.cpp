@@ -91,7 +91,7 @@ TEST_CASE("JSON has numbers as numbers, names as text and unknown values as null
   CHECK(keys.at("span_s").is_null());
 }
 
-TEST_CASE("--json keeps the exit status, and says what failed") {
+TEST_CASE("JSON output keeps the exit status, and says what failed") {
   const JsonRunner lakesim;
   lakesim("run s.yaml --no-plots -o old");
   lakesim("run s.yaml --no-plots -o new --set policies.15.ttl=1s");

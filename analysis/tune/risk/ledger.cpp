@@ -11,7 +11,7 @@ HarmKind unacceptable_by(std::size_t tolerance) {
 }
 
 void add_counts(HarmCounts& sum, const HarmCounts& part) {
-  for (std::size_t harm = 0; harm < kHarms; ++harm) {
+  for (std::size_t harm = 0; harm < kHarmKinds; ++harm) {
     sum.at(harm) += part.at(harm);
   }
 }

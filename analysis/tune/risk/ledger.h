@@ -30,7 +30,7 @@ enum class HarmKind : std::uint8_t {
   any,
   unacceptable,  // It is followed by one more for each of kOtherFreshness.
 };
-inline constexpr std::size_t kHarms =
+inline constexpr std::size_t kHarmKinds =
     static_cast<std::size_t>(HarmKind::unacceptable) + 1 + kOtherFreshness.size();
 
 constexpr HarmKind unacceptable_at(std::size_t other_freshness) {
@@ -51,7 +51,7 @@ struct HarmCount {
   HarmCount& operator+=(const HarmCount& other);
 };
 
-struct HarmCounts : EnumArray<HarmKind, HarmCount, kHarms> {};
+struct HarmCounts : EnumArray<HarmKind, HarmCount, kHarmKinds> {};
 
 struct Ledger {
   struct Entry {
@@ -91,7 +91,7 @@ class LedgerKeeper final : public RunObserver {
   // The latest write that spoilt answers on a table, and how many it has spoilt in each way.
   struct LatestIncident {
     std::uint64_t id = 0;
-    EnumArray<HarmKind, float, kHarms> answers{};
+    EnumArray<HarmKind, float, kHarmKinds> answers{};
   };
 
   struct WatchedTable {
