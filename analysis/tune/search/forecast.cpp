@@ -8,8 +8,8 @@
 namespace lakesim {
 namespace {
 
-// The objective comes first. Each bound then has these four.
-enum BoundQuantity : std::uint8_t { kValue, kBackground, kVariance, kAtRandom, kOfEachBound };
+// The objective comes first. Each bound then has these three.
+enum BoundQuantity : std::uint8_t { kValue, kVariance, kAtRandom, kOfEachBound };
 
 // Under the default goal, these shares of the cost decide between choices that are nearly tied: for
 // each factor of e in a TTL, and for a value that is not round.
@@ -18,20 +18,22 @@ constexpr double kSurchargeOnOddValue = 0.0005;
 
 constexpr int kMostRefinements = 8;
 
-// One of the counts of the target's spoilt answers, divided by `per`.
-Quantity harm_count(const Target& target, HarmKind harm, double HarmCount::* counted,
-                    const Cell& any, double per = 1) {
-  const bool is_seen = counted == &HarmCount::seen || counted == &HarmCount::variance;
+// The target's rate of spoilt answers, or that which it is the rest of.
+Quantity harm_rate(const Target& target, HarmKind harm, bool with_background, const Cell& any) {
+  const double queries = std::max(1.0, target.row_in(any)["queries"].value.value_or(1));
   return {[=, part = part_of(target, any)](const Measurement& run, const Account& account) {
-            return run.ledger.count(account, harm, part).*counted / per;
+            const HarmCount count = run.ledger.count(account, harm, part);
+            return (count.seen + (with_background ? count.background : 0)) / queries;
           },
-          is_seen ? Quantity::Curve::seen_harm : Quantity::Curve::expected_harm};
+          true};
 }
 
-// The target's rate of spoilt answers, or that which it is the rest of.
-Quantity harm_rate(const Target& target, HarmKind harm, const Cell& any) {
-  return harm_count(target, harm, &HarmCount::seen, any,
-                    std::max(1.0, target.row_in(any)["queries"].value.value_or(1)));
+Quantity harm_count(const Target& target, HarmKind harm, double HarmCount::* counted,
+                    const Cell& any) {
+  return {[=, part = part_of(target, any)](const Measurement& run, const Account& account) {
+            return run.ledger.count(account, harm, part).*counted;
+          },
+          true};
 }
 
 Quantity share_of_total(const Target& target, const Measurement& any) {
@@ -104,7 +106,7 @@ bool is_additive(const Target& target, const Cell& any) {
 AdditiveModel model_of_target(const Profile& profile, const Target& target) {
   const std::optional<HarmKind> harm = harm_of(target);
   AdditiveModel model =
-      profile.model_of(std::vector{harm ? harm_rate(target, *harm, profile.first_run())
+      profile.model_of(std::vector{harm ? harm_rate(target, *harm, false, profile.first_run())
                                         : share_of_total(target, profile.first_run())});
   for (AdditiveModel::Term& term : model.terms) {
     for (double& value : term.values) {
@@ -124,9 +126,9 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
     return other_freshness && harm == HarmKind::unacceptable ? unacceptable_at(*other_freshness)
                                                              : harm;
   };
-  const auto value_of = [&](const Target& target) {
+  const auto value_of = [&](const Target& target, bool with_background) {
     const std::optional<HarmKind> harm = harm_in(target);
-    return harm                       ? harm_rate(target, *harm, any)
+    return harm                       ? harm_rate(target, *harm, with_background, any)
            : is_additive(target, any) ? share_of_total(target, any)
                                       : nothing();
   };
@@ -134,10 +136,10 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
   const Goal& goal = judge.goal();
   const bool is_known = is_additive(goal.objective, any);
   std::vector<Quantity> quantities{
-      value_of(is_known ? goal.objective : Target{metric_index("requests_per_s")})};
+      value_of(is_known ? goal.objective : Target{metric_index("requests_per_s")}, false)};
   objective_sign_ = is_known ? direction_of(goal.objective) * (goal.maximizes ? -1 : 1) : 1;
   predicts_objective_ = is_known;
-  if (quantities.front().curve == Quantity::Curve::load &&
+  if (!quantities.front().is_harm &&
       std::ranges::any_of(parameters, &Parameter::binds_joined_tables)) {
     quantities.front() = with_cost_to_joined_tables(quantities.front(), any);
   }
@@ -148,10 +150,7 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
     const double per_unit = (bound.excess(1) - bound.excess(0)) * direction_of(target);
     bounds_.push_back({per_unit, per_unit / std::max(1.0, *target.row_in(any)["queries"].value),
                        harm_of(target).has_value()});
-    quantities.push_back(value_of(target));
-    quantities.push_back(counts_background(bound)
-                             ? harm_count(target, *harm_in(target), &HarmCount::background, any)
-                             : nothing());
+    quantities.push_back(value_of(target, counts_background(bound)));
     for (const auto counted : {&HarmCount::variance, &HarmCount::at_random}) {
       quantities.push_back(bound.is_default ? harm_count(target, *harm_in(target), counted, any)
                                             : nothing());
@@ -164,8 +163,7 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
 double Forecast::excess_in_accounts(std::size_t bound, std::span<const double> sums) const {
   const double* own = &sums[1 + bound * kOfEachBound];
   return bounds_[bound].per_unit * own[kValue] +
-         bounds_[bound].per_answer *
-             (own[kBackground] + judge_->margin(bound, own[kVariance], own[kAtRandom]));
+         bounds_[bound].per_answer * judge_->margin(bound, own[kVariance], own[kAtRandom]);
 }
 
 void Forecast::score_sums(std::span<const double> sums, Score& score) const {

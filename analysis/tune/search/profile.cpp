@@ -72,25 +72,22 @@ struct CurvePoint {
   double value = 0;
 };
 
-double value_between(CurvePoint low, CurvePoint high, double ttl, Quantity::Curve kind) {
-  if (kind == Quantity::Curve::load && low.ttl > 0 && low.value * high.value > 0) {
+double value_between(CurvePoint low, CurvePoint high, double ttl, bool is_harm) {
+  if (!is_harm && low.ttl > 0 && low.value * high.value > 0) {
     const double share = std::log(ttl / low.ttl) / std::log(high.ttl / low.ttl);
     return low.value * std::pow(high.value / low.value, share);
   }
-  const double share = (ttl - low.ttl) / (high.ttl - low.ttl);
-  return kind == Quantity::Curve::seen_harm
-             ? std::pow(std::lerp(std::sqrt(low.value), std::sqrt(high.value), share), 2)
-             : std::lerp(low.value, high.value, share);
+  return std::lerp(low.value, high.value, (ttl - low.ttl) / (high.ttl - low.ttl));
 }
 
 // `curve` is not empty, and its TTLs rise.
-double value_on(std::span<const CurvePoint> curve, double ttl, Quantity::Curve kind) {
+double value_on(std::span<const CurvePoint> curve, double ttl, bool is_harm) {
   const auto high = std::ranges::lower_bound(curve, ttl, {}, &CurvePoint::ttl);
   if (high == curve.end()) {
     return curve.back().value;
   }
   return high == curve.begin() || high->ttl == ttl ? high->value
-                                                   : value_between(high[-1], *high, ttl, kind);
+                                                   : value_between(high[-1], *high, ttl, is_harm);
 }
 
 // A longer TTL is never safer. Where a run makes it seem so, that run was lucky.
@@ -198,7 +195,7 @@ AdditiveModel::Term Profile::term_of(const Controls& controls, std::optional<std
   const double weight = 1 / std::max(1.0, static_cast<double>(controls.ttls.size()));
   std::vector<std::vector<double>> columns;
   for (std::size_t quantity = 0; quantity < quantities.size(); ++quantity) {
-    const Quantity::Curve kind = quantities[quantity].curve;
+    const bool is_harm = quantities[quantity].is_harm;
     std::vector<double> parts(runs_.size());
     std::ranges::transform(runs_, parts.begin(), [&](const Measurement* run) {
       return weight * quantities[quantity].part(*run, controls.account);
@@ -217,11 +214,11 @@ AdditiveModel::Term Profile::term_of(const Controls& controls, std::optional<std
           curve.push_back({amount, parts[run]});
         }
       }
-      if (kind != Quantity::Curve::load) {
+      if (is_harm) {
         make_rising(curve);
       }
       for (const Level& level : levels) {
-        column.push_back(value_on(curve, level.amount, kind));
+        column.push_back(value_on(curve, level.amount, is_harm));
       }
     }
     column.resize(controls.listing ? 2 * rows : rows, parts.front());

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -20,13 +19,8 @@ struct Quantity {
   // Its part in one account of a run.
   std::function<double(const Measurement&, const Account&)> part;
 
-  // How it runs between two TTLs that were simulated.
-  enum class Curve : std::uint8_t {
-    load,           // As a power of the TTL.
-    expected_harm,  // In a straight line.
-    seen_harm,      // As a square, since an entry must both grow old and miss a write.
-  };
-  Curve curve = Curve::load;
+  // Between two runs, harm grows about in proportion to the TTL. Load falls as a power of it.
+  bool is_harm = false;
 };
 
 // Whether any of the parameters is one that a profile can speak for.
