@@ -6,6 +6,15 @@
 #include "sim/caching/invalidator.h"
 
 namespace lakesim {
+namespace {
+
+// Such an entry still takes up room, but the engine no longer finds it, so no pass brings it back.
+bool awaits_purge(const Served& entry, const Freshness& freshness, Time now) {
+  return freshness.purge == Purge::lazy && freshness.expire == Expire::after_write &&
+         now - entry.fetched_at > freshness.ttl;
+}
+
+}  // namespace
 
 Upkeep::Upkeep(World& world, Loader& loader, RandomKey seed) : world_(&world), loader_(&loader) {
   // At a random phase, or the passes would keep step with writes that have a schedule.
@@ -46,7 +55,8 @@ void Upkeep::refresh_node(const Duty& duty, Node& node) {
       continue;
     }
     const Table& owner = world_->lake.table_of(duty.tier, store.slots[id].key);
-    if (owner.format != duty.format) {
+    if (owner.format != duty.format ||
+        awaits_purge(store.values[id], duty.rule->freshness, world_->kernel.now())) {
       continue;
     }
     const LakeKey table = owner.key;

@@ -195,6 +195,14 @@ TEST_CASE("a metastore that cannot keep up is overloaded, with no rates") {
   CHECK_FALSE(cell_at("9/s").overloaded);
 }
 
+TEST_CASE("a background pass does not reload an entry that has expired and awaits its purge") {
+  for (const char* purge : {"eager", "lazy"}) {
+    const Cell cell = replay_of("0,read,t;36000,read,t;",
+                                std::string("{ttl: 1s, refresh_every: 1h, purge: ") + purge + "}");
+    CHECK(value_in(cell, "refresh_calls_per_s") == 0);
+  }
+}
+
 TEST_CASE("with strictest_in_joins, a join has the shortest TTL of its tables' groups") {
   const auto schema_hits = [](const std::string& rule_of_b, const std::string& is_strictest) {
     const Cell cell = replay_of(
