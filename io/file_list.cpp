@@ -118,11 +118,11 @@ class FileLister {
  private:
   void add(const std::filesystem::path& path) {
     struct stat status{};
-    if (stat(path.c_str(), &status) != 0) {
-      files_.push_back(path.string());  // Opening it will give the cause.
-    } else if (!seen_.emplace(status.st_dev, status.st_ino).second) {
+    const bool is_unreadable = stat(path.c_str(), &status) != 0;  // Opening it will give the cause.
+    if (!is_unreadable && !seen_.emplace(status.st_dev, status.st_ino).second) {
       return;
-    } else if (S_ISREG(status.st_mode)) {
+    }
+    if (is_unreadable || S_ISREG(status.st_mode)) {
       files_.push_back(path.string());
     } else if (S_ISDIR(status.st_mode) && !is_result_folder(path)) {
       add_folder(path);

@@ -206,10 +206,9 @@ std::string today_sentence(const Tuning& tuning) {
   if (start_misses(tuning, "failed_rate")) {
     faults.push_back(percent(outcomes->failed) + " fail");
   }
-  if (start_misses(tuning, "acceptable_rate")) {
-    faults.push_back(
-        percent(std::max(0.0, 1 - outcomes->acceptable - outcomes->failed - outcomes->lost_rows)) +
-        " are too stale");
+  const double too_stale = 1 - outcomes->acceptable - outcomes->failed - outcomes->lost_rows;
+  if (start_misses(tuning, "acceptable_rate") && too_stale > kMostFailed) {
+    faults.push_back(percent(too_stale) + " are too stale");
   }
   if (!faults.empty()) {
     return fmt::format("Of all queries, {}.", in_a_list(faults));

@@ -54,8 +54,11 @@ Setting invalidated_on(Invalidation signal, const WhatIfBasis& basis, const Choi
 Setting with_perfect_invalidation(const WhatIfBasis& basis) {
   const Choice longest =
       basis.space->with_all(basis.winner, Parameter::Kind::freshness, kAsLongAsAllowed);
-  return with_option_everywhere(invalidated_on(Invalidation::perfect, basis, longest), basis, "ttl",
-                                write_setting(kNever));
+  Setting scenario = invalidated_on(Invalidation::perfect, basis, longest);
+  for (const std::string_view option : {"ttl", "refresh_after", "refresh_every"}) {
+    scenario = with_option_everywhere(std::move(scenario), basis, option, write_setting(kNever));
+  }
+  return scenario;
 }
 
 bool is_of_files(const Parameter& parameter) {

@@ -61,8 +61,9 @@ class LogTuning {
     return source;
   }
 
-  Tuning tuned(TuneRequest request = {}, const std::string& policy = "",
+  Tuning tuned(const TuneRequest& asked = {}, const std::string& policy = "",
                const std::vector<std::string>& assignments = {}) const {
+    TuneRequest request = asked;
     request.is_of_logs = true;
     const Registries registries;
     Inputs inputs(registries);

@@ -296,7 +296,7 @@ bool SqlConditions::add_test(const Operand& operand, FilterOp op, SqlCursor cons
     return false;
   }
   if (!operand.is_cast_to_date) {
-    add_node(op, operand.column, *value);
+    add_node(op, operand.column, value);
     return true;
   }
   const auto time = parse_local_time(*value);

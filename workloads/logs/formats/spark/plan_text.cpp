@@ -178,7 +178,7 @@ std::string sql_of_partition_filters(std::string_view filters) {
   for (auto first = items.begin(); first != items.end();) {
     // The values of an INSET are separated by commas too.
     const auto end = std::find_if(first + 1, items.end(), refers_to_column);
-    const std::string_view condition(first->data(), end[-1].data() + end[-1].size());
+    const std::string_view condition(first->begin(), end[-1].end());
     first = end;
     if (condition.find("ubquery") != std::string_view::npos ||
         condition.starts_with("dynamicpruning")) {
