@@ -121,6 +121,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   coalescing:
     capacity: unlimited
     eviction: lru
@@ -157,6 +158,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   coalescing-jitter:
     capacity: unlimited
     eviction: lru
@@ -193,3 +195,4 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false

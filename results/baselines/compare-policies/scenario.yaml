@@ -180,6 +180,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   pure-lru:
     capacity: 32MiB
     eviction: lru
@@ -216,6 +217,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   pure-ttl:
     capacity: unlimited
     eviction: lru
@@ -252,6 +254,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   lru-ttl:
     capacity: 8MiB
     eviction: lru
@@ -288,6 +291,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   per-tier:
     capacity: 32MiB
     eviction: lru
@@ -329,6 +333,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   metastore-only:
     capacity: unlimited
     eviction: lru
@@ -366,3 +371,4 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false

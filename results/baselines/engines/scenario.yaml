@@ -182,11 +182,19 @@ policies:
           create_table: table
           drop_table: table
     formats:
-      iceberg: {tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}}
+      iceberg:
+        tiers:
+          schema: {enabled: false}
+          metadata_files: {enabled: false, ttl: 1h, purge: eager}
       delta:
         tiers:
-          schema: {enabled: false, invalidate_on: []}
-          files: {enabled: true, ttl: 5m, invalidate_on: []}
+          schema:
+            enabled: false
+            ttl: 0s
+            refresh_after: never
+            cache_missing: true
+            invalidate_on: []
+          files: {enabled: true, only_tables: [], ttl: 5m, invalidate_on: []}
           metadata_files: {ttl: 30m, invalidate_on: []}
     planning:
       names_by: predicate
@@ -207,6 +215,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 10
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: trino}
   trino-10m:
     capacity: unlimited
@@ -258,11 +267,12 @@ policies:
           create_table: table
           drop_table: table
     formats:
-      iceberg: {tiers: {schema: {enabled: false}, metadata_files: {enabled: false}}}
+      iceberg:
+        tiers: {schema: {enabled: false}, metadata_files: {enabled: false, purge: eager}}
       delta:
         tiers:
-          schema: {enabled: false, invalidate_on: []}
-          files: {enabled: true, invalidate_on: []}
+          schema: {enabled: false, refresh_after: never, cache_missing: true, invalidate_on: []}
+          files: {enabled: true, only_tables: [], invalidate_on: []}
           metadata_files: {invalidate_on: []}
     planning:
       names_by: predicate
@@ -283,6 +293,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 10
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: trino}
   bytehouse:
     capacity: unlimited
@@ -326,6 +337,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: etag_checked}
   starrocks:
     capacity: unlimited
@@ -355,11 +367,12 @@ policies:
       iceberg:
         tiers:
           schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 24h}
+          metadata_files: {ttl: 24h, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
           files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 48h}
+          metadata_files: {ttl: 48h, purge: eager}
     planning:
       names_by: table
       partitions_with_names: false
@@ -379,6 +392,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: listed_length}
   doris:
     capacity: unlimited
@@ -407,7 +421,7 @@ policies:
       iceberg:
         tiers:
           schema: {enabled: true, ttl: 24h, refresh_after: 10m}
-          metadata_files: {enabled: false}
+          metadata_files: {enabled: false, ttl: 48h, refresh_after: never}
     lacks_formats: [delta]
     planning:
       names_by: table
@@ -428,6 +442,7 @@ policies:
     events: {poll: 10s, lag: 0s, loss: 0%}
     refresh_threads: 64
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: listed_length}
   spark:
     capacity: unlimited
@@ -469,12 +484,13 @@ policies:
     formats:
       iceberg:
         tiers:
-          schema: {ttl: 30s, expire: after_access, min_calls: 0}
-          metadata_files: {enabled: false}
+          schema: {enabled: true, ttl: 30s, expire: after_access, min_calls: 0}
+          metadata_files: {enabled: false, ttl: 60s, expire: after_access, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: never}
           files: {enabled: false}
-          metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+          metadata_files: {ttl: 1h, expire: after_access, purge: eager, own_writes: nothing}
     planning:
       names_by: table
       partitions_with_names: true
@@ -494,4 +510,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: spark}

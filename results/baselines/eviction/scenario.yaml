@@ -128,6 +128,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   guava:
     capacity: 2MiB
     eviction: guava
@@ -164,6 +165,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   fifo:
     capacity: 2MiB
     eviction: fifo
@@ -200,6 +202,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   clock:
     capacity: 2MiB
     eviction: clock
@@ -236,6 +239,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   lfu:
     capacity: 2MiB
     eviction: lfu
@@ -272,6 +276,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   arc:
     capacity: 2MiB
     eviction: arc
@@ -308,6 +313,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   sieve:
     capacity: 2MiB
     eviction: sieve
@@ -344,6 +350,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   s3fifo:
     capacity: 2MiB
     eviction: s3fifo
@@ -380,6 +387,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   wtinylfu:
     capacity: 2MiB
     eviction: wtinylfu
@@ -416,4 +424,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
 sweep: {capacity: [2MiB, 4MiB, 8MiB]}

@@ -130,6 +130,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   wait-for-marker:
     capacity: unlimited
     eviction: lru
@@ -166,4 +167,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {wait_for_marker: true}

@@ -181,12 +181,13 @@ policies:
     formats:
       iceberg:
         tiers:
-          schema: {ttl: 30s, expire: after_access, min_calls: 0}
-          metadata_files: {enabled: false}
+          schema: {enabled: true, ttl: 30s, expire: after_access, min_calls: 0}
+          metadata_files: {enabled: false, ttl: 60s, expire: after_access, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: never}
           files: {enabled: false}
-          metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+          metadata_files: {ttl: 1h, expire: after_access, purge: eager, own_writes: nothing}
     planning:
       names_by: table
       partitions_with_names: true
@@ -206,6 +207,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: spark}
   shorter:
     capacity: unlimited
@@ -247,12 +249,13 @@ policies:
     formats:
       iceberg:
         tiers:
-          schema: {ttl: 10s, expire: after_access, min_calls: 0}
-          metadata_files: {enabled: false}
+          schema: {enabled: true, ttl: 10s, expire: after_access, min_calls: 0}
+          metadata_files: {enabled: false, ttl: 60s, expire: after_access, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: never}
           files: {enabled: false}
-          metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+          metadata_files: {ttl: 1h, expire: after_access, purge: eager, own_writes: nothing}
     planning:
       names_by: table
       partitions_with_names: true
@@ -272,6 +275,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: spark}
   cache-off:
     capacity: unlimited
@@ -313,12 +317,13 @@ policies:
     formats:
       iceberg:
         tiers:
-          schema: {ttl: 30s, expire: after_access, min_calls: 0, enabled: false}
-          metadata_files: {enabled: false}
+          schema: {enabled: false, ttl: 30s, expire: after_access, min_calls: 0}
+          metadata_files: {enabled: false, ttl: 60s, expire: after_access, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: never}
           files: {enabled: false}
-          metadata_files: {ttl: 1h, expire: after_access, own_writes: nothing}
+          metadata_files: {ttl: 1h, expire: after_access, purge: eager, own_writes: nothing}
     planning:
       names_by: table
       partitions_with_names: true
@@ -338,4 +343,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: spark}

@@ -184,6 +184,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   marker:
     capacity: unlimited
     eviction: lru
@@ -220,6 +221,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {wait_for_marker: true}
   recheck-length:
     capacity: unlimited
@@ -257,6 +259,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {recheck_length: true}
   staging-copy:
     capacity: unlimited
@@ -294,6 +297,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {staging_copy: true}
   etag-check:
     capacity: unlimited
@@ -331,6 +335,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: etag_checked}
   version-pinning:
     capacity: unlimited
@@ -368,6 +373,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {change_detection: version_id, pinned_at: listing}
   marker-and-pinning:
     capacity: unlimited
@@ -405,4 +411,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {wait_for_marker: true, change_detection: version_id, pinned_at: listing}

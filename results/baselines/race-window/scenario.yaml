@@ -131,6 +131,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
 sweep:
   tiers.files.ttl: [1m, 5m, 15m, 1h, 6h]
   queries.reports.read_delay: [1s, 30s, 2m, 10m]

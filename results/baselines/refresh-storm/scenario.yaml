@@ -130,11 +130,12 @@ policies:
       iceberg:
         tiers:
           schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 24h}
+          metadata_files: {ttl: 24h, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
           files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 48h}
+          metadata_files: {ttl: 48h, purge: eager}
     planning:
       names_by: table
       partitions_with_names: false
@@ -154,6 +155,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: listed_length}
   refresh-2h:
     capacity: unlimited
@@ -183,11 +185,12 @@ policies:
       iceberg:
         tiers:
           schema: {enabled: true, ttl: 24h, refresh_every: 10m}
-          metadata_files: {ttl: 24h}
+          metadata_files: {ttl: 24h, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: 24h, refresh_every: 10m}
           files: {enabled: true, ttl: 24h, refresh_every: 10m}
-          metadata_files: {ttl: 48h}
+          metadata_files: {ttl: 48h, purge: eager}
     planning:
       names_by: table
       partitions_with_names: false
@@ -207,6 +210,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: listed_length}
   batched-only:
     capacity: unlimited
@@ -241,11 +245,12 @@ policies:
       iceberg:
         tiers:
           schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 24h}
+          metadata_files: {ttl: 24h, purge: eager}
       delta:
         tiers:
+          schema: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
           files: {enabled: true, ttl: 24h, refresh_after: 60s, refresh_every: 10m}
-          metadata_files: {ttl: 48h}
+          metadata_files: {ttl: 48h, purge: eager}
     planning:
       names_by: table
       partitions_with_names: false
@@ -265,4 +270,5 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: 20
     follow_logged_settings: false
+    strictest_in_joins: false
     reader: {preset: listed_length}

@@ -187,6 +187,7 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
   metadata-files:
     capacity: unlimited
     eviction: lru
@@ -224,3 +225,4 @@ policies:
     events: {poll: 5s, lag: 0s, loss: 0%}
     refresh_threads: unlimited
     follow_logged_settings: false
+    strictest_in_joins: false
