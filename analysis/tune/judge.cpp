@@ -12,6 +12,9 @@ constexpr double kUnmeasured = std::numeric_limits<double>::infinity();
 // The margin of a default bound, in standard deviations of its count of spoilt answers.
 constexpr double kDeviations = 1.5;
 
+// The expectation that writes come at random times counts for as much as this many spoilt answers.
+constexpr double kWeightOfRandomTiming = 30;
+
 // Rows may be lost no more often than without a cache. A guard tolerates one query, so with this
 // weight the search takes no choice that is expected to lose rows in a millionth of one.
 constexpr double kWeightOfLostRows = 1e6;
@@ -82,19 +85,26 @@ Judge::Judge(const Goal& goal, const std::vector<Bound>& added, double caution)
     : goal_(&goal), bounds_(goal.bounds), caution_(caution) {
   bounds_.insert(bounds_.end(), added.begin(), added.end());
   failures_.resize(bounds_.size());
-  deviations_.resize(bounds_.size(), kDeviations);
+  keeps_margin_.resize(bounds_.size(), true);
 }
 
-double Judge::margin(std::size_t index, double variance, double at_random) const {
+double Judge::margin(std::size_t index, const HarmCount& count) const {
   const Bound& bound = bounds_[index];
   if (!bound.is_default) {
     return 0;
   }
-  // A run may show no harm by luck. The variance then allows for the harm that the same writes
-  // would be expected to do at other times, up to one answer.
-  return bound.is_guard
-             ? kWeightOfLostRows * at_random
-             : deviations_[index] * std::sqrt(std::max(0.0, variance + std::min(1.0, at_random)));
+  if (bound.is_guard) {
+    return kWeightOfLostRows * count.at_random;
+  }
+  if (!keeps_margin_[index]) {
+    return 0;
+  }
+  // A run may show less harm than the same writes would do at random times. That can be luck, or
+  // because the writes avoid the reads. The run is believed as far as its size bears that out.
+  const double believed = count.at_random * (count.seen + kWeightOfRandomTiming) /
+                          (count.at_random + kWeightOfRandomTiming);
+  const double unseen = std::max(0.0, believed - count.seen);
+  return unseen + kDeviations * std::sqrt(std::max(0.0, count.variance + unseen));
 }
 
 std::optional<double> Judge::cautious_value(std::size_t index, const Measurement& measured,
@@ -110,8 +120,7 @@ std::optional<double> Judge::cautious_value(std::size_t index, const Measurement
   }
   const HarmCount count =
       measured.ledger.count(*harm_of(bound.target), part_of(bound.target, measured));
-  return worsened_by_queries(bound, *rate, margin(index, count.variance, count.at_random),
-                             measured);
+  return worsened_by_queries(bound, *rate, margin(index, count), measured);
 }
 
 Bound Judge::bound_in_search(std::size_t index, const Measurement& reference) const {
@@ -163,7 +172,7 @@ void Judge::learn_from(const std::vector<BoundVerdict>& verdicts) {
 void Judge::trust_what_held(const std::vector<BoundVerdict>& verdicts) {
   caution_ = 1;
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
-    deviations_[i] = verdicts[i].holds ? 0 : deviations_[i];
+    keeps_margin_[i] = !verdicts[i].holds;
   }
 }
 

@@ -41,7 +41,7 @@ class Judge {
 
   // How many more spoilt answers than a run showed the search allows for, because other weeks will
   // have other luck. It is 0 for a bound that is judged by its confidence interval.
-  double margin(std::size_t index, double variance, double at_random) const;
+  double margin(std::size_t index, const HarmCount& count) const;
 
   // The search then keeps further from each bound that did not hold.
   void learn_from(const std::vector<BoundVerdict>& verdicts);
@@ -57,7 +57,7 @@ class Judge {
   const Goal* goal_;
   std::vector<Bound> bounds_;  // The user's, then the added ones.
   std::vector<int> failures_;
-  std::vector<double> deviations_;  // Of each default bound's margin.
+  std::vector<bool> keeps_margin_;  // For each default bound.
   double caution_;
 };
 

@@ -8,8 +8,8 @@
 namespace lakesim {
 namespace {
 
-// The objective comes first. Each bound then has these three.
-enum BoundQuantity : std::uint8_t { kValue, kVariance, kAtRandom, kOfEachBound };
+// The objective comes first. Each bound then has these four.
+enum BoundQuantity : std::uint8_t { kValue, kSeen, kVariance, kAtRandom, kOfEachBound };
 
 // Under the default goal, these shares of the cost decide between choices that are nearly tied: for
 // each factor of e in a TTL, and for a value that is not round.
@@ -151,7 +151,7 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
     bounds_.push_back({per_unit, per_unit / std::max(1.0, *target.row_in(any)["queries"].value),
                        harm_of(target).has_value()});
     quantities.push_back(value_of(target, counts_background(bound)));
-    for (const auto counted : {&HarmCount::variance, &HarmCount::at_random}) {
+    for (const auto counted : {&HarmCount::seen, &HarmCount::variance, &HarmCount::at_random}) {
       quantities.push_back(bound.is_default ? harm_count(target, *harm_in(target), counted, any)
                                             : nothing());
     }
@@ -163,7 +163,8 @@ Forecast::Forecast(const std::vector<Parameter>& parameters, const Profile& prof
 double Forecast::excess_in_accounts(std::size_t bound, std::span<const double> sums) const {
   const double* own = &sums[1 + bound * kOfEachBound];
   return bounds_[bound].per_unit * own[kValue] +
-         bounds_[bound].per_answer * judge_->margin(bound, own[kVariance], own[kAtRandom]);
+         bounds_[bound].per_answer *
+             judge_->margin(bound, {own[kSeen], own[kVariance], own[kAtRandom]});
 }
 
 void Forecast::score_sums(std::span<const double> sums, Score& score) const {
