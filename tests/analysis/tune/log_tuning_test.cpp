@@ -271,6 +271,35 @@ TEST_CASE("writes that only the second half of a log has still shorten the TTL")
   CHECK(ttl_of_class(tuning, "appended_often", Tier::files) < minutes(25));
 }
 
+TEST_CASE("settings tuned on an hour of real Trino's log hold on a later workload") {
+  // Both halves of the first log happen to show far less staleness than its writes can cause.
+  const auto logs_in = [](const std::string& recording) {
+    const std::filesystem::path folder = source_path("tests/data/trino/tuning") / recording;
+    return write_setting(std::vector{(folder / "trino.jsonl.gz").string(),
+                                     (folder / "outside_writes.csv").string()});
+  };
+  const std::filesystem::path first = source_path("tests/data/trino/tuning/first");
+  Setting scenario = parse_yaml("policies: {current: {preset: trino}}", "test");
+  scenario.put("replay", logs_in("first"));
+  scenario.put("catalog", Setting::of(first / "tables.csv"));
+  scenario.put_path("policies.current.config", Setting::of(first / "catalog.properties"));
+  const Registries registries;
+  Inputs inputs(registries);
+  const Tuning tuning =
+      tune({"first", scenario}, {.engine = "trino", .is_of_logs = true, .fresh_within = minutes(2)},
+           inputs);
+  REQUIRE(tuning.succeeded);
+  CHECK(requests_under(tuning) < 0.5 * value_in(*tuning.no_cache_cell, "requests_per_s"));
+
+  scenario = tuning.scenario;
+  scenario.put("replay", logs_in("next"));
+  const Cell next = results_of(ScenarioSource{"next", scenario}).cells.front();
+  CHECK(value_in(next, "acceptable_rate") >= 0.99);
+  CHECK(value_in(next, "failed_rate") == 0);
+  CHECK(value_in(next, "short_read_rate") == 0);
+  CHECK(value_in(next, "requests_per_s") == Approx(requests_under(tuning)).epsilon(0.1));
+}
+
 TEST_CASE("too little log, or a log without writes, gives no advice") {
   CHECK_THAT(error_of([] { LogTuning(warehouse_log(1, 1800)).tuned(); }), has("too little"));
   std::string reads = "time,op,table\n";
