@@ -97,6 +97,10 @@ std::vector<GoalValues> Tuner::goal_values(std::span<const Choice> choices) {
 
 void Tuner::add_what_ifs() {
   report_progress(0.75);
+  // The forecast's last correction may be from a miss. It must take the winner to meet the bounds.
+  if (forecast_) {
+    forecast_->correct(tuning_.winner, score({&tuning_.winner, 1}, Fidelity::full).front());
+  }
   const auto best_at_freshness = [&](std::size_t other) -> std::optional<Choice> {
     if (!forecast_) {
       return std::nullopt;
