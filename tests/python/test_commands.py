@@ -58,6 +58,16 @@ def test_tune_finds_a_longer_ttl_when_only_load_counts() -> None:
     assert (result.folder / "best.yaml").exists()
 
 
+def test_tune_takes_a_dataframe_as_its_log() -> None:
+    times = np.arange(0, 7200, 10)
+    log = pd.DataFrame(
+        {"time": times, "op": np.where(times % 600 == 0, "append_file", "read"), "table": "dw.t"}
+    )
+    result = lakesim.tune(log, engine="trino", fresh_within="5m", no_plots=True)
+    assert "hive.file-status-cache-tables=dw.t" in (result.folder / "settings.txt").read_text()
+    assert result.tables["classes"]["class"].tolist() == ["appended_often"]
+
+
 @pytest.mark.parametrize(
     "keys",
     [
@@ -162,6 +172,8 @@ def test_a_result_shows_its_report_and_removes_its_own_folder() -> None:
 def test_ctrl_c_stops_a_command_while_other_threads_go_on(
     command: Any, flags: dict[str, Any], tmp_path: Path
 ) -> None:
+    # A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The run would take hours, and the timer can only fire if the run has released the GIL.
     endless = {"duration": "3000d", "queries.q.arrival.poisson": "20/s", "replications": 100}
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
