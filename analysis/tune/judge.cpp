@@ -101,9 +101,10 @@ double Judge::margin(std::size_t index, const HarmCount& count) const {
   }
   // A run may show less harm than the same writes would do at random times. That can be luck, or
   // because the writes avoid the reads. The run is believed as far as its size bears that out.
-  const double believed = count.at_random * (count.seen + kWeightOfRandomTiming) /
-                          (count.at_random + kWeightOfRandomTiming);
-  const double unseen = std::max(0.0, believed - count.seen);
+  // Once far more than kWeightOfRandomTiming answers were at stake, a gap cannot be luck.
+  const double size = count.at_random / kWeightOfRandomTiming;
+  const double doubt = 1 / ((1 + size) * std::max(1.0, size * size));
+  const double unseen = std::max(0.0, count.at_random - count.seen) * doubt;
   return unseen + kDeviations * std::sqrt(std::max(0.0, count.variance + unseen));
 }
 
