@@ -5,16 +5,12 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/prefetch.h"
+
 namespace lakesim {
 
 void* allocate_big(std::size_t bytes);
 void free_big(void* memory, std::size_t bytes) noexcept;
-
-// Starts to bring an item into the processor's cache.
-inline void prefetch_item(const auto& item) {
-  __builtin_prefetch(&item);
-  asm volatile("");  // Otherwise GCC drops calls of a function that does nothing else.
-}
 
 template <class T>
 struct BigAllocator {

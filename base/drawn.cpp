@@ -32,11 +32,12 @@ Drawn<T>::Drawn(Kind kind, std::vector<T> values) : kind_(kind), values_(std::mo
   } else if (kind_ == Kind::choice) {
     std::ranges::sort(values_);
   }
+  first_ = values_.front();
 }
 
 template <class T>
 T Drawn<T>::lognormal_at(double deviations) const {
-  return from_ticks<T>(ticks_of(values_[0]) * std::exp(sigma_ * deviations));
+  return from_ticks<T>(ticks_of(first_) * std::exp(sigma_ * deviations));
 }
 
 template <class T>

@@ -25,9 +25,7 @@ class Drawn {
   Drawn(Kind kind, std::vector<T> values);
 
   // Drawing a constant does not advance `random`.
-  T draw(Random& random) const {
-    return kind_ == Kind::constant ? values_.front() : draw_varying(random);
-  }
+  T draw(Random& random) const { return kind_ == Kind::constant ? first_ : draw_varying(random); }
 
   // The value that this share of draws lies at or below. Requires 0 < share < 1.
   T quantile(double share) const;
@@ -43,6 +41,7 @@ class Drawn {
   T lognormal_at(double deviations) const;
 
   Kind kind_;
+  T first_{};  // A copy of the first value, so that a draw need not go to the heap for it.
   std::vector<T> values_;
   double sigma_ = 0;  // The standard deviation of a lognormal's logarithm.
 };

@@ -87,7 +87,7 @@ Spool::Reader::Reader(const Spool& spool, std::uint64_t begin, std::uint64_t end
 
 bool Spool::Reader::refill() {
   position_ += at_;
-  at_ = 0;
+  at_ = previewed_ = 0;
   held_ = std::min<std::uint64_t>(buffer_.size(), end_ - position_);
   if (held_ == 0) {
     return false;

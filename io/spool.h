@@ -1,6 +1,7 @@
 // A sequence of records that is too large for memory. A record is a few 32-bit words.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -63,6 +64,18 @@ class Spool {
       return record;
     }
 
+    // Shows `visit` some of the records that `next` will soon return, each at most once, so that
+    // it can prefetch what they refer to.
+    template <class Visit>
+    void preview(Visit visit) {
+      constexpr std::size_t kWordsAhead = 128;
+      while (previewed_ < std::min(held_, at_ + kWordsAhead) &&
+             previewed_ + buffer_[previewed_] < held_) {
+        visit(Words(buffer_.data() + previewed_ + 1, buffer_[previewed_]));
+        previewed_ += buffer_[previewed_] + 1;
+      }
+    }
+
    private:
     bool refill();
 
@@ -71,6 +84,7 @@ class Spool {
     std::uint64_t end_;
     std::vector<Word> buffer_;
     std::size_t at_ = 0;
+    std::size_t previewed_ = 0;
     std::size_t held_ = 0;
   };
 

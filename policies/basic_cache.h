@@ -72,6 +72,13 @@ class BasicCache final : public Cache {
 
   bool holds(KeyId key) const override { return states_[key].found() == Found::hit; }
 
+  void prefetch(std::span<const KeyId> keys) const override {
+    for (const KeyId key : keys) {
+      prefetch_item(states_[key]);
+      policy_.prefetch(key);
+    }
+  }
+
   void serve(const Requests& requests, Time until, const Freshness& freshness, Random& jitter,
              Usage& usage) override {
     if (freshness.never_ages() && !has_timers_ && requests.operations.empty()) {
@@ -153,7 +160,7 @@ class BasicCache final : public Cache {
     std::uint64_t missed_bytes = 0;
     for (std::size_t i = 0; i < count; ++i) {
       if (i < prefetch_end) {
-        prefetch(requests.keys[i + kLookAhead]);
+        prefetch_entry(requests.keys[i + kLookAhead]);
       }
       const KeyId key = requests.keys[i];
       const Time now = requests.times[i];
@@ -194,14 +201,14 @@ class BasicCache final : public Cache {
       });
       usage.change(entries, bytes, now);
       if (const KeyId next = policy_.likely_victim(); next < prefetched_keys) {
-        prefetch(next);
+        prefetch_entry(next);
       }
     }
     usage.found[Found::hit] += static_cast<std::int64_t>(count) - not_plain_hits;
     usage.missed_bytes += static_cast<double>(missed_bytes);
   }
 
-  void prefetch(KeyId key) const {
+  void prefetch_entry(KeyId key) const {
     prefetch_item(states_[key]);
     prefetch_item(entries_[key]);
     policy_.prefetch(key);

@@ -130,6 +130,9 @@ class Cache {
   // purged.
   virtual bool holds(KeyId key) const = 0;
 
+  // Says that these keys will soon be looked up. It affects only speed.
+  virtual void prefetch(std::span<const KeyId> keys) const = 0;
+
   // The entries that have left, in time order. The caller clears it.
   std::vector<Departure>& departures() { return departures_; }
 

@@ -32,8 +32,6 @@ void Queries::arrive(const Event& event) {
     const TableRead& read = event.reads[i];
     QueryPart& part = query.storage[i];
     part.table = &world_->lake.table(read.table);
-    world_->lake.prefetch_newest_partitions(*part.table);
-    world_->recorder.prefetch(*part.table);
     part.select = read.select;
     part.named.assign(read.named.begin(), read.named.end());
     part.filter = read.filter;

@@ -6,7 +6,9 @@
 #include "sim/caching/invalidator.h"
 #include "sim/caching/upkeep.h"
 #include "sim/lake/writer.h"
+#include "sim/prefetcher.h"
 #include "sim/queries.h"
+#include "sim/upcoming_events.h"
 
 namespace lakesim {
 namespace {
@@ -36,14 +38,16 @@ class Simulation {
         planner_(world_, lookups_),
         scans_(world_, editor_),
         queries_(world_, planner_, scans_, run),
-        upkeep_(world_, loader_, run.key.with("upkeep")) {
+        upkeep_(world_, loader_, run.key.with("upkeep")),
+        prefetcher_(world_) {
     world_.kernel.schedule<&Simulation::pass_edge>(run.period.start, Phase::expiry, this, 0);
   }
 
   RunResult run() {
     Kernel& kernel = world_.kernel;
-    const auto source = world_.workload.events(run_->key.with("workload"));
-    const Event* event = source->next();
+    UpcomingEvents source(world_.workload.events(run_->key.with("workload")),
+                          [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); });
+    const Event* event = source.next();
     for (std::uint64_t count = 1; !overloaded_ && (event != nullptr || !kernel.idle()); ++count) {
       const bool from_kernel =
           event == nullptr ||
@@ -57,7 +61,7 @@ class Simulation {
         break;
       }
       if (all_planned) {
-        source->end_queries();
+        source.end_queries();
       }
       if (from_kernel) {
         kernel.run_next();
@@ -66,8 +70,7 @@ class Simulation {
         if (!all_planned || event->is_write()) {
           take(*event);
         }
-        event = source->next();
-        prefetch_tables(event);
+        event = source.next();
       }
       reuse_retired_keys();
       if (world_.lake.dropped_partitions().is_search_due()) {
@@ -105,23 +108,12 @@ class Simulation {
   void take_write(const Event& event) {
     if (run_->period.contains(event.at) && !event.is_outside_period &&
         event.style->action != Action::refresh_table) {
-      world_.recorder.table_written(world_.lake.table(event.table), event);
+      Recorder::table_written(world_.lake.table(event.table), event);
     }
     if (event.style->own && !event.is_outside_period) {
       planner_.look_up_for_writer(event);
     }
     writer_.start(event);
-  }
-
-  // Some loads usually end before the next event, and meanwhile its tables can be fetched.
-  void prefetch_tables(const Event* event) const {
-    if (event != nullptr && event->is_write()) {
-      world_.lake.prefetch(event->table);
-    } else if (event != nullptr) {
-      for (const TableRead& read : event->reads) {
-        world_.lake.prefetch(read.table);
-      }
-    }
   }
 
   std::size_t longest_queue() const {
@@ -200,7 +192,7 @@ class Simulation {
     if (run_->observer != nullptr) {
       world_.recorder.report_totals(*run_->observer);
     }
-    RunResult result = world_.recorder.finish(hazards_of(world_));
+    RunResult result = world_.recorder.finish(world_.lake, hazards_of(world_));
     std::erase_if(result.tiers, [&](const Scope& scope) {
       const auto* tier = std::ranges::find(kTiers, scope.name, &TierDefinition::name);
       return !world_.caches.in_use.at(tier - kTiers.begin());
@@ -223,6 +215,7 @@ class Simulation {
   Scans scans_;
   Queries queries_;
   Upkeep upkeep_;
+  Prefetcher prefetcher_;
   std::map<const WriteStyle*, WriteStyle> moving_styles_;
   bool period_ended_ = false;
   bool overloaded_ = false;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 namespace lakesim {
 
@@ -19,5 +20,23 @@ struct SmallObject {
   static void* operator new(std::size_t bytes) { return allocate_small(bytes); }
   static void operator delete(void* memory, std::size_t bytes) { free_small(memory, bytes); }
 };
+
+template <class T>
+struct SmallAllocator {
+  using value_type = T;
+
+  SmallAllocator() = default;
+  template <class Other>
+  explicit SmallAllocator(const SmallAllocator<Other>& /*other*/) {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_small(count * sizeof(T))); }
+  void deallocate(T* items, std::size_t count) noexcept { free_small(items, count * sizeof(T)); }
+
+  bool operator==(const SmallAllocator&) const = default;
+};
+
+// For the vectors inside such objects, which are mostly short.
+template <class T>
+using SmallVector = std::vector<T, SmallAllocator<T>>;
 
 }  // namespace lakesim

@@ -52,6 +52,18 @@ void Node::probe(Tier tier, const Table& table, std::span<const LakeKey> keys, D
   collect_departures(store);
 }
 
+void Node::prefetch_entries(Tier tier, std::span<const LakeKey> keys) {
+  const Store& store = store_of(tier);
+  prefetched_.clear();
+  for (const LakeKey key : keys) {
+    if (const std::optional<KeyId> id = known_id(tier, key)) {
+      prefetch_item(store.values[*id]);
+      prefetched_.push_back(*id);
+    }
+  }
+  store.cache->prefetch(prefetched_);
+}
+
 KeyId Node::give_id(Store& store, Tier tier, const Table& table, LakeKey key) {
   auto id = static_cast<KeyId>(store.slots.size());
   if (store.spare.empty()) {
@@ -65,7 +77,7 @@ KeyId Node::give_id(Store& store, Tier tier, const Table& table, LakeKey key) {
   }
   Slot& slot = store.slots[id];
   slot.key = key;
-  slot.group = static_cast<std::uint16_t>(table.group);
+  slot.group = table.group;
   slot.tier = tier;
   slot.miss = static_cast<Found>(std::exchange(records_[tier][key], kFirstId + id));
   slot.is_spare = false;
@@ -268,6 +280,12 @@ void Node::apply_departures(Store& store) {
   for (const Departure& departure : departures) {
     prefetch_item(store.slots[departure.key]);
     prefetch_item(store.values[departure.key]);
+  }
+  for (const Departure& departure : departures) {
+    const Slot& slot = store.slots[departure.key];
+    __builtin_prefetch(store.values[departure.key].value.get());
+    __builtin_prefetch(slot.resource.get());
+    prefetch_item(records_[slot.tier][slot.key]);
   }
   for (const auto& [id, reason, weight, at] : departures) {
     Slot& slot = store.slots[id];

@@ -110,6 +110,14 @@ class Node {
   // Adds `share` of the memory used since the last call to `bin`, and reports the present levels.
   void account(Bin bin, double share);
 
+  // For the Prefetcher: what is known of a key, and after that the entries of those that are held.
+  void prefetch_record(Tier tier, LakeKey key) const {
+    if (key < records_[tier].size()) {
+      prefetch_item(records_[tier][key]);
+    }
+  }
+  void prefetch_entries(Tier tier, std::span<const LakeKey> keys);
+
   // For background refreshes.
   std::int64_t refreshes_running = 0;
   std::deque<Load*> refreshes_waiting;
@@ -160,6 +168,7 @@ class Node {
   PerTier<BigVector<KeyRecord>> records_;            // By LakeKey.
   std::vector<PerTier<Account>> accounts_;           // By group.
   PerTier<std::optional<IdsByTable>> ids_by_table_;  // Kept from the first time that it is needed.
+  std::vector<KeyId> prefetched_;
   std::vector<MemoryUse> memory_;                    // By the recorder's scope.
 };
 

@@ -76,7 +76,7 @@ bool HivePlanner::check_schema(Query& query, QueryPart& part) {
 PendingLoads HivePlanner::look_up_names(Query& query, QueryPart& part) {
   NameList* list = part.table->all_names.get();
   if (rules_->names_by == PlanningRules::NamesBy::predicate) {
-    list = &pruner_.filtered_list(part, query.seed.with(~query.part));
+    list = &pruner_.filtered_list(part, selection_seed(query.seed, query.part));
     query.resources.emplace_back(list);
   }
   part.names_key = list->key;
@@ -84,7 +84,7 @@ PendingLoads HivePlanner::look_up_names(Query& query, QueryPart& part) {
 }
 
 void HivePlanner::select_partitions(Query& query, QueryPart& part) {
-  const RandomKey draws = query.seed.with(~query.part);
+  const RandomKey draws = selection_seed(query.seed, query.part);
   pruner_.choose(part, draws);
   // A filtered list is out of date only if a partition that passes its filter has come or gone.
   const bool is_filtered = part.names_key != part.table->all_names->key;

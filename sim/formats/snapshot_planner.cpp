@@ -42,7 +42,7 @@ void SnapshotPlanner::read_snapshot(Query& query, QueryPart& part, Snapshot& sna
   part.snapshot = &snapshot;
   part.pointer_tier = tier;
   part.pointer = pointer;
-  const RandomKey draws = query.seed.with(~query.part);
+  const RandomKey draws = selection_seed(query.seed, query.part);
   if (snapshot.names) {
     part.names = {snapshot.names, pointer.fetched_at};
     part.ordinals = pruner_.choose_ordinals(part, draws);

@@ -8,11 +8,15 @@
 namespace lakesim {
 namespace {
 
+void count_file(ScanSize& size, Bytes length) {
+  ++size.files;
+  size.bytes += static_cast<double>(length.count);
+  size.largest_file = std::max(size.largest_file, length);
+}
+
 void add_file(Listing& listing, const File& file, const TableShape& shape) {
   listing.files->push_back(file, shape);
-  ++listing.size.files;
-  listing.size.bytes += static_cast<double>(file.version.size.count);
-  listing.size.largest_file = std::max(listing.size.largest_file, file.version.size);
+  count_file(listing.size, file.version.size);
 }
 
 }  // namespace
@@ -178,25 +182,41 @@ void LakeEditor::upload(Directory& directory, const Upload& upload, const Author
   replace_listing(directory, next, !upload.anew && count == kept, author);
 }
 
-void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
+template <class AddFile>
+void LakeEditor::extend_listing(Directory& directory, const Author& author, AddFile add) {
   Listing& old = directory.listing();
+
   // If nothing else needs the old listing, which is usual, it can simply become the new one.
-  const bool in_place = old.use_count() == 1 && old.rewrites == 0;
-  const Ref<Listing> next = in_place ? &old : new Listing(kernel_->now());
-  next->born = kernel_->now();
+  if (old.use_count() == 1 && old.rewrites == 0) {
+    old.born = kernel_->now();
+    add(old);
+    listener_->on_change({Tier::files, directory.key, author});
+    return;
+  }
+  const Ref<Listing> next = new Listing(kernel_->now());
   next->state = old.state;
   next->generation = old.generation;
   next->rewrites = old.rewrites;
   next->size = old.size;
+  next->files = old.files;
   next->rows_missing = old.rows_missing;
   next->unfinished_since = old.state == Listing::State::whole ? next->born : old.unfinished_since;
-  next->files = old.files ? old.files.get() : new FileList(old.size.files);
-  add_file(*next, file, *directory.table->shape);
-  if (in_place) {
-    listener_->on_change({Tier::files, directory.key, author});
-  } else {
-    replace_listing(directory, next, false, author);
-  }
+  add(*next);
+  replace_listing(directory, next, false, author);
+}
+
+void LakeEditor::append(Directory& directory, const File& file, const Author& author) {
+  extend_listing(directory, author, [&](Listing& listing) {
+    if (!listing.files) {
+      listing.files = new FileList(listing.size.files);
+    }
+    add_file(listing, file, *directory.table->shape);
+  });
+}
+
+void LakeEditor::append_usual_file(Directory& directory, const Author& author) {
+  extend_listing(directory, author,
+                 [](Listing& listing) { count_file(listing.size, listing.size.largest_file); });
 }
 
 void LakeEditor::delete_files(Directory& directory, const Author& author) {
@@ -228,7 +248,7 @@ void LakeEditor::replace_listing(Directory& directory, Ref<Listing> next, bool s
     if (!directory.writing) {
       directory.writing = std::make_unique<Directory::Writing>();
     }
-    std::vector<Ref<Listing>>& past = directory.writing->past;
+    SmallVector<Ref<Listing>>& past = directory.writing->past;
     past.erase(past.begin(), std::ranges::partition_point(past, [&](const Ref<Listing>& each) {
                  return each->superseded_at < now - history_;
                }));

@@ -92,11 +92,17 @@ class LakeEditor {
   // One more file. If another write is half done there, it still is.
   void append(Directory& directory, const File& file, const Author& author);
 
+  // The same for a file of the table's one usual size, which then needs no record. Requires that
+  // all the directory's files are such.
+  void append_usual_file(Directory& directory, const Author& author);
+
   void delete_files(Directory& directory, const Author& author);
 
  private:
   Names& alter_names(Table& table, const Author& author);
   void remove_partition(LakeKey key, bool may_return, const Author& author);
+  template <class AddFile>
+  void extend_listing(Directory& directory, const Author& author, AddFile add);
   void move_pointer(Table& table, const Author& author);
   void replace_listing(Directory& directory, Ref<Listing> next, bool same_names,
                        const Author& author);

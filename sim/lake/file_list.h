@@ -46,10 +46,10 @@ class FileList : public SmallObject,
   };
 
   std::size_t first_;
-  std::vector<Stored> files_;
+  SmallVector<Stored> files_;
 
   // In step with `files_`, but only as far as the last file whose rows are unusual for its table.
-  std::vector<Rows> rows_;
+  SmallVector<Rows> rows_;
 };
 
 }  // namespace lakesim

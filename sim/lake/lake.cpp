@@ -54,7 +54,7 @@ Table& Lake::first_touch(TableId id) {
   by_id_[id] = &table;
   table.key = static_cast<LakeKey>(tables_.size() - 1);
   table.id = id;
-  table.group = entry.group;
+  table.group = static_cast<std::uint16_t>(entry.group);
   table.shape = entry.shape;
   table.file_format = entry.shape->layout.format;
   table.logged = entry.logged;
@@ -62,6 +62,8 @@ Table& Lake::first_touch(TableId id) {
   table.initial_named = {count - (entry.logged != nullptr ? entry.logged->initial_partitions : 0),
                          count};
   table.first_timed = count;
+  table.partitions.table = table.key;
+  table.partitions.first = count;
   table.lake = this;
   table.schema = new Schema(Time());
   table.schema->is_absent = entry.logged != nullptr && !entry.logged->exists_at_start;
@@ -71,6 +73,10 @@ Table& Lake::first_touch(TableId id) {
     table.names->count = table.names->next_ordinal = count;
     if (count > 0) {
       table.names->ordinals = {{0, count}};
+    }
+    // The window starts with all the partitions that a log names.
+    if (table.initial_named.begin < count) {
+      partition_index_.places_of(table.partitions, table.initial_named);
     }
   } else {
     table.schema->location = new Directory(Time(), table, 0, seed_.with(id));
@@ -164,46 +170,27 @@ LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
 
 void Lake::partition_keys(Table& table, std::span<const Stretch> ordinals,
                           std::vector<LakeKey>& keys) {
-  Page* page = nullptr;
-  PageName name = 0;
-  for (const auto [begin, end] : ordinals) {
-    for (std::uint32_t ordinal = begin; ordinal < end;) {
-      if (page == nullptr || page_name(table, ordinal) != name) {
-        name = page_name(table, ordinal);
-        page = &pages_[name];
-      }
-      for (std::uint32_t i = ordinal % kPageSize; i < kPageSize && ordinal < end; ++i, ++ordinal) {
-        std::uint32_t& known = (*page)[i];
-        if (known == 0) {
-          known = new_partition(table, ordinal) + 1;
+  for (auto [begin, end] : ordinals) {
+    while (begin < end) {
+      for (LakeKey& key : partition_index_.places_of(table.partitions, {begin, end})) {
+        if (key == PartitionIndex::kUntouched) {
+          key = new_partition(table, begin);
         }
-        keys.push_back(known - 1);
+        keys.push_back(key);
+        ++begin;
       }
     }
   }
 }
 
-LakeKey Lake::partition_key(Table& table, std::uint32_t ordinal) {
-  std::uint32_t& known = pages_[page_name(table, ordinal)][ordinal % kPageSize];
-  if (known == 0) {
-    known = new_partition(table, ordinal) + 1;
-  }
-  return known - 1;
-}
-
 std::vector<LakeKey> Lake::partitions_in_use(const Table& table, const Names& names) const {
   std::vector<LakeKey> keys;
   for (const auto [begin, end] : names.ordinals) {
-    for (std::uint32_t ordinal = begin; ordinal < end;) {
-      const auto page = pages_.find(page_name(table, ordinal));
-      const std::uint32_t stop = std::min(end, (ordinal / kPageSize + 1) * kPageSize);
-      for (; page != pages_.end() && ordinal < stop; ++ordinal) {
-        const std::uint32_t known = page->second[ordinal % kPageSize];
-        if (known != 0 && !partitions_[known - 1].dropped) {
-          keys.push_back(known - 1);
-        }
+    for (std::uint32_t ordinal = begin; ordinal < end; ++ordinal) {
+      const LakeKey key = partition_index_.find(table.partitions, ordinal);
+      if (key != PartitionIndex::kUntouched && !partitions_[key].dropped) {
+        keys.push_back(key);
       }
-      ordinal = stop;
     }
   }
   return keys;
@@ -228,13 +215,13 @@ LakeKey Lake::enrol(Table& table, std::uint32_t ordinal, std::optional<Partition
   if (first_ordinal(table, *label) != Table::kNotAdded) {
     added_again_[{table.key, *label}].push_back(ordinal);
   } else {
-    std::vector<std::uint32_t>& added = table.first_added_as;
+    SmallVector<std::uint32_t>& added = table.first_added_as;
     const std::size_t place = *label - table.logged->initial_partitions;
     added.resize(std::max(added.size(), place + 1), Table::kNotAdded);
     added[place] = ordinal;
   }
   const LakeKey key = partition_key(table, first_ordinal(table, *label));
-  pages_[page_name(table, ordinal)][ordinal % kPageSize] = key + 1;
+  partition_index_.place_of(table.partitions, ordinal) = key;
   partitions_[key].ordinal = ordinal;
   partitions_[key].label = *label;
   return key;
@@ -268,11 +255,7 @@ std::vector<LakeKey> Lake::free_dropped_partitions(
   std::vector<LakeKey> keys;
   for (const DroppedPartitions::Dropped& dropped : dropped_.search(is_in_use)) {
     Table& table = *tables_[dropped.table];
-    const auto page = pages_.find(page_name(table, dropped.ordinal));
-    page->second[dropped.ordinal % kPageSize] = 0;
-    if (page->second == Page{}) {
-      pages_.erase(page);
-    }
+    partition_index_.erase(table.partitions, dropped.ordinal);
     forget_old_times(table);
     keys.push_back(dropped.key);
   }
@@ -288,6 +271,7 @@ void Lake::forget_old_times(Table& table) {
     return;
   }
   const std::uint32_t needed = names.count > 0 ? names.ordinals.front().begin : names.next_ordinal;
+  partition_index_.move_on(table.partitions, needed);
   if (needed > table.first_timed + table.added_at.size() / 2) {
     table.added_at.erase(table.added_at.begin(),
                          table.added_at.begin() + (needed - table.first_timed));

@@ -19,7 +19,9 @@
 
 #include "base/big_vector.h"
 #include "sim/lake/dropped_partitions.h"
+#include "sim/lake/partition_index.h"
 #include "sim/lake/versions.h"
+#include "sim/measuring/table_use.h"
 #include "workloads/tier.h"
 #include "workloads/workload.h"
 
@@ -39,22 +41,27 @@ struct Table : SmallObject {
     return ordinal < first_timed ? Time() : added_at[ordinal - first_timed];
   }
 
+  // What most events touch comes first.
   Ref<Schema> schema;
   Ref<Names> names;         // Null if it is unpartitioned.
   Ref<NameList> all_names;  // What a look-up of its names with no filter asks for.
-  LakeKey key = 0;          // In the tier `schema`.
+  const TableShape* shape = nullptr;
+  std::unique_ptr<History> history;  // Null for a Hive table.
+  LakeKey key = 0;                   // In the tier `schema`.
   TableId id = 0;
-  std::uint32_t group = 0;
+  std::uint16_t group = 0;
   TableFormat format = TableFormat::hive;
   FileFormat file_format = FileFormat::parquet;  // The shape's, kept here for a query to find fast.
-  const TableShape* shape = nullptr;
-  Lake* lake = nullptr;
-  std::unique_ptr<History> history;  // Null for a Hive table.
+  std::uint32_t last_prefetched = 0;             // The number of a batch; see Prefetcher.
+  PartitionIndex::Window partitions;
 
   // The ordinals of the partitions that a log names. Those that are there at time 0 have the first
   // labels, in order. For each later label, this has the ordinal that it was first added with.
   Stretch initial_named{};
-  std::vector<std::uint32_t> first_added_as;
+  SmallVector<std::uint32_t> first_added_as;
+
+  TableUse use;
+  Lake* lake = nullptr;
   const LoggedTable* logged = nullptr;
 
   std::uint32_t first_timed = 0;
@@ -86,26 +93,8 @@ class Lake {
 
   Table& table(TableId id) { return by_id_[id] != nullptr ? *by_id_[id] : first_touch(id); }
 
-  // Starts to bring a table into the processor's cache, for an event that comes soon.
-  void prefetch(TableId id) const {
-    // The table's first versions were allocated just after it.
-    constexpr std::uintptr_t kBytes = sizeof(Table) + sizeof(Schema) + sizeof(NameList);
-    constexpr std::uintptr_t kCacheLine = 64;
-    const auto table = reinterpret_cast<std::uintptr_t>(by_id_[id]);
-    for (std::uintptr_t offset = 0; offset < kBytes + sizeof(Names); offset += kCacheLine) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): a hint may name any address.
-      __builtin_prefetch(reinterpret_cast<const void*>(table + offset));
-    }
-  }
-
-  // The same for the keys of a table's newest partitions, which most queries read.
-  void prefetch_newest_partitions(const Table& table) const {
-    if (table.names) {
-      pages_.prefetch(page_name(table, table.names->next_ordinal - 1));
-    }
-  }
-
   Table& table_at(LakeKey key) { return *tables_[key]; }
+  std::span<const std::unique_ptr<Table>> tables() const { return tables_; }  // By key.
   Partition& partition(LakeKey key) { return partitions_[key]; }
 
   // What caches need to know of any key.
@@ -142,10 +131,23 @@ class Lake {
   void partition_keys(Table& table, Stretch ordinals, std::vector<LakeKey>& keys) {
     partition_keys(table, {&ordinals, 1}, keys);
   }
-  LakeKey partition_key(Table& table, std::uint32_t ordinal);
+  LakeKey partition_key(Table& table, std::uint32_t ordinal) {
+    LakeKey& key = partition_index_.place_of(table.partitions, ordinal);
+    return key != PartitionIndex::kUntouched ? key : key = new_partition(table, ordinal);
+  }
 
   // The partitions in `names` that have been given keys and are not dropped, oldest first.
   std::vector<LakeKey> partitions_in_use(const Table& table, const Names& names) const;
+
+  // The first ordinal that a name from a log has had, or Table::kNotAdded.
+  static std::uint32_t first_ordinal(const Table& table, PartitionLabel label) {
+    const std::uint32_t initial = table.initial_named.end - table.initial_named.begin;
+    if (label < initial) {
+      return table.initial_named.begin + label;
+    }
+    const SmallVector<std::uint32_t>& added = table.first_added_as;
+    return label - initial < added.size() ? added[label - initial] : Table::kNotAdded;
+  }
 
   // The ordinal under which a list holds a name from a log.
   std::optional<std::uint32_t> ordinal_in(const Names& names, const Table& table,
@@ -179,35 +181,27 @@ class Lake {
     return partition.location ? partition.location.get() : first_location(partition);
   }
 
+  // For the Prefetcher. Unlike the functions above, these make nothing that is not there yet.
+  Table* touched_table(TableId id) const { return by_id_[id]; }
+  const PartitionIndex& partition_index() const { return partition_index_; }
+  void prefetch_key(Tier tier, LakeKey key) const {
+    if (names_resources(tier)) {
+      resource_keys_.prefetch(tier, key);
+    } else if (tier == Tier::schema) {
+      prefetch_item(tables_[key]);
+    } else {
+      prefetch_item(partitions_[key]);
+    }
+  }
+
  private:
   using Ordinals = absl::InlinedVector<std::uint32_t, 1>;
   using ResourceName = std::tuple<LakeKey, Tier, std::uint64_t>;
-
-  // A page has the keys of a few partitions with consecutive ordinals: one more than the key, or 0
-  // if the partition is untouched. Pages are small, since a query may take a single partition.
-  static constexpr std::uint32_t kPageSize = 6;
-  using Page = std::array<std::uint32_t, kPageSize>;
-  using PageName = std::uint64_t;
-  struct PageHash {
-    std::size_t operator()(PageName name) const { return scramble(name); }
-  };
-  static PageName page_name(const Table& table, std::uint32_t ordinal) {
-    return std::uint64_t{table.key} << 32 | ordinal / kPageSize;
-  }
 
   static bool names_resources(Tier tier) {
     return tier != Tier::schema && tier != Tier::partitions;
   }
 
-  // The first ordinal that a name from a log has had, or Table::kNotAdded.
-  static std::uint32_t first_ordinal(const Table& table, PartitionLabel label) {
-    const std::uint32_t initial = table.initial_named.end - table.initial_named.begin;
-    if (label < initial) {
-      return table.initial_named.begin + label;
-    }
-    const std::vector<std::uint32_t>& added = table.first_added_as;
-    return label - initial < added.size() ? added[label - initial] : Table::kNotAdded;
-  }
   std::optional<std::uint32_t> later_ordinal_in(const Names& names, const Table& table,
                                                 PartitionLabel label) const;
 
@@ -226,9 +220,7 @@ class Lake {
 
   BigVector<Partition> partitions_;
   std::uint32_t partitions_made_ = 0;
-  absl::flat_hash_map<PageName, Page, PageHash, std::equal_to<>,
-                      BigAllocator<std::pair<const PageName, Page>>>
-      pages_;
+  PartitionIndex partition_index_;
   DroppedPartitions dropped_;
   std::vector<LakeKey> spare_partition_keys_;
 

@@ -103,6 +103,8 @@ class ResourceKeys {
 
   Resource& resource(Tier tier, LakeKey key) const { return *tiers_[tier].resources[key]; }
 
+  void prefetch(Tier tier, LakeKey key) const { prefetch_item(tiers_[tier].resources[key]); }
+
   // One more than the tier's highest key so far.
   std::size_t count(Tier tier) const { return tiers_[tier].resources.size(); }
 

@@ -62,8 +62,11 @@ Listing& Directory::list_initial_files() {
 void Directory::shrink() {
   // A longer listing takes more time to draw again than its memory is worth.
   constexpr std::int64_t kMostFilesToDrawAgain = 16;
-  const bool is_initial = current && current->rewrites == 0 && !current->files && !writing;
-  if (is_initial && current->use_count() == 1 && current->size.files <= kMostFilesToDrawAgain) {
+  if (!current || current->use_count() > 1 || current->size.files > kMostFilesToDrawAgain) {
+    return;
+  }
+  if (current->rewrites == 0 && current->size.files == table->shape->files_per_partition &&
+      !writing) {
     current.reset();
   }
 }

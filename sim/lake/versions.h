@@ -137,7 +137,7 @@ struct Listing : Version {
   ScanSize size;
 
   // The first size.files of these, which later listings that only append share. Null while the
-  // directory has never been written; then its files are computed.
+  // directory has only its table's usual files, which are computed.
   Ref<FileList> files;
 
   Ref<Version> same_names;  // Shared by listings that differ only by overwrites.
@@ -151,7 +151,7 @@ struct Listing : Version {
 struct Directory : Resource {
   // Only directories that are written need this.
   struct Writing : SmallObject {
-    std::vector<Ref<Listing>> past;  // Oldest first, as far back as a running query may read.
+    SmallVector<Ref<Listing>> past;  // Oldest first, as far back as a running query may read.
     Time busy_until{};
   };
 

@@ -54,6 +54,12 @@ std::vector<File> first_output_of(std::span<const File> whole, const FileLayout&
   return files;
 }
 
+// Whether the table's files all have one size, and so have those of this write.
+bool writes_usual_files(const Event& write, const TableShape& shape) {
+  return shape.file_size.is_constant() && shape.files_per_partition > 0 && !write.file_size &&
+         !write.style->file_size && !write.style->row_size;
+}
+
 void keep_busy(Directory& directory, Time until) {
   if (!directory.writing) {
     directory.writing = std::make_unique<Directory::Writing>();
@@ -242,25 +248,37 @@ void Writer::add_partition(const Event& write, Table& table) {
   editor_->finish_write(table, added, author);
 }
 
-void Writer::change_files(const Event& write, Table& table, std::optional<LakeKey> partition) {
-  const Ref<Directory> location =
-      partition ? lake_->location_of(*partition) : table.schema->location.get();
-  Directory& before = *location;
-  const auto held = static_cast<std::size_t>(before.listing().size.files);
-  const Action action = write.style->action;
-  if (action == Action::append_file) {
-    const std::span<const File> files = new_files(write, before, &before, held, 1);
-    if (before.current->state != Listing::State::files_missing) {
-      editor_->append(before, files.front(), author_of(write));
-      return;
-    }
-    // The files that are still to come have the next places in the listing.
-    Step& step = later<&Writer::upload>(write, before.writing->busy_until - kernel_->now());
-    step.directory = &before;
-    step.generation = before.current->generation;
-    step.files.assign(files.begin(), files.end());
+void Writer::append_file(const Event& write, Directory& directory) {
+  const Listing& listing = directory.listing();
+  const bool has_only_usual_files = listing.rewrites == 0 && !listing.files;
+  if (has_only_usual_files && writes_usual_files(write, *directory.table->shape)) {
+    editor_->append_usual_file(directory, author_of(write));
     return;
   }
+  const std::span<const File> files =
+      new_files(write, directory, &directory, static_cast<std::size_t>(listing.size.files), 1);
+  if (listing.state != Listing::State::files_missing) {
+    editor_->append(directory, files.front(), author_of(write));
+    return;
+  }
+
+  // The files that are still to come have the next places in the listing.
+  Step& step = later<&Writer::upload>(write, directory.writing->busy_until - kernel_->now());
+  step.directory = &directory;
+  step.generation = listing.generation;
+  step.files.assign(files.begin(), files.end());
+}
+
+void Writer::change_files(const Event& write, Table& table, std::optional<LakeKey> partition) {
+  Directory& before = partition ? *lake_->location_of(*partition) : *table.schema->location;
+  const Action action = write.style->action;
+  if (action == Action::append_file) {
+    append_file(write, before);
+    return;
+  }
+
+  const Ref<Directory> location = &before;
+  const auto held = static_cast<std::size_t>(before.listing().size.files);
   Ref<Directory> moved = location;
   if (action == Action::move_partition) {
     moved = new Directory(kernel_->now(), table, location->ordinal,

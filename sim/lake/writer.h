@@ -51,6 +51,7 @@ class Writer {
   void change_data(const Event& write, Table& table);
   void add_partition(const Event& write, Table& table);
   void change_partition(const Event& write, Table& table, LakeKey partition);
+  void append_file(const Event& write, Directory& directory);
   void change_files(const Event& write, Table& table, std::optional<LakeKey> partition);
   std::vector<LakeKey> chosen_partitions(const Event& write, Table& table);
 

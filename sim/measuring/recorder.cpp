@@ -61,14 +61,6 @@ Scope& Recorder::scope(std::size_t index) {
                                    : result_.groups[index - scope_of_group(0)];
 }
 
-Recorder::TableUse& Recorder::use_of(const Table& table) {
-  if (table.key >= uses_.size()) {
-    uses_.resize(table.key + 1);
-  }
-  uses_[table.key].group = table.group;
-  return uses_[table.key];
-}
-
 void Recorder::stale_lookup(std::uint32_t stream, std::uint32_t group, Tier tier, int bin,
                             Duration staleness, std::uint64_t incident) {
   for (Cell* counted : {&cell(group, tier), &stream_cells_[stream]}) {
@@ -127,8 +119,8 @@ void Recorder::count_query(std::size_t index, Tally& counts, const QueryMeasure&
   }
 }
 
-void Recorder::table_read(const Table& table, Time arrived_at, Duration reach) {
-  TableUse& use = use_of(table);
+void Recorder::table_read(Table& table, Time arrived_at, Duration reach) {
+  TableUse& use = table.use;
   if (arrived_at - use.crowd_since > reach) {
     use.crowd_since = arrived_at;
     use.crowd = 0;
@@ -138,14 +130,14 @@ void Recorder::table_read(const Table& table, Time arrived_at, Duration reach) {
   ++use.crowd;
 }
 
-void Recorder::table_written(const Table& table, const Event& write) {
-  const auto count_in = [&](Writes& writes) {
+void Recorder::table_written(Table& table, const Event& write) {
+  const auto count_in = [&](TableUse::Writes& writes) {
     ++writes.all;
     writes.scheduled += write.scheduled ? 1 : 0;
   };
-  count_in(use_of(table).any);
+  count_in(table.use.any);
   if (write.style->disturbs_readers()) {
-    count_in(use_of(table).disturbing);
+    count_in(table.use.disturbing);
   }
 }
 
@@ -216,28 +208,32 @@ void Recorder::fold_tallies() {
   }
 }
 
-void Recorder::assess_risks(const std::vector<Hazards>& hazards) {
+void Recorder::assess_risks(const Lake& lake, const std::vector<Hazards>& hazards) {
   // By group: what any write can cause, and what only one that disturbs readers can.
   struct Exposure {
     Clusters any;
     Clusters disturbing;
   };
   std::vector<Exposure> exposures(hazards.size());
-  const auto expose = [](Clusters& clusters, const TableUse& use, Writes writes, bool by_streams) {
-    clusters.writes += writes.all;
-    clusters.scheduled_writes += writes.scheduled;
-    if (by_streams || writes.all > 0) {
+  const auto expose = [](Clusters& clusters, const TableUse& use, TableUse::Writes writes,
+                         bool by_streams) {
+    const auto all = static_cast<double>(writes.all);
+    clusters.writes += all;
+    clusters.scheduled_writes += static_cast<double>(writes.scheduled);
+    if (by_streams || all > 0) {
       clusters.exposure +=
-          std::min(use.crowd_squares, use.queries * use.queries / std::max(1.0, writes.all));
+          std::min(use.crowd_squares, use.queries * use.queries / std::max(1.0, all));
     }
   };
-  for (const TableUse& use : uses_) {
-    const WriteReach& streams = hazards[use.group].streams;
+  for (const auto& table : lake.tables()) {
+    const TableUse& use = table->use;
+    const WriteReach& streams = hazards[table->group].streams;
     if (use.queries > 0) {
-      expose(exposures[use.group].any, use, use.any, streams.any);
-      expose(exposures[use.group].disturbing, use, use.disturbing, streams.disturbs_readers);
+      expose(exposures[table->group].any, use, use.any, streams.any);
+      expose(exposures[table->group].disturbing, use, use.disturbing, streams.disturbs_readers);
     }
   }
+
   const auto add = [&](std::size_t index, Risk risk, bool possible, Clusters part, double scale) {
     Clusters& clusters = scope(index).risks[risk];
     if (possible) {
@@ -304,9 +300,9 @@ void Recorder::assess_stream_risks() {
   }
 }
 
-RunResult Recorder::finish(const std::vector<Hazards>& hazards) {
+RunResult Recorder::finish(const Lake& lake, const std::vector<Hazards>& hazards) {
   fold_tallies();
-  assess_risks(hazards);
+  assess_risks(lake, hazards);
   assess_stream_risks();
   for (std::size_t index = 0; index < clusters_.size(); ++index) {
     for (std::size_t risk = 0; risk < kRisks; ++risk) {

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/big_vector.h"
 #include "sim/kernel.h"
 #include "sim/lake/lake.h"
 #include "sim/measuring/cluster_counter.h"
@@ -72,15 +71,8 @@ class Recorder {
   }
 
   // `reach` is how long after one write a query may arrive and still be misled by it.
-  void table_read(const Table& table, Time arrived_at, Duration reach);
-  void table_written(const Table& table, const Event& write);
-
-  // Starts to bring what is known of a table into the processor's cache.
-  void prefetch(const Table& table) const {
-    if (table.key < uses_.size()) {
-      prefetch_item(uses_[table.key]);
-    }
-  }
+  static void table_read(Table& table, Time arrived_at, Duration reach);
+  static void table_written(Table& table, const Event& write);
 
   // These count only during the period.
   void memory(std::size_t index, MemoryLevel level);
@@ -92,7 +84,7 @@ class Recorder {
   void report_totals(RunObserver& observer) const;
 
   // `hazards` has one for each group.
-  RunResult finish(const std::vector<Hazards>& hazards);
+  RunResult finish(const Lake& lake, const std::vector<Hazards>& hazards);
 
  private:
   struct Cell {
@@ -107,34 +99,14 @@ class Recorder {
     }
   };
 
-  struct Writes {
-    double all = 0;
-    double scheduled = 0;
-  };
-
-  struct TableUse {
-    std::uint32_t group = 0;
-    double queries = 0;
-
-    // A crowd is a run of queries that are close enough in time for one write to affect them all.
-    // `crowd_squares` is the sum of the squares of the crowds' sizes.
-    Time crowd_since{};
-    double crowd = 0;
-    double crowd_squares = 0;
-
-    Writes any;
-    Writes disturbing;
-  };
-
   Cell& cell(std::uint32_t group, Tier tier) { return tier_cells_[group][tier]; }
   std::size_t scope_of_stream(std::uint32_t stream) const {
     return scope_of_group(stream) + result_.groups.size();
   }
   Scope& scope(std::size_t index);
   void count_query(std::size_t index, Tally& counts, const QueryMeasure& measure);
-  TableUse& use_of(const Table& table);
   void fold_tallies();
-  void assess_risks(const std::vector<Hazards>& hazards);
+  void assess_risks(const Lake& lake, const std::vector<Hazards>& hazards);
   void assess_stream_risks();
 
   const Kernel* kernel_;
@@ -148,7 +120,6 @@ class Recorder {
   std::vector<std::vector<double>> stream_reads_;  // Queries, by stream and group.
   Cell overall_;
   std::vector<EnumArray<Risk, ClusterCounter, kRisks>> clusters_;  // By scope.
-  BigVector<TableUse> uses_;                                       // By the table's key.
   std::int64_t second_ = -1;
   double calls_in_second_ = 0;
 };

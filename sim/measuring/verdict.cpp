@@ -111,7 +111,7 @@ void record_query(World& world, Query& query) {
   const std::span<QueryPart> parts = query.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::uint32_t group = parts[i].table->group;
-    recorder.table_read(*parts[i].table, query.arrived_at,
+    Recorder::table_read(*parts[i].table, query.arrived_at,
                         std::min(world.staleness_horizon[group], kLongest) +
                             (world.kernel.now() - query.arrived_at));
     if (group != parts.front().table->group) {

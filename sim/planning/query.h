@@ -89,6 +89,11 @@ struct QueryPart {
   std::optional<std::uint64_t> went_backwards;
 };
 
+// Decides the random draws by which a query selects the partitions of one of its tables.
+inline RandomKey selection_seed(RandomKey query_seed, std::size_t part) {
+  return query_seed.with(~part);
+}
+
 struct Query : Requester {
   std::span<QueryPart> parts() { return std::span(storage).first(part_count); }
 

@@ -53,6 +53,7 @@ struct PackedWrite {
   static constexpr Word kMark = Word{1} << 31;
   static bool is_body(Words record) { return (record[0] & kMark) != 0; }
 
+  static TargetId target_in(Words body) { return body.size() > 1 ? body[1] : 0; }
   Words body() const { return Words(*this).subspan(kBodyAt); }
   operator Words() const { return {words.data(), size}; }
 

@@ -24,28 +24,27 @@ class TraceReplay final : public EventSource {
       styles_[action].action = action;
       own_styles_[action] = {.action = action, .own = true};
     }
-    read_upcoming();
   }
 
   const Event* next() override {
-    bool is_found = false;
-    while (!is_found && !upcoming_.empty()) {
-      is_found = fill_event(Time(wide_at(upcoming_, 0)), upcoming_.subspan(2));
-      read_upcoming();
+    for (Words record = reader_.next(); !record.empty(); record = reader_.next()) {
+      reader_.preview([&](Words upcoming) { prefetch_addresses(upcoming.subspan(kTimeWords)); });
+      if (fill_event(Time(wide_at(record, 0)), record.subspan(kTimeWords))) {
+        return &event_;
+      }
     }
-    return is_found ? &event_ : nullptr;
+    return nullptr;
   }
 
  private:
-  // Reading one record ahead gives its first address time to reach the processor's cache.
-  void read_upcoming() {
-    constexpr std::size_t kFirstTargetAt = 3;
-    upcoming_ = reader_.next();
-    if (upcoming_.size() > kFirstTargetAt) {
-      const TargetId target = upcoming_[kFirstTargetAt] % LogNames::kMostTargets;
-      if (target < trace_->addresses.size()) {  // The word may be a filter instead.
-        prefetch_item(trace_->addresses[target]);
-      }
+  static constexpr std::size_t kTimeWords = 2;
+
+  void prefetch_addresses(Words record) const {
+    if (PackedWrite::is_body(record)) {
+      prefetch_item(trace_->addresses[PackedWrite::target_in(record)]);
+    } else {
+      unpack_reads(record.subspan(1),
+                   [&](const ReadClaim& read) { prefetch_item(trace_->addresses[read.target]); });
     }
   }
 
@@ -116,7 +115,6 @@ class TraceReplay final : public EventSource {
   std::uint64_t writes_ = 0;
   std::uint64_t early_writes_ = 0;
   Spool::Reader reader_;
-  Words upcoming_;  // The next record. Empty at the end.
   EnumArray<Action, WriteStyle> styles_;
   EnumArray<Action, WriteStyle> own_styles_;
   Event event_;
