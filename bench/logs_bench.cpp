@@ -34,7 +34,12 @@ void read_log(benchmark::State& state, const std::string& format) {
   const SampleLogFile file(state, format);
   std::int64_t rows = 0;
   for ([[maybe_unused]] auto run : state) {
-    rows += file.read()->facts().accounts.front().rows_used;
+    const auto trace = file.read();
+    const LogAccount& account = trace->facts().accounts.front();
+    rows += account.rows_used;
+    for (const LogAccount::Skipped& skipped : account.skipped) {
+      rows += skipped.rows;
+    }
   }
   state.SetItemsProcessed(rows);
   state.SetBytesProcessed(state.iterations() * file.bytes);

@@ -104,6 +104,11 @@ std::int64_t count_in_cell(std::string_view text) {
 }
 
 Bytes size_in_cell(std::string_view text, DecimalMark mark) {
+  // A log may have a size on every row, and most are whole bytes.
+  if (text.size() > 1 && text.ends_with('B') &&
+      std::all_of(text.begin(), text.end() - 1, absl::ascii_isdigit)) {
+    text.remove_suffix(1);
+  }
   if (text.empty() || !absl::ascii_isdigit(text.back())) {
     return parse<Bytes>(plain_number(text, mark));
   }

@@ -1,12 +1,17 @@
 #include "io/csv.h"
 
 #include <absl/strings/str_replace.h>
-#include <boost/endian/conversion.hpp>
 #include <boost/spirit/home/x3.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace lakesim {
 namespace {
@@ -19,29 +24,52 @@ bool starts_formula(std::string_view text) {
          std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
 }
 
-// Visits each `letter` in `text`. Fields are too short for a call of memchr to pay, so this
-// compares eight bytes at a time.
-template <class Visit>
-void each_position_of(char letter, std::string_view text, Visit visit) {
-  constexpr std::uint64_t kEachByte = 0x0101010101010101;
-  constexpr std::uint64_t kLowBits = 0x7f * kEachByte;
-  const std::uint64_t letters = static_cast<unsigned char>(letter) * kEachByte;
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  for (; end - at >= 8; at += 8) {
-    const std::uint64_t differences =
-        boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(at)) ^ letters;
-    // The top bit of each byte that does not differ.
-    std::uint64_t matches = ~(((differences & kLowBits) + kLowBits) | differences | kLowBits);
-    for (; matches != 0; matches &= matches - 1) {
-      visit(at + std::countr_zero(matches) / 8);
+// Fields are too short for a call of memchr to pay, so a line is searched 64 bytes at a time.
+class ByteBlock {
+ public:
+  static constexpr std::size_t kSize = 64;
+
+  // A text that is shorter is filled up with zeros.
+  explicit ByteBlock(std::string_view text) {
+    if (text.size() >= kSize) {
+      std::memcpy(bytes_.data(), text.data(), kSize);
+    } else {
+      bytes_ = {};
+      text.copy(bytes_.data(), text.size());
     }
   }
-  for (; at != end; ++at) {
-    if (*at == letter) {
-      visit(at);
+
+  // A bit for each byte that is one of the letters. The first byte has the lowest bit.
+  template <class... Letters>
+  std::uint64_t positions_of(Letters... letters) const {
+    std::uint64_t positions = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < kSize; at += sizeof(__m128i)) {
+      const __m128i part = _mm_loadu_si128(reinterpret_cast<const __m128i*>(&bytes_[at]));
+      const int found = _mm_movemask_epi8((_mm_cmpeq_epi8(part, _mm_set1_epi8(letters)) | ...));
+      positions |= static_cast<std::uint64_t>(found) << at;
     }
+#else
+    for (std::size_t at = 0; at < kSize; ++at) {
+      positions |= std::uint64_t{((bytes_[at] == letters) || ...)} << at;
+    }
+#endif
+    return positions;
   }
+
+ private:
+  std::array<char, kSize> bytes_;
+};
+
+std::string_view without_spaces(std::string_view field) {
+  while (field.starts_with(' ')) {
+    field.remove_prefix(1);
+  }
+  while (field.ends_with(' ')) {
+    field.remove_suffix(1);
+  }
+  return field;
 }
 
 }  // namespace
@@ -53,37 +81,54 @@ CsvReader::CsvReader(Input& input, char delimiter, bool quoting)
       location_(input.location()),
       next_line_(location_.line + 1) {}
 
-// Most records have no quotes, and splitting one takes a fraction of the grammar's time.
-bool CsvReader::take_plain_line() {
-  const std::string_view line = input_->peek_line();
-  const std::string_view rest = without_line_ending(line);
-  if (rest.size() == line.size() || (quoting_ && rest.find('"') != std::string_view::npos)) {
-    return false;
-  }
+// Cuts the window into fields up to its first line ending or quote, and returns where that is. It
+// returns the window's size if there is none.
+[[gnu::flatten]] std::size_t CsvReader::split_plain_text(std::string_view window) {
   fields_.clear();
-  const char* start = rest.data();
-  const auto end_field = [&](const char* stop) {
-    const std::string_view field(start, stop);
-    if (!field.empty() && (field.front() == ' ' || field.back() == ' ')) {
-      keep_field(field.substr(std::min(field.find_first_not_of(' '), field.size())));
-    } else {
-      fields_.emplace_back(start, field.size());
+  const char* start = window.data();
+  for (std::size_t at = 0; at < window.size(); at += ByteBlock::kSize) {
+    const ByteBlock block(window.substr(at));
+    const std::uint64_t stops = block.positions_of('\n', '\r', quoting_ ? '"' : '\n');
+    const std::uint64_t first_stop = stops & -stops;
+    const std::uint64_t before_stop = first_stop - 1;
+    std::uint64_t ends = (block.positions_of(delimiter_) & before_stop) | first_stop;
+    has_spaces_ = (at > 0 && has_spaces_) || (block.positions_of(' ') & before_stop) != 0;
+    for (; ends != 0; ends &= ends - 1) {
+      const char* const end = window.data() + at + std::countr_zero(ends);
+      fields_.emplace_back(start, end);
+      start = end + 1;
     }
-    start = stop + 1;
-  };
-  each_position_of(delimiter_, rest, end_field);
-  end_field(rest.data() + rest.size());
-  location_.line = next_line_++;
-  ended_its_line_ = true;
-  input_->consume(line.size());
-  return true;
+    if (stops != 0) {
+      return at + std::countr_zero(stops);
+    }
+  }
+  return window.size();
 }
 
-void CsvReader::keep_field(std::string_view field) {
-  while (field.ends_with(' ')) {
-    field.remove_suffix(1);
+// Most records have no quotes, and splitting one takes a fraction of the grammar's time.
+bool CsvReader::take_plain_line() {
+  std::string_view window = input_->window();
+  std::size_t stop = split_plain_text(window);
+
+  // The line may go on past the window, if only with the LF of a CRLF.
+  while (stop == window.size() || (stop + 1 == window.size() && window[stop] == '\r')) {
+    const bool is_extended = input_->extend();
+    window = input_->window();
+    stop = split_plain_text(window);
+    if (!is_extended) {
+      break;
+    }
   }
-  fields_.emplace_back(field.data(), field.size());
+  if (stop == window.size() || window[stop] == '"') {
+    return false;
+  }
+  if (has_spaces_) {
+    std::ranges::transform(fields_, fields_.begin(), without_spaces);
+  }
+  location_.line = next_line_++;
+  ended_its_line_ = true;
+  input_->consume(stop + (window.substr(stop).starts_with("\r\n") ? 2 : 1));
+  return true;
 }
 
 bool CsvReader::next() {
@@ -99,7 +144,7 @@ bool CsvReader::take_any_record() {
   bool any_quoted = false;
   const auto keep = [this](auto& context) {
     const auto& match = x3::_attr(context);
-    keep_field({match.begin(), match.end()});
+    fields_.push_back(without_spaces({match.begin(), match.end()}));
   };
   const auto mark = [&](auto& /*context*/) { any_quoted = true; };
   const auto opening = x3::eps(quoting_) >> x3::lit('"');

@@ -43,15 +43,16 @@ class CsvReader {
   void count_lines(long lines) { next_line_ += lines; }
 
  private:
+  std::size_t split_plain_text(std::string_view window);
   bool take_plain_line();
   bool take_any_record();
-  void keep_field(std::string_view field);
   void unquote_fields();
 
   Input* input_;
   char delimiter_;
   bool quoting_;
   std::vector<std::string_view> fields_;
+  bool has_spaces_ = false;  // Whether any of the plain fields does.
   std::string unquoted_;
   SourceLocation location_;
   long next_line_;

@@ -14,6 +14,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "base/parallel.h"
+#include "base/read_ahead.h"
 #include "io/decoder.h"
 #include "io/mapped_file.h"
 
@@ -139,6 +141,45 @@ class Input::DecodedSource final : public Source {
   bool complete_ = false;  // Whether the file may end at the current position.
 };
 
+// Another source's bytes, which a second thread reads in advance.
+class Input::AdvanceSource final : public Source {
+ public:
+  explicit AdvanceSource(std::unique_ptr<Source> source)
+      : source_(std::move(source)), blocks_([this](Block& block) { return fill(block); }, true) {}
+
+  std::size_t read(std::span<char> block) override {
+    if (unread_.empty()) {
+      const Block* next = blocks_.next();
+      unread_ = next != nullptr ? std::span(next->bytes).first(next->size) : unread_;
+      progress_ = next != nullptr ? next->progress : 1;
+    }
+    const std::size_t bytes = std::min(block.size(), unread_.size());
+    std::copy_n(unread_.data(), bytes, block.data());
+    unread_ = unread_.subspan(bytes);
+    return bytes;
+  }
+
+  double progress() const override { return progress_; }
+
+ private:
+  struct Block {
+    std::vector<char> bytes = std::vector<char>(4 * kBlockBytes);
+    std::size_t size = 0;
+    double progress = 0;
+  };
+
+  bool fill(Block& block) {
+    block.size = source_->read(block.bytes);
+    block.progress = source_->progress();
+    return block.size > 0;
+  }
+
+  std::unique_ptr<Source> source_;
+  std::span<const char> unread_;
+  double progress_ = 0;
+  ReadAhead<Block> blocks_;
+};
+
 Input::Input() = default;
 Input::Input(Input&&) noexcept = default;
 Input& Input::operator=(Input&&) noexcept = default;
@@ -149,7 +190,11 @@ Input::Input(const std::filesystem::path& path, Content content)
       location_{path == "-" ? "standard input" : printable(path.string())} {
   source_ = std::make_unique<FileSource>(path, location_);
   if (auto decompressor = decompressor_for(peek(kMagicBytes))) {
+    const bool is_long_file = 0 < progress() && progress() < 1;  // A pipe could block for ever.
     decode_with(std::move(decompressor));
+    if (is_long_file && available_processors() > 1) {
+      source_ = std::make_unique<AdvanceSource>(std::move(source_));
+    }
   } else if (content == Content::mapped_bytes && progress() > 0) {
     mapping_ = MappedFile::open(path);
   }

@@ -70,6 +70,7 @@ class Input {
   class Source;
   class FileSource;
   class DecodedSource;
+  class AdvanceSource;
 
   Input();
   void decode_with(std::unique_ptr<Decoder> decoder);

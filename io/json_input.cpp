@@ -93,7 +93,7 @@ JsonParser::JsonParser(JsonParser&&) noexcept = default;
 JsonParser& JsonParser::operator=(JsonParser&&) noexcept = default;
 JsonParser::~JsonParser() = default;
 
-std::span<const JsonPart> JsonParser::parse(std::string_view text) {
+[[gnu::flatten]] std::span<const JsonPart> JsonParser::parse(std::string_view text) {
   auto& [parser, padded, parts] = *state_;
   parts.clear();
   text = without_blanks(text);
@@ -101,7 +101,7 @@ std::span<const JsonPart> JsonParser::parse(std::string_view text) {
     return parts;
   }
   padded.resize(std::max(padded.size(), text.size() + simdjson::SIMDJSON_PADDING));
-  std::ranges::copy(text, padded.data());
+  text.copy(padded.data(), text.size());
   try {
     ondemand::document document = parser.iterate(padded.data(), text.size(), padded.size());
     if (text.front() == '[') {

@@ -12,38 +12,51 @@ namespace lakesim {
 
 struct JsonValue::Library {
   static JsonValue value_of(simdjson::dom::element element) {
-    JsonValue value;
-    value.element_ = std::bit_cast<decltype(element_)>(element);
-    value.is_present_ = true;
-    return value;
+    return std::bit_cast<JsonValue>(element);
   }
 
-  static simdjson::dom::element element_of(const JsonValue& value) {
-    return std::bit_cast<simdjson::dom::element>(value.element_);
+  static simdjson::dom::element element_of(JsonValue value) {
+    return std::bit_cast<simdjson::dom::element>(value);
   }
 
   // Whether the value has the type of `typed`, which then receives it.
   template <class Type>
   static bool get(const JsonValue& value, Type& typed) {
-    return value.is_present_ && element_of(value).get(typed) == simdjson::SUCCESS;
+    return value.is_present() && element_of(value).get(typed) == simdjson::SUCCESS;
   }
 };
 
-JsonValue::operator bool() const { return is_present_ && !Library::element_of(*this).is_null(); }
-bool JsonValue::is_array() const { return is_present_ && Library::element_of(*this).is_array(); }
-bool JsonValue::is_object() const { return is_present_ && Library::element_of(*this).is_object(); }
+JsonValue::operator bool() const { return is_present() && !Library::element_of(*this).is_null(); }
+bool JsonValue::is_array() const { return is_present() && Library::element_of(*this).is_array(); }
+bool JsonValue::is_object() const { return is_present() && Library::element_of(*this).is_object(); }
 
 bool JsonValue::is_true() const {
   bool truth = false;
   return Library::get(*this, truth) && truth;
 }
 
-JsonValue JsonValue::operator[](std::string_view name) const {
+[[gnu::flatten]] JsonValue JsonValue::operator[](std::string_view name) const {
   simdjson::dom::object object;
   simdjson::dom::element member;
   return Library::get(*this, object) && object.at_key(name).get(member) == simdjson::SUCCESS
              ? Library::value_of(member)
              : JsonValue();
+}
+
+[[gnu::flatten]] void JsonValue::find_members(std::span<const std::string_view> names,
+                                              std::span<JsonValue> values) const {
+  simdjson::dom::object object;
+  if (!Library::get(*this, object)) {
+    return;
+  }
+  for (const simdjson::dom::key_value_pair member : object) {
+    const auto name = std::ranges::find_if(names, [&](std::string_view each) {
+      return each.size() == member.key.size() && each.back() == member.key.back() && each == member.key;
+    });
+    if (name != names.end() && !values[name - names.begin()].is_present()) {
+      values[name - names.begin()] = Library::value_of(member.value);
+    }
+  }
 }
 
 std::string_view JsonValue::text() const {
@@ -113,7 +126,7 @@ JsonValue JsonTree::parse(std::string_view text) {
   }
   auto& [parser, padded] = *state_;
   padded.resize(std::max(padded.size(), text.size() + simdjson::SIMDJSON_PADDING));
-  std::ranges::copy(text, padded.data());
+  text.copy(padded.data(), text.size());
   simdjson::dom::element root;
   if (const auto error = parser.parse(padded.data(), text.size(), false).get(root)) {
     throw InputError(fmt::format("is not valid JSON: {}", simdjson::error_message(error)));

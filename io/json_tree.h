@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -29,8 +30,16 @@ class JsonValue {
   // An object's member.
   JsonValue operator[](std::string_view name) const;
 
+  // Several of an object's members, found in one pass over it. No name may be empty.
+  template <std::size_t Count>
+  std::array<JsonValue, Count> members(const std::string_view (&names)[Count]) const {
+    std::array<JsonValue, Count> values;
+    find_members(names, values);
+    return values;
+  }
+
   // Whether the object has the member, even if that is null.
-  bool has(std::string_view name) const { return (*this)[name].is_present_; }
+  bool has(std::string_view name) const { return (*this)[name].is_present(); }
 
   // A string's characters.
   std::string_view text() const;
@@ -54,8 +63,12 @@ class JsonValue {
   friend class JsonTree;
   struct Library;  // Converts to and from the library's type, which this header does not include.
 
-  std::array<std::uintptr_t, 2> element_{};
-  bool is_present_ = false;
+  void find_members(std::span<const std::string_view> names, std::span<JsonValue> values) const;
+  bool is_present() const { return first_word_ != 0 || second_word_ != 0; }
+
+  // The library's two words, which are both 0 for a missing value.
+  std::uintptr_t first_word_ = 0;
+  std::uintptr_t second_word_ = 0;
 };
 
 class JsonTree {

@@ -21,7 +21,7 @@ Words pack_record(const Struct& fields, std::string_view text, std::vector<Word>
   buffer.resize(std::max(buffer.size(), words));
   std::memcpy(buffer.data(), &fields, sizeof(Struct));
   buffer[kLengthAt] = static_cast<Word>(text.size());
-  std::ranges::copy(text, reinterpret_cast<char*>(buffer.data() + kLengthAt + 1));
+  text.copy(reinterpret_cast<char*>(buffer.data() + kLengthAt + 1), text.size());
   return Words(buffer).first(words);
 }
 

@@ -168,7 +168,8 @@ class DelimitedRows final : public Rows {
 
  private:
   bool repeats_header(std::span<const std::string_view> fields) const {
-    return std::ranges::equal(fields, header_.names, {}, without_byte_order_mark);
+    return fields.back().size() == header_.names.back().size() &&  // This alone rules out most.
+           std::ranges::equal(fields, header_.names, {}, without_byte_order_mark);
   }
 
   // People leave out the empty cells at the end of a row, or add some. A last row that is both

@@ -61,7 +61,12 @@ void Sorter::spill() {
     return;
   }
   const auto earlier = [](const Entry& a, const Entry& b) { return a.key < b.key; };
-  if (!std::ranges::is_sorted(batch_, earlier)) {
+
+  // A batch is often in order already, or is the end of one ordered log and the start of another.
+  const auto second_part = std::ranges::is_sorted_until(batch_, earlier);
+  if (std::is_sorted(second_part, batch_.end(), earlier)) {
+    std::ranges::inplace_merge(batch_, second_part, earlier);
+  } else {
     boost::sort::pdqsort_branchless(batch_.begin(), batch_.end(), earlier);
   }
   // Input that is already in order makes one run, which needs no merging.

@@ -190,7 +190,9 @@ Timestamp TimeParser::parse(std::string_view text) {
   if (numbers_ == Numbers::days) {
     return dates_->of_day_number(text, mark_);
   }
-  if (numbers_ != Numbers::none) {
+  constexpr std::size_t kIsoHourEnd = std::string_view("2024-03-01 12").size();
+  const bool has_iso_clock = text.size() > kIsoHourEnd && text[kIsoHourEnd] == ':';
+  if (numbers_ != Numbers::none && !has_iso_clock) {
     std::optional<Timestamp> time = decimal_time(text);
     if (!time && text.find(':') == std::string_view::npos) {
       time = spreadsheet_time(text, mark_);
@@ -204,6 +206,9 @@ Timestamp TimeParser::parse(std::string_view text) {
 }
 
 Duration TimeParser::utc_offset(Timestamp time) const {
+  if (dates_->zone() == absl::UTCTimeZone()) {
+    return {};
+  }
   return std::chrono::seconds(dates_->zone().At(absl::FromUnixNanos(time.count())).offset);
 }
 

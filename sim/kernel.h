@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <utility>
+#include <utility>
 #include <vector>
 
 #include "base/units.h"
@@ -17,14 +18,14 @@ enum class Phase : std::uint8_t { write, expiry, completion, arrival };
 class Kernel {
  public:
   Time now() const { return now_; }
-  bool idle() const { return due_.empty(); }
+  bool idle() const { return !has_soonest_ && due_.empty(); }
 
   // Both require that it is not idle.
-  Time next_time() const { return due_.front().at; }
+  Time next_time() const { return next().at; }
   bool has_due_by(Time at, Phase phase) const {
-    const Due& next = due_.front();
-    return next.at < at ||
-           (next.at == at && next.order >> kPhaseShift <= static_cast<std::uint64_t>(phase));
+    const Due& due = next();
+    return due.at < at ||
+           (due.at == at && due.order >> kPhaseShift <= static_cast<std::uint64_t>(phase));
   }
 
   // Calls `(owner->*Method)(argument)` at a time that is not past. One that is never is dropped.
@@ -33,19 +34,19 @@ class Kernel {
     if (at >= kNever) {
       return;
     }
-    due_.push_back(
-        {at, std::uint64_t{static_cast<std::uint8_t>(phase)} << kPhaseShift | ++scheduled_,
+    add({at, std::uint64_t{static_cast<std::uint8_t>(phase)} << kPhaseShift | ++scheduled_,
          [](void* self, std::uint64_t value) { (static_cast<Owner*>(self)->*Method)(value); },
          owner, argument});
-    std::push_heap(due_.begin(), due_.end(), std::greater<>());
   }
 
   void run_next() {
-    std::pop_heap(due_.begin(), due_.end(), std::greater<>());
-    const Due next = due_.back();
-    due_.pop_back();
-    now_ = next.at;
-    next.call(next.owner, next.argument);
+    if (!std::exchange(has_soonest_, false)) {
+      std::pop_heap(due_.begin(), due_.end(), std::greater<>());
+      soonest_ = due_.back();
+      due_.pop_back();
+    }
+    now_ = soonest_.at;
+    soonest_.call(soonest_.owner, soonest_.argument);
   }
 
   // For events from outside. Requires that nothing is due earlier.
@@ -66,9 +67,31 @@ class Kernel {
     }
   };
 
+  const Due& next() const { return has_soonest_ ? soonest_ : due_.front(); }
+
+  void add(const Due& due) {
+    if (!idle() && due > next()) {
+      push(due);
+      return;
+    }
+    if (std::exchange(has_soonest_, true)) {
+      push(soonest_);
+    }
+    soonest_ = due;
+  }
+
+  void push(const Due& due) {
+    due_.push_back(due);
+    std::push_heap(due_.begin(), due_.end(), std::greater<>());
+  }
+
   Time now_{};
   std::uint64_t scheduled_ = 0;
   std::vector<Due> due_;  // A binary heap.
+
+  // What is scheduled is usually due before all else, so one such call is kept out of the heap.
+  Due soonest_{};
+  bool has_soonest_ = false;
 };
 
 }  // namespace lakesim

@@ -22,6 +22,7 @@ Prefetcher::Prefetcher(World& world)
 void Prefetcher::prepare_for(std::span<const Event> events) {
   ++batch_;
   fetch_tables(events);
+  fetch_rest_of_tables();
   fetch_versions();
   fetch_partition_keys();
   fetch_partitions();
@@ -39,9 +40,11 @@ void Prefetcher::will_look_up(Tier tier, LakeKey key) {
 
 void Prefetcher::fetch_tables(std::span<const Event> events) {
   tables_.clear();
+  directories_.clear();
   const auto add = [&](const Event& event, const TableRead* read, TableId id) {
     if (Table* table = world_->lake.touched_table(id)) {
-      prefetch_whole(*table);
+      prefetch_item(table->last_append);
+      prefetch_item(table->last_prefetched);
       tables_.push_back({&event, read, table});
     }
   };
@@ -55,11 +58,25 @@ void Prefetcher::fetch_tables(std::span<const Event> events) {
   }
 }
 
-void Prefetcher::fetch_versions() {
+// Also takes out the visits that need little more.
+void Prefetcher::fetch_rest_of_tables() {
   std::erase_if(tables_, [&](const TableVisit& visit) {
-    return visit.read != nullptr &&
-           batch_ - std::exchange(visit.table->last_prefetched, batch_) < kBatchesAtHand;
+    Table& table = *visit.table;
+    if (visit.read != nullptr) {
+      if (batch_ - std::exchange(table.last_prefetched, batch_) < kBatchesAtHand) {
+        return true;
+      }
+    } else if (table.last_append.is_repeated_by(*visit.event)) {
+      prefetch_whole(*table.last_append.directory);
+      directories_.push_back({table.last_append.directory, false});
+      return true;
+    }
+    prefetch_whole(table);
+    return false;
   });
+}
+
+void Prefetcher::fetch_versions() {
   for (const auto& [event, read, table] : tables_) {
     prefetch_whole(*table->schema);
     prefetch_item(table->shape->files_per_partition);
@@ -82,7 +99,6 @@ void Prefetcher::fetch_versions() {
 
 void Prefetcher::fetch_partition_keys() {
   partitions_.clear();
-  directories_.clear();
   for (const TableVisit& visit : tables_) {
     const Table& table = *visit.table;
     if (table.format != TableFormat::hive) {

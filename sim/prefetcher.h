@@ -37,6 +37,7 @@ class Prefetcher {
 
   // The links, in order. Each reads what the one before has fetched.
   void fetch_tables(std::span<const Event> events);
+  void fetch_rest_of_tables();
   void fetch_versions();
   void fetch_partition_keys();
   void fetch_partitions();

@@ -46,9 +46,10 @@ class Simulation {
   RunResult run() {
     Kernel& kernel = world_.kernel;
     UpcomingEvents source(world_.workload.events(run_->key.with("workload")),
-                          [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); });
+                          [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); },
+ run_->has_spare_thread);
     const Event* event = source.next();
-    for (std::uint64_t count = 1; !overloaded_ && (event != nullptr || !kernel.idle()); ++count) {
+    for (std::uint64_t count = 0; !overloaded_ && (event != nullptr || !kernel.idle());) {
       const bool from_kernel =
           event == nullptr ||
           (!kernel.idle() &&
@@ -65,18 +66,20 @@ class Simulation {
       }
       if (from_kernel) {
         kernel.run_next();
+      } else if (all_planned && event->is_query()) {
+        event = source.next();  // It was made before the source was told to stop.
+        continue;
       } else {
         kernel.advance_to(next);
-        if (!all_planned || event->is_write()) {
-          take(*event);
-        }
+        take(*event);
         event = source.next();
       }
+
       reuse_retired_keys();
       if (world_.lake.dropped_partitions().is_search_due()) {
         reuse_partition_keys();
       }
-      if (count % kEventsBetweenReports == 0) {
+      if (++count % kEventsBetweenReports == 0) {
         report_progress();
       }
     }

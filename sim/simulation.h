@@ -60,6 +60,9 @@ struct RunSettings {
 
   // Each overwrite in place is made as if its writer had put the new files in a new location.
   bool moves_instead_of_overwriting = false;
+
+  // Whether the run may start a second thread, to make its events. That changes no result.
+  bool has_spare_thread = false;
 };
 
 RunResult simulate(const RunSettings& run);

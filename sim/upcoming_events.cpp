@@ -1,44 +1,75 @@
 #include "sim/upcoming_events.h"
 
+#include <algorithm>
+
 namespace lakesim {
 namespace {
 
-// What a batch touches must still be in the processor's cache when its last event comes.
-constexpr std::size_t kEventsInBatch = 48;
-constexpr std::size_t kLabelsInBatch = 4096;
+// What the previewed events touch must still be in the processor's cache when the last one comes.
+constexpr std::ptrdiff_t kEventsInPreview = 48;
+
+// A batch from another thread must be worth the wait for that thread to wake.
+constexpr std::size_t kEventsFromOtherThread = 64 * kEventsInPreview;
+constexpr std::size_t kMostLabelsInBatch = 1 << 16;
 
 }  // namespace
 
-bool UpcomingEvents::refill() {
-  events_.clear();
-  reads_.clear();
-  labels_.clear();
-  taken_ = 0;
-  while (events_.size() < kEventsInBatch && labels_.size() < kLabelsInBatch) {
+UpcomingEvents::UpcomingEvents(std::unique_ptr<EventSource> source, Preview preview,
+                               bool on_own_thread)
+    : source_(std::move(source)),
+      preview_(std::move(preview)),
+      batches_(
+          [this, on_own_thread](Batch& batch) {
+            return fill(batch, on_own_thread ? kEventsFromOtherThread : kEventsInPreview);
+          },
+          on_own_thread) {}
+
+bool UpcomingEvents::fill(Batch& batch, std::size_t most_events) {
+  if (!needs_queries_) {
+    source_->end_queries();
+  }
+  auto& [events, reads, labels] = batch;
+  events.clear();
+  reads.clear();
+  labels.clear();
+  while (events.size() < most_events && labels.size() < kMostLabelsInBatch) {
     const Event* event = source_->next();
     if (event == nullptr) {
       break;
     }
-    events_.push_back(*event);
+    events.push_back(*event);
     for (const TableRead& read : event->reads) {
-      reads_.push_back(read);
-      labels_.insert(labels_.end(), read.named.begin(), read.named.end());
+      reads.push_back(read);
+      labels.insert(labels.end(), read.named.begin(), read.named.end());
     }
   }
 
   // The vectors have stopped growing, so the spans can now be pointed into them.
-  const TableRead* reads = reads_.data();
-  for (Event& event : events_) {
-    event.reads = {reads, event.reads.size()};
-    reads += event.reads.size();
+  const TableRead* next_read = reads.data();
+  for (Event& event : events) {
+    event.reads = {next_read, event.reads.size()};
+    next_read += event.reads.size();
   }
-  const PartitionLabel* labels = labels_.data();
-  for (TableRead& read : reads_) {
-    read.named = {labels, read.named.size()};
-    labels += read.named.size();
+  const PartitionLabel* next_label = labels.data();
+  for (TableRead& read : reads) {
+    read.named = {next_label, read.named.size()};
+    next_label += read.named.size();
   }
-  preview_(events_);
-  return !events_.empty();
+  return !events.empty();
+}
+
+bool UpcomingEvents::preview_more() {
+  if (next_ == end_) {
+    const Batch* batch = batches_.next();
+    if (batch == nullptr) {
+      return false;
+    }
+    next_ = batch->events.data();
+    end_ = next_ + batch->events.size();
+  }
+  previewed_until_ = next_ + std::min(kEventsInPreview, end_ - next_);
+  preview_({next_, previewed_until_});
+  return true;
 }
 
 }  // namespace lakesim

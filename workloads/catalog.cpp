@@ -182,7 +182,11 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
   for (const NamedTable& table : named) {
     const Group& group = groups_[table.group];
     const TableId id = group.tables.first + table.index;
-    details_[id] = {table.name, shape_of(table, group.settings.shape), table.logged};
+    const TableShape shape = shape_of(table, group.settings.shape);
+    const ShapeName name(table.group, shape.partitions, shape.files_per_partition,
+                         shape.layout.format, shape.table_format,
+                         table.row != nullptr ? table.row->file_size : std::nullopt);
+    details_[id] = {table.name, &shapes_.try_emplace(name, shape).first->second, table.logged};
     if (table.logged != nullptr) {
       logged_ids_.push_back(id);
       logged_in_catalog_file_ += table.row != nullptr ? 1 : 0;
@@ -219,7 +223,7 @@ Catalog::Table Catalog::table(TableId id) const {
   if (detail == details_.end()) {
     return {group, &groups_[group].settings.shape, nullptr};
   }
-  return {group, &detail->second.shape, detail->second.logged};
+  return {group, detail->second.shape, detail->second.logged};
 }
 
 std::string Catalog::table_name(TableId id) const {

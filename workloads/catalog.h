@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,6 +44,9 @@ class Catalog {
   Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable> logged,
           std::span<const CatalogRow> rows);
 
+  Catalog(Catalog&&) = default;
+  Catalog& operator=(Catalog&&) = default;
+
   std::uint32_t size() const { return size_; }
   const std::vector<Group>& groups() const { return groups_; }
 
@@ -69,7 +73,7 @@ class Catalog {
   // A table that a log or the catalog file names.
   struct Detail {
     std::string name;
-    TableShape shape;
+    const TableShape* shape = nullptr;
     const LoggedTable* logged = nullptr;
   };
 
@@ -78,6 +82,12 @@ class Catalog {
   std::vector<Group> groups_;
   std::uint32_t size_ = 0;
   absl::flat_hash_map<TableId, Detail> details_;
+
+  // Tables of one group that are alike share a shape, which then stays in the processor's cache.
+  using ShapeName = std::tuple<std::uint32_t, std::int64_t, std::int64_t, FileFormat,
+                               std::optional<TableFormat>, std::optional<Bytes>>;
+  std::map<ShapeName, TableShape> shapes_;
+
   std::vector<TableId> logged_ids_;
   std::int64_t logged_in_catalog_file_ = 0;
 };

@@ -95,6 +95,7 @@ std::vector<const Measurement*> Trials::measure(std::span<const TrialCase> cases
       // This shows nothing, but lets a program that embeds lakesim stop a long trial.
       settings.on_progress = [&](double /*share*/) { shared_.inputs->progress().report("", 0); };
       settings.observer = &keeper;
+      settings.has_spare_thread = 2 * std::ssize(results) <= shared_.threads;
       settings.moves_instead_of_overwriting = run.tried->moves_instead_of_overwriting;
       if (!model.has_independent_replications()) {
         settings.first_query_at = first_needed_query(model, period_, run.tried->measures_memory);

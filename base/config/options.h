@@ -167,8 +167,11 @@ template <class T>
 concept NamedEnum = std::is_enum_v<T> && requires(T value) { names_of(value); };
 
 template <NamedEnum T>
+inline constexpr auto kNamesOf = names_of(T{});
+
+template <NamedEnum T>
 constexpr std::string_view name_of(T value) {
-  return names_of(value)[static_cast<std::size_t>(value)];
+  return kNamesOf<T>[static_cast<std::size_t>(value)];
 }
 
 // The manual's word for a type that has `parse` and `spell`.

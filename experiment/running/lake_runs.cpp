@@ -122,7 +122,7 @@ double imprecision(const Cell& cell, Share precision) {
   return worst;
 }
 
-std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
+std::vector<Cell> run_models(std::span<const Model> models, Executor& executor, int threads,
                              const Progress& progress, const QueryWatcher& watcher) {
   CellCollector collector(models);
   for (auto jobs = collector.missing_jobs(); !jobs.empty(); jobs = collector.missing_jobs()) {
@@ -133,6 +133,7 @@ std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
       RunSettings run = models[job.point].run(job.policy, job.replication);
       run.on_progress = [&](double share) { round.update(job, share); };
       run.on_query = watcher ? watcher(job) : nullptr;
+      run.has_spare_thread = 2 * std::ssize(jobs) <= threads;
       return simulate(run);
     };
     executor.execute(jobs, compute, [&](const Job& job, RunResult result) {

@@ -17,7 +17,8 @@ namespace lakesim {
 using QueryWatcher = std::function<std::function<void(const QueryReport&)>(const Job&)>;
 
 // One cell for each model and policy, in that order, without its labels. `watcher` may be empty.
-std::vector<Cell> run_models(std::span<const Model> models, Executor& executor,
+// `threads` is how many this process may use.
+std::vector<Cell> run_models(std::span<const Model> models, Executor& executor, int threads,
                              const Progress& progress, const QueryWatcher& watcher = {});
 
 // The factor by which the cell's widest confidence interval exceeds `precision`. It is at most 1 if

@@ -34,7 +34,7 @@ std::int64_t take_fraction(std::string_view& rest) {
   return billionths;
 }
 
-std::optional<Timestamp> decimal_time(std::string_view text) {
+[[gnu::flatten]] std::optional<Timestamp> decimal_time(std::string_view text) {
   std::int64_t whole = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
   std::string_view rest = text.substr(stop - text.data());

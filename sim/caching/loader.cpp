@@ -40,7 +40,7 @@ Load& Loader::Batcher::add(LakeKey key, KeyId id) {
   if (terms_->cached) {
     terms_->node->begin_load(tier, id, *open_, open_->items.size());
   }
-  open_->items.push_back({key, id, world.lake.resource(tier, key)});
+  open_->items.emplace_back(key, id, world.lake.resource(tier, key));
   return *open_;
 }
 

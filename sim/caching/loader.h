@@ -98,7 +98,7 @@ class Loader final : Service::Caller {
 
   static void wait_for(Load& load, std::uint32_t item, Requester& requester, Served& into) {
     ++requester.awaited;
-    load.waiters.push_back({&requester, &into, item});
+    load.waiters.emplace_back(&requester, &into, item);
   }
 
   // Reloads cached keys of one table in the background.

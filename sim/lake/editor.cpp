@@ -29,6 +29,7 @@ void LakeEditor::finish_write(Table& table, std::optional<LakeKey> partition,
 }
 
 Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
+  table.last_append = {};
   const Ref<Schema> old = std::exchange(table.schema, new Schema(kernel_->now()));
   old->superseded_at = kernel_->now();
   table.schema->location = old->location;
@@ -38,6 +39,7 @@ Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
 }
 
 Names& LakeEditor::alter_names(Table& table, const Author& author) {
+  table.last_append = {};
   Ref<Names> old = std::exchange(table.names, new Names(kernel_->now()));
   old->superseded_at = kernel_->now();
   table.names->ordinals = old->ordinals;
@@ -136,6 +138,7 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
     alter_schema(table, author).location = std::move(location);
     return;
   }
+  table.last_append = {};
   lake_->location_of(*partition)->superseded_at = kernel_->now();
   lake_->partition(*partition).location = std::move(location);
   listener_->on_change({Tier::partitions, *partition, author});
@@ -236,15 +239,16 @@ void LakeEditor::replace_listing(Directory& directory, Ref<Listing> next, bool s
   Ref<Listing> old = std::exchange(directory.current, std::move(next));
   old->superseded_at = now;
   if (same_names) {
-    if (!old->same_names) {
+    if (!old->same_names && old->use_count() > 1) {
       old->same_names = new Version(old->born);
     }
     directory.current->same_names = old->same_names;
   } else if (old->same_names) {
     old->same_names->superseded_at = now;
   }
-  // While a directory has only been appended to, its past listings cannot affect any read.
-  if (history_ > Duration::zero() && directory.current->rewrites > 0) {
+  // While a directory has only been appended to, its past listings cannot affect any read. Nor can
+  // they if only the lake refers to it, since every query that reads it will then start later.
+  if (history_ > Duration::zero() && directory.current->rewrites > 0 && directory.use_count() > 1) {
     if (!directory.writing) {
       directory.writing = std::make_unique<Directory::Writing>();
     }

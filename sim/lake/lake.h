@@ -21,7 +21,7 @@
 #include "sim/lake/dropped_partitions.h"
 #include "sim/lake/partition_index.h"
 #include "sim/lake/versions.h"
-#include "sim/measuring/table_use.h"
+#include "sim/measuring/measured_use.h"
 #include "workloads/tier.h"
 #include "workloads/workload.h"
 
@@ -29,6 +29,18 @@ namespace lakesim {
 
 class History;
 class Lake;
+
+// A streaming writer appends to one directory again and again, so a table remembers where its last
+// append went. It forgets that whenever its schema, its names or a location changes.
+struct LastAppend {
+  bool is_repeated_by(const Event& write) const {
+    return write.style == style && write.partition == partition && !write.file_size;
+  }
+
+  const WriteStyle* style = nullptr;
+  std::optional<PartitionLabel> partition;
+  Directory* directory = nullptr;
+};
 
 struct Table : SmallObject {
   static constexpr std::uint32_t kNotAdded = ~std::uint32_t{0};
@@ -42,6 +54,8 @@ struct Table : SmallObject {
   }
 
   // What most events touch comes first.
+  LastAppend last_append;
+  MeasuredUse use;
   Ref<Schema> schema;
   Ref<Names> names;         // Null if it is unpartitioned.
   Ref<NameList> all_names;  // What a look-up of its names with no filter asks for.
@@ -60,7 +74,6 @@ struct Table : SmallObject {
   Stretch initial_named{};
   SmallVector<std::uint32_t> first_added_as;
 
-  TableUse use;
   Lake* lake = nullptr;
   const LoggedTable* logged = nullptr;
 

@@ -9,6 +9,8 @@ namespace {
 // A write of more files than this commits them in this many groups.
 constexpr std::size_t kMostCommits = 100;
 
+const Drawn<Duration> kAtOnce;
+
 Author author_of(const Event& write) {
   const Action action = write.style->action;
   return {.seed = write.key,
@@ -60,6 +62,8 @@ bool writes_usual_files(const Event& write, const TableShape& shape) {
          !write.style->file_size && !write.style->row_size;
 }
 
+bool has_only_usual_files(const Listing& listing) { return listing.rewrites == 0 && !listing.files; }
+
 void keep_busy(Directory& directory, Time until) {
   if (!directory.writing) {
     directory.writing = std::make_unique<Directory::Writing>();
@@ -84,8 +88,15 @@ void Writer::finish(Step& step) {
 }
 
 void Writer::start(const Event& write) {
+  const Table& table = lake_->table(write.table);
+  if (table.last_append.is_repeated_by(write) &&
+      has_only_usual_files(*table.last_append.directory->current)) {
+    editor_->append_usual_file(*table.last_append.directory, author_of(write));
+    return;
+  }
+
   const Duration takes = draw_for(write, "takes", write.style->takes);
-  const bool is_commit = lake_->table(write.table).history != nullptr;
+  const bool is_commit = table.history != nullptr;
   if ((is_commit || write.style->commit == Commit::atomic) && takes > Duration::zero()) {
     if (!is_commit) {
       withdraw_markers(write, takes);
@@ -250,9 +261,12 @@ void Writer::add_partition(const Event& write, Table& table) {
 
 void Writer::append_file(const Event& write, Directory& directory) {
   const Listing& listing = directory.listing();
-  const bool has_only_usual_files = listing.rewrites == 0 && !listing.files;
-  if (has_only_usual_files && writes_usual_files(write, *directory.table->shape)) {
+  if (has_only_usual_files(listing) && writes_usual_files(write, *directory.table->shape)) {
     editor_->append_usual_file(directory, author_of(write));
+    const WriteStyle& style = *write.style;
+    if (!style.own && !style.select && style.takes == kAtOnce) {  // So nothing else comes of it.
+      directory.table->last_append = {&style, write.partition, &directory};
+    }
     return;
   }
   const std::span<const File> files =
@@ -277,22 +291,25 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
     return;
   }
 
-  const Ref<Directory> location = &before;
   const auto held = static_cast<std::size_t>(before.listing().size.files);
-  Ref<Directory> moved = location;
-  if (action == Action::move_partition) {
-    moved = new Directory(kernel_->now(), table, location->ordinal,
-                          location->content.with(write.key.bits));
-    editor_->relocate(table, partition, moved, author_of(write));
-    if (write.style->retention != kNever) {
-      later<&Writer::expire_retained>(write, write.style->retention).directory = location;
-    }
-  }
-  Directory& target = *moved;
   const bool anew = action != Action::overwrite_in_place;
-  write_files(write, target,
-              new_files(write, target, &before, 0, anew ? table.shape->files_per_partition : held),
-              anew);
+  const auto write_into = [&](Directory& target) {
+    const std::size_t count = anew ? table.shape->files_per_partition : held;
+    write_files(write, target, new_files(write, target, &before, 0, count), anew);
+  };
+  if (action != Action::move_partition) {
+    write_into(before);
+    return;
+  }
+
+  const Ref<Directory> left = &before;
+  const Ref<Directory> moved =
+      new Directory(kernel_->now(), table, left->ordinal, left->content.with(write.key.bits));
+  editor_->relocate(table, partition, moved, author_of(write));
+  if (write.style->retention != kNever) {
+    later<&Writer::expire_retained>(write, write.style->retention).directory = left;
+  }
+  write_into(*moved);
 }
 
 // Each file grows, if it does, from the one at its index in `follows`, or else from the last.

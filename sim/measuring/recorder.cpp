@@ -120,7 +120,7 @@ void Recorder::count_query(std::size_t index, Tally& counts, const QueryMeasure&
 }
 
 void Recorder::table_read(Table& table, Time arrived_at, Duration reach) {
-  TableUse& use = table.use;
+  MeasuredUse& use = table.use;
   if (arrived_at - use.crowd_since > reach) {
     use.crowd_since = arrived_at;
     use.crowd = 0;
@@ -131,7 +131,7 @@ void Recorder::table_read(Table& table, Time arrived_at, Duration reach) {
 }
 
 void Recorder::table_written(Table& table, const Event& write) {
-  const auto count_in = [&](TableUse::Writes& writes) {
+  const auto count_in = [&](MeasuredUse::Writes& writes) {
     ++writes.all;
     writes.scheduled += write.scheduled ? 1 : 0;
   };
@@ -215,7 +215,7 @@ void Recorder::assess_risks(const Lake& lake, const std::vector<Hazards>& hazard
     Clusters disturbing;
   };
   std::vector<Exposure> exposures(hazards.size());
-  const auto expose = [](Clusters& clusters, const TableUse& use, TableUse::Writes writes,
+  const auto expose = [](Clusters& clusters, const MeasuredUse& use, MeasuredUse::Writes writes,
                          bool by_streams) {
     const auto all = static_cast<double>(writes.all);
     clusters.writes += all;
@@ -226,7 +226,7 @@ void Recorder::assess_risks(const Lake& lake, const std::vector<Hazards>& hazard
     }
   };
   for (const auto& table : lake.tables()) {
-    const TableUse& use = table->use;
+    const MeasuredUse& use = table->use;
     const WriteReach& streams = hazards[table->group].streams;
     if (use.queries > 0) {
       expose(exposures[table->group].any, use, use.any, streams.any);

@@ -103,11 +103,15 @@ void record_query(World& world, Query& query) {
   recorder.query(query.stream, *query.bin, whole);
   // A stream's results tell hits from other look-ups, but not one kind of miss from another.
   Tally& of_stream = recorder.stream_tally(query.stream, *query.bin);
+  LookupCounts all;
   for (const LookupCounts& counts : query.lookups) {
-    of_stream[Count::hits] += static_cast<double>(counts.hits);
-    of_stream[Count::misses_cold] += static_cast<double>(counts.misses + counts.expired);
-    of_stream[Count::bypassed] += static_cast<double>(counts.bypassed);
+    all.hits += counts.hits;
+    all.misses += counts.misses + counts.expired;
+    all.bypassed += counts.bypassed;
   }
+  of_stream[Count::hits] += static_cast<double>(all.hits);
+  of_stream[Count::misses_cold] += static_cast<double>(all.misses);
+  of_stream[Count::bypassed] += static_cast<double>(all.bypassed);
   const std::span<QueryPart> parts = query.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::uint32_t group = parts[i].table->group;

@@ -32,6 +32,9 @@ std::string_view mapped_catalog(const LogFile& log, std::string_view catalog) {
 
 // Logs and exports have several ways to write that there is no id.
 std::string_view id_or_none(std::string_view id) {
+  if (id.size() > 4) {
+    return id;
+  }
   const bool is_none = id == "-" || id == "\\N" || id == "\\n" || equal_in_any_case(id, "null");
   return is_none ? std::string_view() : id;
 }

@@ -95,10 +95,9 @@ class EventLogReader {
     if (op == "read") {
       return std::nullopt;
     }
-    for (const Action action : all_of<Action>()) {
-      if (op == name_of(action)) {
-        return action;
-      }
+    if (const auto* name = std::ranges::find(kNamesOf<Action>, op);
+        name != kNamesOf<Action>.end()) {
+      return static_cast<Action>(name - kNamesOf<Action>.begin());
     }
     const std::string folded = folded_name(op);
     if (folded == "read" || folded == "select") {

@@ -28,6 +28,12 @@ FilterBox hull_of_boxes(const FilterBoxes& boxes) {
 
 bool is_whole_box(const FilterBox& box) { return std::ranges::all_of(box, &ValueSet::is_all); }
 
+FilterBoxes only(FilterBox box) {
+  FilterBoxes boxes;
+  boxes.push_back(std::move(box));
+  return boxes;
+}
+
 // The values that pass a test; nothing if it cannot be applied to values of this type.
 std::optional<ValueSet> values_passing(FilterElement test, ValueType type) {
   const std::string first(ValueSet::kBeforeValues);
@@ -69,8 +75,8 @@ std::optional<ValueSet> values_passing(FilterElement test, ValueType type) {
   if (test.op == FilterOp::unknown || test.op == FilterOp::computed) {
     return std::nullopt;
   }
-  const ValueSet listed(std::move(ranges));
-  return test.op == FilterOp::not_in ? listed.others() : listed;
+  ValueSet listed(std::move(ranges));
+  return test.op == FilterOp::not_in ? listed.others() : std::move(listed);
 }
 
 // Multiplies a filter out into a union of boxes.
@@ -84,11 +90,13 @@ class BoxBuilder {
 
   // Reads the conditions up to the end of the current group, which all have to hold.
   FilterBoxes take_all_of() {
-    FilterBoxes boxes{whole_};
-    while (const auto next = take_condition()) {
-      boxes = intersection(boxes, *next);
+    std::optional<FilterBoxes> boxes;  // Nothing until a condition rules out some partition.
+    while (auto next = take_condition()) {
+      if (next->size() != 1 || !is_whole_box(next->front())) {
+        boxes = boxes ? intersection(*boxes, *next) : std::move(*next);
+      }
     }
-    return boxes;
+    return boxes ? std::move(*boxes) : only(whole_);
   }
 
  private:
@@ -125,7 +133,7 @@ class BoxBuilder {
     }
     is_exact_ = was_exact && (all_are_exact || surely_passes_all);
     if (std::ranges::any_of(boxes, is_whole_box)) {
-      return {whole_};
+      return only(whole_);
     }
     // Boxes that differ in one column only are exactly their hull.
     std::size_t differing = 0;
@@ -133,7 +141,7 @@ class BoxBuilder {
       differing += std::ranges::any_of(
           boxes, [&](const FilterBox& box) { return box[column] != boxes[0][column]; });
     }
-    return differing <= 1 && !boxes.empty() ? FilterBoxes{hull_of_boxes(boxes)} : boxes;
+    return differing <= 1 && !boxes.empty() ? only(hull_of_boxes(boxes)) : boxes;
   }
 
   FilterBoxes boxes_passing(const FilterElement& test) {
@@ -149,7 +157,7 @@ class BoxBuilder {
       is_exact_ = false;
       knows_values_ = knows_values_ && test.op == FilterOp::computed;
     }
-    return {box};
+    return only(std::move(box));
   }
 
   FilterBoxes intersection(const FilterBoxes& some, const FilterBoxes& others) {
@@ -185,7 +193,7 @@ class BoxBuilder {
 
 }  // namespace
 
-void keep_partition_tests(RowFilter filter, std::span<const PartitionColumn> columns,
+[[gnu::flatten]] void keep_partition_tests(RowFilter filter, std::span<const PartitionColumn> columns,
                           std::string& kept) {
   while (!filter.empty()) {
     const FilterElement element = take_filter_element(filter);
@@ -223,7 +231,9 @@ std::optional<std::string> PartitionFilter::cache_key() const {
   std::string key;
   for (std::size_t column = 0; column < hull.size() && !is_whole_box(hull); ++column) {
     for (const auto& [begin, end] : hull[column].ranges()) {
-      key += fmt::format("{}:{}{}{}{}", column, begin, kBeforeValue, end, kBeforeValue);
+      key.append(std::to_string(column)) += ':';
+      key.append(begin) += kBeforeValue;
+      key.append(end) += kBeforeValue;
     }
   }
   return key;

@@ -5,18 +5,21 @@
 
 namespace lakesim {
 
-ValueSet::ValueSet(std::vector<Range> ranges) {
-  std::ranges::sort(ranges, {}, &Range::begin);
-  for (Range& range : ranges) {
-    if (range.begin >= range.end) {
-      continue;
-    }
-    if (ranges_.empty() || ranges_.back().end < range.begin) {
-      ranges_.push_back(std::move(range));
-    } else if (ranges_.back().end < range.end) {
-      ranges_.back().end = std::move(range.end);
+ValueSet::ValueSet(std::vector<Range> ranges) : ranges_(std::move(ranges)) {
+  std::erase_if(ranges_, [](const Range& range) { return range.begin >= range.end; });
+  if (ranges_.size() < 2) {
+    return;
+  }
+  std::ranges::sort(ranges_, {}, &Range::begin);
+  auto last = ranges_.begin();
+  for (auto next = last + 1; next != ranges_.end(); ++next) {
+    if (last->end < next->begin) {
+      std::swap(*++last, *next);
+    } else if (last->end < next->end) {
+      last->end = std::move(next->end);
     }
   }
+  ranges_.erase(last + 1, ranges_.end());
 }
 
 ValueSet ValueSet::between(std::string_view begin, std::string_view end) {

@@ -70,6 +70,16 @@ void append_partition_value(std::string& name, std::string_view column, std::str
   }
 }
 
+std::vector<std::string_view> columns_of_partition(std::string_view name) {
+  std::vector<std::string_view> columns;
+  while (!name.empty()) {
+    const std::string_view part = name.substr(0, name.find('/'));
+    columns.push_back(part.substr(0, part.find('=')));
+    name.remove_prefix(std::min(part.size() + 1, name.size()));
+  }
+  return columns;
+}
+
 std::vector<PartitionValue> split_partition_name(std::string_view name) {
   std::vector<PartitionValue> values;
   while (!name.empty()) {

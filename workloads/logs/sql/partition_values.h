@@ -24,6 +24,9 @@ struct PartitionValue {
 // The parts of `dt=2024-03-01/region=eu`, or of `2024-03-01/eu`.
 std::vector<PartitionValue> split_partition_name(std::string_view name);
 
+// The columns alone, as the name spells them: `dt` and `region`.
+std::vector<std::string_view> columns_of_partition(std::string_view name);
+
 // No log gives a partition column's type, so it is told from the values. A column with values
 // of several types has the last of them.
 enum class ValueType : std::uint8_t {

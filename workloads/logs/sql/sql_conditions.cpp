@@ -155,7 +155,7 @@ void SqlConditions::add_predicate(SqlCursor tokens, Position position) {
     return;
   }
   const std::size_t nodes_before = nodes.size();
-  SqlCursor rest = tokens;
+  SqlCursor rest(tokens.begin(), tokens.end());
   const SqlCursor left =
       rest.take_until("="_sql, "=="_sql, "<"_sql, "<="_sql, ">"_sql, ">="_sql, "<>"_sql, "!="_sql,
                       "not"_sql, "global"_sql, "in"_sql, "between"_sql, "like"_sql, "is"_sql);
@@ -328,13 +328,13 @@ void SqlConditions::add_day_test(const SqlColumn& column, FilterOp op, LocalDay 
   }
 }
 
-void SqlConditions::add_node(FilterOp op, const SqlColumn& column,
+inline void SqlConditions::add_node(FilterOp op, const SqlColumn& column,
                              std::optional<std::string_view> value) {
   const auto begin = static_cast<std::uint32_t>(values_.size());
   if (value) {
     (values_ += kBeforeValue).append(*value);
   }
-  nodes.push_back({op, column, begin, static_cast<std::uint32_t>(values_.size())});
+  nodes.emplace_back(op, column, begin, static_cast<std::uint32_t>(values_.size()));
 }
 
 }  // namespace lakesim

@@ -53,13 +53,16 @@ SelectedItem item_called(SqlWord name, SqlCursor names, SqlCursor list) {
 }  // namespace
 
 // The RowFilter of the current relation of `innermost`.
-std::string ScanFinder::filter_for(const Select& innermost) {
-  std::string& filter = filter_;
+RowFilter ScanFinder::filter_for(const Select& innermost) {
+  if (filters_used_ == filters_.size()) {
+    filters_.emplace_back();
+  }
+  std::string& filter = filters_[filters_used_++];
   filter.clear();
   for (const Select* select = &innermost; select != nullptr; select = select->outer) {
     for (const Clause& clause : select->clauses) {
       if (!spend(1 + clause.end_node - clause.first_node)) {
-        return std::string(kUnknownFilter);
+        return kUnknownFilter;
       }
       if (select->current < clause.first_relation || select->current >= clause.end_relation) {
         continue;
@@ -78,29 +81,41 @@ std::string ScanFinder::filter_for(const Select& innermost) {
       }
     }
   }
-  return gave_up() ? std::string(kUnknownFilter) : filter;
+  return gave_up() ? kUnknownFilter : filter;
 }
 
 void ScanFinder::append_test(const SqlConditions::Node& node, const Select& from,
                              const Select& innermost, std::string& filter) {
   // After an outer join, IS NULL finds the rows that had no partner, whatever the table holds.
   const bool finds_unmatched = node.op == FilterOp::is_null && from.has_outer_join;
+  const auto append = [&](const SqlColumn& column, bool is_computed) {
+    const std::string_view values = is_computed ? "" : conditions_.values(node);
+    const std::string_view name = column.token->text;
+    if (!fits_in_filter(name) || !spend(values.size() / 8)) {
+      filter += static_cast<char>(FilterOp::always);
+      return;
+    }
+    const std::size_t before = filter.size();
+    filter.append(1 + name.size() + values.size() + 1, static_cast<char>(FilterOp::end));
+    filter[before] = static_cast<char>(is_computed ? FilterOp::computed : node.op);
+    char* const after_name =
+        std::ranges::transform(name, &filter[before + 1], absl::ascii_tolower).out;
+    values.copy(after_name, values.size());
+  };
+
+  // Most conditions are on a bare column of their own SELECT, in a statement with no join.
+  if (&from == &innermost && node.column.relation == 0 && conditions_.equalities.empty() &&
+      !finds_unmatched) {
+    append(node.column, false);
+    return;
+  }
   const ReachedColumns columns =
       finds_unmatched ? ReachedColumns() : reach(node.column, from, innermost);
   if (columns.size() != 1) {
     filter += static_cast<char>(columns.empty() ? FilterOp::always : FilterOp::all_of);
   }
   for (const auto& [column, is_computed] : columns) {
-    const std::string_view values = is_computed ? "" : conditions_.values(node);
-    if (!fits_in_filter(column.token->text) || !spend(values.size() / 8)) {
-      filter += static_cast<char>(FilterOp::always);
-      continue;
-    }
-    filter += static_cast<char>(is_computed ? FilterOp::computed : node.op);
-    for (const char letter : column.token->text) {
-      filter += absl::ascii_tolower(static_cast<unsigned char>(letter));
-    }
-    filter.append(values) += static_cast<char>(FilterOp::end);
+    append(column, is_computed);
   }
   if (columns.size() > 1) {
     filter += static_cast<char>(FilterOp::end);

@@ -55,11 +55,12 @@ bool starts_clause(const SqlCursor& tokens) {
 }
 
 SqlCursor take_clause(SqlCursor& tokens) {
-  const SqlToken* first = tokens.begin();
-  while (!tokens.empty() &&
-         (tokens.begin()->kind != SqlToken::Kind::word || !starts_clause(tokens))) {
-    tokens.take();
+  const SqlToken* const first = tokens.begin();
+  const SqlToken* at = first;
+  while (at < tokens.end() && (at->kind != SqlToken::Kind::word || !starts_clause({at, tokens.end()}))) {
+    at += at->length;
   }
+  tokens = {std::min(at, tokens.end()), tokens.end()};
   return {first, tokens.begin()};
 }
 
@@ -105,6 +106,7 @@ void ScanFinder::reset(std::optional<LocalTime> now) {
   definitions_.clear();
   named_expressions_.clear();
   conditions_.clear();
+  filters_used_ = 0;
   steps_left_ = kMostScanSteps;
 }
 
@@ -137,7 +139,7 @@ std::string ScanFinder::filter_of(SqlCursor condition) {
   for (std::size_t i = select.clauses[0].first_node; i < conditions_.nodes.size(); ++i) {
     conditions_.nodes[i].column.relation = 0;  // Whatever the table is called, there is no other.
   }
-  return filter_for(select);
+  return std::string(filter_for(select));
 }
 
 void ScanFinder::take_definitions(SqlCursor& tokens, std::vector<SqlScan>& scans) {
@@ -188,7 +190,8 @@ void ScanFinder::walk_query(SqlCursor query, const Select* outer, SqlCursor name
 
 // The first SELECT of a union sets `names`, for it names the columns of the others too.
 void ScanFinder::walk_select(SqlCursor tokens, const Select* outer, SqlCursor& names) {
-  Select select{.outer = outer};
+  Select select;
+  select.outer = outer;
   absl::InlinedVector<SqlCursor, 6> expressions;
   if (tokens.accept("table"_sql)) {
     read_from(take_clause(tokens), select);
@@ -200,12 +203,13 @@ void ScanFinder::walk_select(SqlCursor tokens, const Select* outer, SqlCursor& n
       read_from(clause, select);
       continue;
     }
-    expressions.push_back(clause);
+    expressions.emplace_back(clause.begin(), clause.end());
     if (keyword.is("select"_sql)) {
       clause.accept("distinct"_sql, "all"_sql);
       select.list = clause;
       names = names.empty() ? clause : names;
-      select.has_window = SqlCursor(clause).take_until("over"_sql).size() < clause.size();
+      select.has_window =
+          outer != nullptr && SqlCursor(clause).take_until("over"_sql).size() < clause.size();
     } else if (keyword.is("where"_sql, "prewhere"_sql)) {
       add_clause(clause, {}, select, 0, kAllRelations);
     } else if (keyword.is("limit"_sql, "offset"_sql, "fetch"_sql)) {

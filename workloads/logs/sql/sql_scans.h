@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ namespace lakesim {
 
 struct SqlScan {
   SqlName table;
-  std::string filter;  // A RowFilter.
+  RowFilter filter;  // Valid until its ScanFinder is reset.
 };
 
 class ScanFinder {
@@ -97,7 +98,7 @@ class ScanFinder {
                   std::size_t first_relation, std::size_t end_relation);
 
   // In sql_pushdown.cpp:
-  std::string filter_for(const Select& innermost);
+  RowFilter filter_for(const Select& innermost);
   void append_test(const SqlConditions::Node& node, const Select& from, const Select& innermost,
                    std::string& filter);
   ReachedColumns reach(const SqlColumn& column, const Select& from, const Select& to);
@@ -107,7 +108,8 @@ class ScanFinder {
   std::vector<Definition> definitions_;
   std::vector<NamedExpression> named_expressions_;
   SqlConditions conditions_;
-  std::string filter_;  // Where a filter is put together.
+  std::deque<std::string> filters_;  // They keep their memory from one statement to the next.
+  std::size_t filters_used_ = 0;
   std::vector<SqlScan>* scans_ = nullptr;
   std::int64_t steps_left_ = 0;
   int depth_ = 0;

@@ -45,7 +45,7 @@ bool hides_clauses(std::string_view comment) {
 
 }  // namespace
 
-SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
+[[gnu::flatten]] SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
   tokens_.clear();
   open_brackets_.clear();
   if (!unescaped_.empty()) {
@@ -81,11 +81,12 @@ SqlCursor SqlTokenizer::tokenize(std::string_view sql) {
 inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
   SqlWord word = ""_sql;
   std::size_t length = 0;
-  for (; length < rest.size() && sql_letter(rest[length]) != 0; ++length) {
-    if (rest[length] == kNoBreakSpace[0] && rest.substr(length).starts_with(kNoBreakSpace)) {
+  for (; length < rest.size(); ++length) {
+    const unsigned char letter = sql_letter(rest[length]);
+    if (letter == 0 || (letter >= 0x80 && rest.substr(length).starts_with(kNoBreakSpace))) {
       break;
     }
-    word = extended_word(word, sql_letter(rest[length]));
+    word = extended_word(word, letter);
   }
   if (length == 0) {
     return kNoBreakSpace.size();
@@ -128,7 +129,7 @@ inline std::size_t SqlTokenizer::add_symbol(std::string_view rest) {
   return token.text.size();
 }
 
-std::size_t SqlTokenizer::pass_comment(std::string_view rest) {
+[[gnu::noinline]] std::size_t SqlTokenizer::pass_comment(std::string_view rest) {
   if (rest[0] != '/') {
     const std::size_t end = rest.find_first_of("\r\n");
     is_complete_ = end != std::string_view::npos || !hides_clauses(rest);
@@ -152,7 +153,7 @@ std::size_t SqlTokenizer::add_quoted(std::string_view rest) {
 }
 
 // For quoted text that may hold escapes or doubled quotes, or may lack its closing quote.
-std::size_t SqlTokenizer::add_escaped(std::string_view rest) {
+[[gnu::noinline]] std::size_t SqlTokenizer::add_escaped(std::string_view rest) {
   const char mark = rest[0];
   const bool has_escapes = dialect_ != SqlDialect::trino;
   bool is_plain = true;

@@ -6,39 +6,42 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "io/packed_record.h"
 
 namespace lakesim {
 namespace {
 
-// A record is its table, its use, its text's number and its length in bytes, and then those bytes.
-using FilterHead = std::array<Word, 4>;
+// What a record has before the filter's conditions.
+struct FilterHead {
+  TargetId table;
+  Word use;
+  Word number_of_text;
+};
 
-constexpr std::size_t kMostRecentFilterBytes = std::size_t{8} << 20;
+constexpr std::size_t kMostRecentFilters = 14'000;  // So many fit into the processor's cache.
 constexpr std::uint32_t kMostFilters = (std::uint32_t{1} << 31) - 1;
 
 }  // namespace
 
 std::uint32_t number_of_filter(std::string_view text) {
-  return std::max(Word{1}, low_word(RandomKey().with(text).bits >> 33));
+  return std::max(Word{1}, low_word(std::hash<std::string_view>()(text) >> 33));
 }
 
 std::uint32_t FilterStore::add(const FilterClaim& filter) {
-  const FilterHead head{filter.table, static_cast<Word>(filter.use), filter.number_of_text,
-                        static_cast<Word>(filter.conditions.size())};
-  key_.assign(reinterpret_cast<const char*>(head.data()), sizeof(head)).append(filter.conditions);
-  if (recent_bytes_ > kMostRecentFilterBytes) {
+  const FilterHead head{filter.table, static_cast<Word>(filter.use), filter.number_of_text};
+  const RandomKey hash = RandomKey{std::hash<std::string_view>()(filter.conditions)}
+                             .with(std::uint64_t{head.table} << 32 | head.number_of_text)
+                             .with(head.use);
+  if (recent_.size() == kMostRecentFilters) {
     recent_.clear();
-    recent_bytes_ = 0;
+    recent_.reserve(kMostRecentFilters);
   }
-  const auto [known, is_new] = recent_.try_emplace(key_, size_ + 1);
+  const auto [known, is_new] = recent_.try_emplace(hash.bits, size_ + 1);
   if (is_new) {
     if (++size_ == kMostFilters) {
       throw InputError("the logs hold over two billion different filters");
     }
-    recent_bytes_ += key_.size() + sizeof(*known);
-    record_.assign((key_.size() + sizeof(Word) - 1) / sizeof(Word), 0);
-    std::memcpy(record_.data(), key_.data(), key_.size());
-    spool_.append(record_, {});
+    spool_.append(pack_record(head, filter.conditions, record_), {});
   }
   return known->second;
 }
@@ -46,8 +49,8 @@ std::uint32_t FilterStore::add(const FilterClaim& filter) {
 void FilterStore::each(const std::function<void(const FilterClaim&)>& visit) const {
   Spool::Reader reader(spool_, 0, spool_.end(), 16 << 10);
   for (Words record = reader.next(); !record.empty(); record = reader.next()) {
-    const char* bytes = reinterpret_cast<const char*>(record.data()) + sizeof(FilterHead);
-    visit({record[0], {bytes, record[3]}, static_cast<FilterUse>(record[1]), record[2]});
+    const auto [head, conditions] = unpack_record<FilterHead>(record);
+    visit({head.table, conditions, static_cast<FilterUse>(head.use), head.number_of_text});
   }
 }
 

@@ -29,9 +29,7 @@ class FilterStore {
  private:
   Spool spool_;
   std::uint32_t size_ = 0;
-  absl::flat_hash_map<std::string, std::uint32_t> recent_;  // By the bytes of the record.
-  std::size_t recent_bytes_ = 0;
-  std::string key_;
+  absl::flat_hash_map<std::uint64_t, std::uint32_t> recent_;  // By a hash of the record.
   std::vector<Word> record_;
 };
 

@@ -53,7 +53,6 @@ struct PackedWrite {
   static constexpr Word kMark = Word{1} << 31;
   static bool is_body(Words record) { return (record[0] & kMark) != 0; }
 
-  static TargetId target_in(Words body) { return body.size() > 1 ? body[1] : 0; }
   Words body() const { return Words(*this).subspan(kBodyAt); }
   operator Words() const { return {words.data(), size}; }
 
@@ -85,5 +84,49 @@ struct WriteRecord {
   // From a PackedWrite's body. Its order is left 0.
   static WriteRecord unpacked(Timestamp time, Words body);
 };
+
+// These are inline, so that a caller pays only for the members that it uses.
+
+inline PackedWrite WriteRecord::packed() const {
+  const Word flags = static_cast<Word>(action) | static_cast<Word>(origin) << 8 |
+                     Word{adds_if_new} << 16 | Word{is_guess} << 17 | Word{is_object} << 18 |
+                     Word{is_repeat} << 19 | Word{size.has_value()} << 20 | Word{if_absent} << 21 |
+                     Word{if_present} << 22 | Word{is_statement} << 23;
+  const std::int64_t bytes = size.value_or(Bytes{}).count;
+  const std::size_t words = filter != 0 ? 11 : bytes != 0 ? 10 : (file | commit) != 0 ? 8 : 6;
+  return {
+      {low_word(time.count()), high_word(time.count()), low_word(order), high_word(order),
+       flags | PackedWrite::kMark, target, file, commit, low_word(bytes), high_word(bytes), filter},
+      words};
+}
+
+inline WriteRecord WriteRecord::unpacked(Words words) {
+  WriteRecord write = unpacked(Timestamp(static_cast<std::int64_t>(wide_at(words, 0))),
+                               words.subspan(PackedWrite::kBodyAt));
+  write.order = wide_at(words, 2);
+  return write;
+}
+
+inline WriteRecord WriteRecord::unpacked(Timestamp time, Words body) {
+  const auto word = [body](std::size_t at) { return at < body.size() ? body[at] : 0; };
+  const Word flags = body[0];
+  const auto flag = [flags](int bit) { return (flags >> bit & 1) != 0; };
+  const Bytes bytes{static_cast<std::int64_t>(word(4) | std::uint64_t{word(5)} << 32)};
+  return {.time = time,
+          .file = word(2),
+          .target = body[1],
+          .action = static_cast<Action>(flags & 0xff),
+          .size = flag(20) ? std::optional(bytes) : std::nullopt,
+          .commit = word(3),
+          .origin = static_cast<WriteOrigin>(flags >> 8 & 0xff),
+          .filter = word(6),
+          .if_absent = flag(21),
+          .if_present = flag(22),
+          .adds_if_new = flag(16),
+          .is_guess = flag(17),
+          .is_object = flag(18),
+          .is_statement = flag(23),
+          .is_repeat = flag(19)};
+}
 
 }  // namespace lakesim

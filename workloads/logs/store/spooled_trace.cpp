@@ -26,11 +26,18 @@ class TraceReplay final : public EventSource {
     }
   }
 
-  const Event* next() override {
+  [[gnu::flatten]] const Event* next() override {
     for (Words record = reader_.next(); !record.empty(); record = reader_.next()) {
       reader_.preview([&](Words upcoming) { prefetch_addresses(upcoming.subspan(kTimeWords)); });
-      if (fill_event(Time(wide_at(record, 0)), record.subspan(kTimeWords))) {
-        return &event_;
+      const Time at(wide_at(record, 0));
+      const Words body = record.subspan(kTimeWords);
+      if (PackedWrite::is_body(body)) {
+        fill_write(at, WriteRecord::unpacked({}, body));
+        return &write_;
+      }
+      if (period_.contains(at)) {
+        fill_query(at, trace_->kinds[body[0]], body.subspan(1));
+        return &query_;
       }
     }
     return nullptr;
@@ -41,42 +48,28 @@ class TraceReplay final : public EventSource {
 
   void prefetch_addresses(Words record) const {
     if (PackedWrite::is_body(record)) {
-      prefetch_item(trace_->addresses[PackedWrite::target_in(record)]);
+      prefetch_item(trace_->addresses[WriteRecord::unpacked({}, record).target]);
     } else {
       unpack_reads(record.subspan(1),
                    [&](const ReadClaim& read) { prefetch_item(trace_->addresses[read.target]); });
     }
   }
 
-  // Returns false for a query outside the period.
-  bool fill_event(Time at, Words record) {
-    event_ = {.at = std::max(at, period_.first) - period_.first};
-    if (PackedWrite::is_body(record)) {
-      fill_write(at, WriteRecord::unpacked({}, record));
-    } else if (period_.contains(at)) {
-      fill_query(trace_->kinds[record[0]], record.subspan(1));
-    } else {
-      return false;
-    }
-    return true;
-  }
-
   void fill_write(Time at, const WriteRecord& write) {
     const auto [table, label] = trace_->addresses[write.target];
-    event_.key = write_key_.with(at < period_.first ? ~early_writes_++ : writes_++);
-    event_.style =
+    write_.at = std::max(at, period_.first) - period_.first;
+    write_.key = write_key_.with(at < period_.first ? ~early_writes_++ : writes_++);
+    write_.style =
         &(write.origin == WriteOrigin::replayed_engine ? own_styles_ : styles_)[write.action];
-    event_.table = table_ids_[table];
-    if (label != TargetAddress::kNoLabel) {
-      event_.partition = label;
-    }
-    event_.file_size = write.size;
-    event_.is_outside_period = !period_.contains(at);
-    event_.commit = write.commit;
-    event_.commit_goes_on = trace_->commit_goes_on[early_writes_ + writes_ - 1];
+    write_.table = table_ids_[table];
+    write_.partition = label != TargetAddress::kNoLabel ? std::optional(label) : std::nullopt;
+    write_.file_size = write.size;
+    write_.is_outside_period = !period_.contains(at);
+    write_.commit = write.commit;
+    write_.commit_goes_on = trace_->commit_goes_on[early_writes_ + writes_ - 1];
   }
 
-  void fill_query(const QueryKind& kind, Words packed) {
+  void fill_query(Time at, const QueryKind& kind, Words packed) {
     const LogFile& log = logs_[kind.file];
     reads_.clear();
     labels_.resize(std::max(labels_.size(), packed.size()));
@@ -95,12 +88,13 @@ class TraceReplay final : public EventSource {
         reads_.back().named = {reads_.back().named.data(), reads_.back().named.size() + 1};
       }
     });
-    event_.key = query_key_.with(queries_++);
-    event_.reads = reads_;
-    event_.stream = kind.stream;
+    query_.at = at - period_.first;
+    query_.key = query_key_.with(queries_++);
+    query_.reads = reads_;
+    query_.stream = kind.stream;
     Random delays(query_key_.with(~queries_));
-    event_.read_delay = log.read_delay.draw(delays);
-    event_.settings = kind.settings ? &*kind.settings : nullptr;
+    query_.read_delay = log.read_delay.draw(delays);
+    query_.settings = kind.settings ? &*kind.settings : nullptr;
   }
 
   const SpooledTrace* trace_;
@@ -117,7 +111,8 @@ class TraceReplay final : public EventSource {
   Spool::Reader reader_;
   EnumArray<Action, WriteStyle> styles_;
   EnumArray<Action, WriteStyle> own_styles_;
-  Event event_;
+  Event write_;
+  Event query_;
   std::vector<TableRead> reads_;
   std::vector<PartitionLabel> labels_;
 };

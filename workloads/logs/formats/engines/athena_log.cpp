@@ -29,42 +29,55 @@ bool athena_refused(std::string_view reason) {
       kMarks, [&](std::string_view mark) { return reason.find(mark) != std::string_view::npos; });
 }
 
+// The members of one query's record.
+struct AthenaExecution {
+  explicit AthenaExecution(JsonValue record) {
+    JsonValue wrapped;  // From get-query-execution.
+    std::tie(id, sql, type, context, status, statistics, work_group, parameters, wrapped) =
+        std::tuple_cat(record.members({"QueryExecutionId", "Query", "StatementType",
+                                       "QueryExecutionContext", "Status", "Statistics", "WorkGroup",
+                                       "ExecutionParameters", "QueryExecution"}));
+    if (wrapped) {
+      *this = AthenaExecution(wrapped);
+    }
+  }
+
+  JsonValue id, sql, type, context, status, statistics, work_group, parameters;
+};
+
 class AthenaReader {
  public:
   explicit AthenaReader(LogSink& sink) : sink_(&sink) {}
 
   RowFate take(std::string_view record) {
-    JsonValue query = json_.parse(record);
-    if (const JsonValue inner = query["QueryExecution"]) {  // From get-query-execution.
-      query = inner;
-    }
-    const JsonValue status = query["Status"];
-    const std::string_view state = status["State"].text();
-    if (!query["Query"] || !status["SubmissionDateTime"]) {
+    const AthenaExecution query(json_.parse(record));
+    const auto [status_state, submitted, completed, reason] = query.status.members(
+        {"State", "SubmissionDateTime", "CompletionDateTime", "StateChangeReason"});
+    const std::string_view state = status_state.text();
+    if (!query.sql || !submitted) {
       throw InputError("has no Query, or no Status with a SubmissionDateTime");
     }
     if (state == "QUEUED" || state == "RUNNING") {
       return "query that has not ended";
     }
-    const Timestamp start = time_in(status["SubmissionDateTime"]);
+    const Timestamp start = time_in(submitted);
     const SqlStatement& statement = parse(query, start);
     const bool has_failed = state == "FAILED" || state == "CANCELLED";
     const bool writes = !has_failed && !statement.changes.empty();
     const Timestamp end =
-        writes && status["CompletionDateTime"] ? time_in(status["CompletionDateTime"]) : start;
+        writes && completed ? time_in(completed) : start;
 
-    const JsonValue context = query["QueryExecutionContext"];
-    const std::string_view database = context["Database"].text();
-    tables_.start_statement(context["Catalog"].text(), database.empty() ? "default" : database);
-    if (!has_failed || !athena_refused(status["StateChangeReason"].text())) {
+    const std::string_view database = query.context["Database"].text();
+    tables_.start_statement(query.context["Catalog"].text(), database.empty() ? "default" : database);
+    if (!has_failed || !athena_refused(reason.text())) {
       tables_.add_scans(statement);
     }
     const bool reuses_result =
-        query["Statistics"]["ResultReuseInformation"]["ReusedPreviousResult"].is_true();
+        query.statistics["ResultReuseInformation"]["ReusedPreviousResult"].is_true();
     const auto reads = tables_.reads(statement.kind != StatementKind::inspection && !reuses_result);
-    const std::string_view id = query["QueryExecutionId"].text();
+    const std::string_view id = query.id.text();
     if (!reads.empty()) {
-      sink_->query({.time = start, .reads = reads, .id = id, .stream = query["WorkGroup"].text()});
+      sink_->query({.time = start, .reads = reads, .id = id, .stream = query.work_group.text()});
     }
     if (writes) {
       note_iceberg_tables(statement);
@@ -78,22 +91,21 @@ class AthenaReader {
   Timestamp time_in(JsonValue time) { return sink_->time(time.text_or_number(number_)); }
 
   // Athena's queries are in Trino's dialect and its DDL in Hive's. Its clock is always UTC.
-  const SqlStatement& parse(JsonValue query, Timestamp start) {
+  const SqlStatement& parse(const AthenaExecution& query, Timestamp start) {
+    const std::string_view sql = query.sql.text();
     const LocalTime now(std::chrono::floor<std::chrono::seconds>(start));
-    const std::string_view sql = query["Query"].text();
-    if (query["StatementType"].text() == "DDL") {
+    if (query.type.text() == "DDL") {
       const SqlStatement& statement = hive_sql_.parse(sql, now);
       // CREATE TABLE AS is DDL too, but is written in Trino's dialect.
       if (sql.find('"') == std::string_view::npos || sql.find('`') != std::string_view::npos) {
         return statement;
       }
     }
-    const JsonValue parameters = query["ExecutionParameters"];
-    if (parameters.size() == 0) {
+    if (query.parameters.size() == 0) {
       return trino_sql_.parse(sql, now);
     }
     execute_ = "EXECUTE statement USING ";
-    parameters.each_item([&](JsonValue parameter) { execute_.append(parameter.text()) += ','; });
+    query.parameters.each_item([&](JsonValue parameter) { execute_.append(parameter.text()) += ','; });
     return trino_sql_.parse(execute_, now, sql);
   }
 

@@ -94,7 +94,8 @@ std::vector<std::string_view> trino_partition_names(JsonValue list) {
   std::vector<std::string_view> names;
   names.reserve(list.size());
   list.each_item([&](JsonValue name) {
-    names.push_back(name.text() == "<UNPARTITIONED>" ? "" : name.text());
+    const std::string_view text = name.text();
+    names.push_back(text == "<UNPARTITIONED>" ? "" : text);
   });
   return names;
 }
@@ -167,7 +168,7 @@ bool TrinoEventParser::recognises(OpenLog& log) {
 
 std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
   JsonValue event = event_.parse(record);
-  if (!event.has("createTime") && !event.has("ioMetadata")) {
+  if (!event.has("ioMetadata") && !event.has("createTime")) {
     // Kafka's listener and Presto's wrap the event.
     if (!event.has("eventPayload") && !event.has("queryCompletedEvent")) {
       throw InputError("has no member 'createTime', so it is no event of Trino's");
@@ -175,38 +176,42 @@ std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
     event = with_string_parsed(
         event[event.has("eventPayload") ? "eventPayload" : "queryCompletedEvent"], inputs_);
   }
-  const JsonValue io = event["ioMetadata"];
+  const auto [io, metadata, context, failure, statistics, created, ended] = event.members(
+      {"ioMetadata", "metadata", "context", "failureInfo", "statistics", "createTime", "endTime"});
   if (!io) {
     return std::nullopt;
   }
-  const JsonValue metadata = event["metadata"];
-  const JsonValue context = event["context"];
-  const JsonValue code = event["failureInfo"]["errorCode"];
-  const JsonValue statistics = event["statistics"];
-  const auto seconds = [&](std::string_view name) {
+  const auto [id, state, sql, prepared_sql, tables] =
+      metadata.members({"queryId", "queryState", "query", "preparedQuery", "tables"});
+  const auto [query_type, catalog, schema, time_zone, properties, resource_group, source, user] =
+      context.members({"queryType", "catalog", "schema", "timezone", "sessionProperties",
+                       "resourceGroupId", "source", "user"});
+  const auto [analysis_time, planning_time, planning_cpu_time] =
+      statistics.members({"analysisTime", "planningTime", "planningCpuTime"});
+  const JsonValue code = failure["errorCode"];
+  const auto seconds = [](JsonValue time) {
     std::string number;
-    return trino_seconds(statistics[name].text_or_number(number), 1);
+    return time ? trino_seconds(time.text_or_number(number), 1) : std::nullopt;
   };
-  return TrinoEvent{.id = metadata["queryId"].text(),
-                    .created = event["createTime"].text_or_number(created_),
-                    .ended = event["endTime"].text_or_number(ended_),
-                    .state = metadata["queryState"].text(),
+  return TrinoEvent{.id = id.text(),
+                    .created = created.text_or_number(created_),
+                    .ended = ended.text_or_number(ended_),
+                    .state = state.text(),
                     .error = code.is_object() ? code["name"].text() : code.text(),
-                    .sql = metadata["query"].text(),
-                    .prepared_sql = metadata["preparedQuery"].text(),
-                    .query_type = context["queryType"].text(),
-                    .catalog = context["catalog"].text(),
-                    .schema = context["schema"].text(),
-                    .time_zone = context["timezone"].text(),
-                    .session_properties = context["sessionProperties"],
-                    .analysed_tables = metadata["tables"],
+                    .sql = sql.text(),
+                    .prepared_sql = prepared_sql.text(),
+                    .query_type = query_type.text(),
+                    .catalog = catalog.text(),
+                    .schema = schema.text(),
+                    .time_zone = time_zone.text(),
+                    .session_properties = properties,
+                    .analysed_tables = tables,
                     .inputs = io["inputs"],
                     .output = io["output"],
-                    .stream = trino_stream(joined_levels(context["resourceGroupId"]),
-                                           context["source"].text(), context["user"].text()),
-                    .analysis_time = seconds("analysisTime"),
-                    .planning_time = seconds("planningTime"),
-                    .planning_cpu_time = seconds("planningCpuTime")};
+                    .stream = trino_stream(joined_levels(resource_group), source.text(), user.text()),
+                    .analysis_time = seconds(analysis_time),
+                    .planning_time = seconds(planning_time),
+                    .planning_cpu_time = seconds(planning_cpu_time)};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {

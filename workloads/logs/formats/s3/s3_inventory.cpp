@@ -20,6 +20,7 @@
 #include "io/url_text.h"
 #include "workloads/logs/reconcile/object_paths.h"
 #include "workloads/logs/store/event_store.h"
+#include "workloads/logs/sql/partition_values.h"
 
 namespace lakesim {
 namespace {
@@ -64,15 +65,6 @@ std::optional<FileFormat> format_by_ending(std::string_view key) {
   return found == kEndings.end() ? std::nullopt : std::optional(found->second);
 }
 
-// `dt=1/region=eu` has the columns `dt/region`.
-std::string columns_in_path(std::string_view partition) {
-  std::string columns;
-  for (const auto part : absl::StrSplit(std::string(partition), '/')) {
-    columns += (columns.empty() ? "" : "/") + absl::AsciiStrToLower(part.substr(0, part.find('=')));
-  }
-  return columns;
-}
-
 class InventoryTables {
  public:
   void add(std::string_view key, std::optional<Bytes> size) {
@@ -98,9 +90,11 @@ class InventoryTables {
       ++table.files_by_format[*format];
     }
     if (!place.partition.empty() && table.partitions.insert(hash_of_id(place.partition)).second) {
-      table.partition_columns =
-          std::max(table.partition_columns, columns_in_path(place.partition),
-                   [](const auto& one, const auto& other) { return one.size() < other.size(); });
+      const std::string columns =
+          fmt::to_string(fmt::join(columns_of_partition(place.partition), "/"));
+      if (columns.size() > table.partition_columns.size()) {
+        table.partition_columns = absl::AsciiStrToLower(columns);
+      }
     }
   }
 

@@ -1,7 +1,6 @@
 #include "workloads/logs/formats/spark/plan_text.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <array>
@@ -10,14 +9,20 @@ namespace lakesim {
 namespace {
 
 int change_of_depth(char letter) {
-  return (letter == '(' || letter == '[' ? 1 : 0) - (letter == ')' || letter == ']' ? 1 : 0);
+  static constexpr auto kChanges = [] {
+    std::array<std::int8_t, 256> changes{};
+    changes['('] = changes['['] = 1;
+    changes[')'] = changes[']'] = -1;
+    return changes;
+  }();
+  return kChanges[static_cast<unsigned char>(letter)];
 }
 
 // The position of the first `separator` that lies outside all brackets.
 std::size_t find_outside_brackets(std::string_view text, std::string_view separator) {
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (depth == 0 && text[at] == separator.front() && text.substr(at).starts_with(separator)) {
+    if (text[at] == separator.front() && depth == 0 && text.substr(at).starts_with(separator)) {
       return at;
     }
     depth += change_of_depth(text[at]);
@@ -27,7 +32,7 @@ std::size_t find_outside_brackets(std::string_view text, std::string_view separa
 
 // What the first pair of brackets holds.
 std::string_view inside_brackets(std::string_view text) {
-  const std::size_t open = text.find_first_of("([");
+  const std::size_t open = std::min(text.find('('), text.find('['));
   if (open == std::string_view::npos) {
     return {};
   }
@@ -134,8 +139,14 @@ class ConditionWriter {
     if (refers_to_column(text)) {
       sql_->append(without_expression_ids(text));
     } else {
-      sql_->append("'").append(absl::StrReplaceAll({text.data(), text.size()}, {{"'", "''"}}));
-      sql_->append("'");
+      *sql_ += '\'';
+      for (const char letter : text) {
+        if (letter == '\'') {
+          *sql_ += letter;
+        }
+        *sql_ += letter;
+      }
+      *sql_ += '\'';
     }
   }
 

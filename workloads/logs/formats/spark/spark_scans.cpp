@@ -35,14 +35,6 @@ std::string_view partition_at_end_of(std::string_view path) {
   return path.substr(std::min(above.size() + 1, path.size()));
 }
 
-std::vector<std::string_view> columns_of_partition(std::string_view partition) {
-  std::vector<std::string_view> columns = split_outside_brackets(partition, "/");
-  for (std::string_view& column : columns) {
-    column = column.substr(0, column.find('='));
-  }
-  return columns;
-}
-
 std::optional<FileFormat> spark_file_format(std::string_view name) {
   const std::string lower = absl::AsciiStrToLower(std::string(name));
   for (const FileFormat format :

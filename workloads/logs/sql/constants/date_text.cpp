@@ -1,5 +1,6 @@
 #include "workloads/logs/sql/constants/date_text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -7,12 +8,12 @@ namespace lakesim {
 
 // Nearly every logged statement has dates, and absl::ParseTime would take longer for them than all
 // the rest of its parsing. So the fields are cut out here, and <chrono> checks and converts them.
-std::optional<LocalTime> parse_local_time(std::string_view text) {
+[[gnu::flatten]] std::optional<LocalTime> parse_local_time(std::string_view text) {
   constexpr std::array<std::size_t, 6> kWidths{4, 2, 2, 2, 2, 2};
   std::array<unsigned, 6> fields{};  // From the year to the second.
   std::size_t count = 0;
   for (; count < fields.size() && !text.empty(); ++count) {
-    if (count > 0 && std::string_view("-/ T:").find(text[0]) != std::string_view::npos) {
+    if (count > 0 && std::ranges::count(std::string_view("-/ T:"), text[0]) > 0) {
       text.remove_prefix(1);
     }
     const std::size_t width = kWidths[count];

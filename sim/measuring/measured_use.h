@@ -8,7 +8,7 @@
 
 namespace lakesim {
 
-struct TableUse {
+struct MeasuredUse {
   struct Writes {
     std::int64_t all = 0;
     std::int64_t scheduled = 0;
