@@ -1,11 +1,12 @@
-// The simulation of a warehouse's log, in rows per second. Most look-ups miss, and half of the rows
-// are appends by streaming writers.
+// The simulation and the tuning of a warehouse's log. Most look-ups miss, and half of the rows are
+// appends by streaming writers.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <cmath>
 #include <string>
 
+#include "analysis/tune/tune.h"
 #include "experiment/experiment.h"
 #include "io/files.h"
 #include "io/yaml.h"
@@ -35,15 +36,19 @@ std::string warehouse_log(std::int64_t queries) {
   return log;
 }
 
-// The argument is the number of queries.
+ScenarioSource warehouse_scenario(const TemporaryFolder& folder, std::int64_t queries,
+                                  const std::string& policy) {
+  const std::filesystem::path log = folder.path() / "log.csv";
+  write_file(log, warehouse_log(queries));
+  return {"replay", parse_yaml(fmt::format("{{replay: '{}', replications: 1, policies: {{p: {}}}}}",
+                                           log.string(), policy),
+                               "replay.yaml")};
+}
+
+// In both suites, the argument is the number of queries.
 void replay_warehouse(benchmark::State& state, const std::string& policy) {
   const TemporaryFolder folder;
-  const std::filesystem::path log = folder.path() / "log.csv";
-  write_file(log, warehouse_log(state.range(0)));
-  const ScenarioSource source{
-      "replay", parse_yaml(fmt::format("{{replay: '{}', replications: 1, policies: {{p: {}}}}}",
-                                       log.string(), policy),
-                           "replay.yaml")};
+  const ScenarioSource source = warehouse_scenario(folder, state.range(0), policy);
   const Registries registries;
   Inputs inputs(registries);
   const std::int64_t rows = run_experiment(source, inputs).accounts.front().rows_used;
@@ -52,6 +57,21 @@ void replay_warehouse(benchmark::State& state, const std::string& policy) {
   }
   state.SetItemsProcessed(state.iterations() * rows);
 }
+
+// The search for an engine's settings, once the log has been read.
+void tune_warehouse(benchmark::State& state) {
+  const TemporaryFolder folder;
+  const ScenarioSource source = warehouse_scenario(folder, state.range(0), "{preset: bytehouse}");
+  const Registries registries;
+  Inputs inputs(registries);
+  run_experiment(source, inputs);
+  for ([[maybe_unused]] auto run : state) {
+    benchmark::DoNotOptimize(tune(source, {.engine = "bytehouse", .is_of_logs = true}, inputs));
+  }
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+
+BENCHMARK(tune_warehouse)->Arg(5000)->Arg(200'000)->Unit(benchmark::kMillisecond);
 
 const bool kReplayBenchmarks = [] {
   const auto add = [](const std::string& name, const std::string& policy) {

@@ -42,8 +42,8 @@ void run_lake(Results& results, const Sweep& sweep, Inputs& inputs,
   }
   ThreadExecutor threads(options.threads);
   label_cells(results, sweep,
-              run_models(models, options.executor != nullptr ? *options.executor : threads, options.threads,
-                         inputs.progress(), options.watcher));
+              run_models(models, options.executor != nullptr ? *options.executor : threads,
+                         options.threads, inputs.progress(), options.watcher));
   add_cell_setups(results, models);
   add_caveats(results, models);
   if (options.annotate) {

@@ -12,10 +12,10 @@
 #include <system_error>
 #include <utility>
 
-#include "base/text.h"
-#include "base/units.h"
 #include "base/parallel.h"
 #include "base/read_ahead.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "io/decoder.h"
 #include "io/mapped_file.h"
 

@@ -51,7 +51,8 @@ bool JsonValue::is_true() const {
   }
   for (const simdjson::dom::key_value_pair member : object) {
     const auto name = std::ranges::find_if(names, [&](std::string_view each) {
-      return each.size() == member.key.size() && each.back() == member.key.back() && each == member.key;
+      return each.size() == member.key.size() && each.back() == member.key.back() &&
+             each == member.key;
     });
     if (name != names.end() && !values[name - names.begin()].is_present()) {
       values[name - names.begin()] = Library::value_of(member.value);

@@ -34,7 +34,8 @@ class BasicCache final : public Cache {
   void grow_to(std::size_t count) override {
     if (count > states_.size()) {
       states_.resize(count);
-      entries_.resize(count);
+      weights_.resize(count);
+      since_.resize(has_ages_ ? count : 0);
       policy_.grow_to(count);
     }
   }
@@ -43,7 +44,7 @@ class BasicCache final : public Cache {
              std::span<Found> found) override {
     advance_to(now);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (max_age != kNever && holds(keys[i]) && now - entries_[keys[i]].since >= max_age) {
+      if (max_age != kNever && holds(keys[i]) && now - since_[keys[i]] >= max_age) {
         remove(keys[i], Found::expired, now, log());
       }
       found[i] = look_up(keys[i], now, log());
@@ -51,6 +52,7 @@ class BasicCache final : public Cache {
   }
 
   void store(KeyId key, Bytes weight, const Lifetime& lifetime, Time now) override {
+    keep_ages();
     advance_to(now);
     put(key, weight, lifetime, now, log());
   }
@@ -74,8 +76,7 @@ class BasicCache final : public Cache {
 
   void prefetch(std::span<const KeyId> keys) const override {
     for (const KeyId key : keys) {
-      prefetch_item(states_[key]);
-      policy_.prefetch(key);
+      prefetch_for_hit(key);
     }
   }
 
@@ -84,6 +85,7 @@ class BasicCache final : public Cache {
     if (freshness.never_ages() && !has_timers_ && requests.operations.empty()) {
       serve_each<false>(requests, freshness, jitter, usage);
     } else {
+      keep_ages();
       serve_each<true>(requests, freshness, jitter, usage);
     }
     expire(until, charge_to(usage));
@@ -108,11 +110,6 @@ class BasicCache final : public Cache {
         : bits(static_cast<Bits>(static_cast<unsigned>(found) | flags)) {}
     Found found() const { return static_cast<Found>(static_cast<unsigned>(bits) & kFoundBits); }
     bool has(unsigned flag) const { return (static_cast<unsigned>(bits) & flag) != 0; }
-  };
-
-  struct Entry {
-    Bytes weight;
-    Time since{};  // When it was stored, or last hit if it expires after access.
   };
 
   struct Watch {
@@ -160,7 +157,7 @@ class BasicCache final : public Cache {
     std::uint64_t missed_bytes = 0;
     for (std::size_t i = 0; i < count; ++i) {
       if (i < prefetch_end) {
-        prefetch_entry(requests.keys[i + kLookAhead]);
+        prefetch_for_hit(requests.keys[i + kLookAhead]);
       }
       const KeyId key = requests.keys[i];
       const Time now = requests.times[i];
@@ -201,17 +198,24 @@ class BasicCache final : public Cache {
       });
       usage.change(entries, bytes, now);
       if (const KeyId next = policy_.likely_victim(); next < prefetched_keys) {
-        prefetch_entry(next);
+        prefetch_for_hit(next);
+        prefetch_item(weights_[next]);
       }
     }
     usage.found[Found::hit] += static_cast<std::int64_t>(count) - not_plain_hits;
     usage.missed_bytes += static_cast<double>(missed_bytes);
   }
 
-  void prefetch_entry(KeyId key) const {
+  void prefetch_for_hit(KeyId key) const {
     prefetch_item(states_[key]);
-    prefetch_item(entries_[key]);
     policy_.prefetch(key);
+  }
+
+  // A key trace without TTLs never asks for ages, and is faster without their array.
+  void keep_ages() {
+    if (!std::exchange(has_ages_, true)) {
+      since_.resize(states_.size());
+    }
   }
 
   Cost cost_of(Bytes weight) const { return by_bytes_ ? weight.count : 1; }
@@ -239,12 +243,12 @@ class BasicCache final : public Cache {
 
   Found look_up_watched(KeyId key, Time now, auto departed) {
     const Watch& watch = watches_[key];
-    if (now - entries_[key].since >= watch.ttl) {
+    if (now - since_[key] >= watch.ttl) {
       remove(key, Found::expired, now, departed);
       return Found::expired;
     }
     if (watch.expire == Expire::after_access) {
-      entries_[key].since = now;
+      since_[key] = now;
       if (states_[key].has(State::kQueued)) {
         expiries_.cancel(key);
         expiries_.add(key, watch.ttl, now);
@@ -277,7 +281,10 @@ class BasicCache final : public Cache {
       policy_.insert(key, cost);
     }
     used_ += cost;
-    entries_[key] = {weight, now};
+    weights_[key] = weight;
+    if constexpr (Timed) {
+      since_[key] = now;
+    }
     states_[key] = State(Found::hit, Timed ? start_timers(key, lifetime, now) : 0);
     while (used_ > capacity_ || policy_.overflows()) {
       release(policy_.victim(), Found::evicted, now, departed);
@@ -312,17 +319,19 @@ class BasicCache final : public Cache {
       expiries_.cancel(key);
     }
     states_[key] = State(reason);
-    used_ -= cost_of(entries_[key].weight);
-    departed({key, reason, entries_[key].weight, at});
+    used_ -= cost_of(weights_[key]);
+    departed({key, reason, weights_[key], at});
   }
 
   Cost capacity_;
   bool by_bytes_;
   Cost used_ = 0;
   bool has_timers_ = false;  // Whether any entry has ever had a timer.
+  bool has_ages_ = false;    // Whether `since_` is kept.
   Policy policy_;
   BigVector<State> states_;
-  BigVector<Entry> entries_;
+  BigVector<Bytes> weights_;
+  BigVector<Time> since_;     // When each was stored, or last hit if it expires after access.
   BigVector<Watch> watches_;  // Empty until an entry needs one.
   ExpiryQueue expiries_;
 };

@@ -42,8 +42,8 @@ struct EvictionDefaults {
   void foresee(KeyId /*key*/, std::int64_t /*next_use*/) {}
 
   // These two only affect speed. `prefetch` says that the key will soon be looked up.
-  // `likely_victim` guesses the next victim so that it can be prefetched, and may return any
-  // number.
+  // `likely_victim` guesses one of the next victims so that it can be prefetched, and may return
+  // any number.
   void prefetch(KeyId /*key*/) const {}
   KeyId likely_victim() const { return 0; }
 };

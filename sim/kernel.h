@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <utility>
-#include <utility>
 #include <vector>
 
 #include "base/units.h"

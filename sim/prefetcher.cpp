@@ -126,10 +126,10 @@ void Prefetcher::choose_partitions(const TableVisit& visit) {
     partitions_.push_back({visit.table, ordinal, 0, visit.read != nullptr});
   };
 
-  const std::span<const PartitionLabel> named =
-      read != nullptr    ? read->named
-      : event->partition ? std::span(&*event->partition, 1)
-                         : std::span<const PartitionLabel>();
+  const std::span<const PartitionLabel> named = read != nullptr ? read->named
+                                                : event->partition
+                                                    ? std::span(&*event->partition, 1)
+                                                    : std::span<const PartitionLabel>();
   if (!named.empty()) {
     for (const PartitionLabel label :
          named.first(std::min<std::size_t>(named.size(), kMostPartitionsOfVisit))) {

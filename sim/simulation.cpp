@@ -45,9 +45,10 @@ class Simulation {
 
   RunResult run() {
     Kernel& kernel = world_.kernel;
-    UpcomingEvents source(world_.workload.events(run_->key.with("workload")),
-                          [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); },
- run_->has_spare_thread);
+    UpcomingEvents source(
+        world_.workload.events(run_->key.with("workload")),
+        [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); },
+        run_->has_spare_thread);
     const Event* event = source.next();
     for (std::uint64_t count = 0; !overloaded_ && (event != nullptr || !kernel.idle());) {
       const bool from_kernel =

@@ -194,13 +194,17 @@ Catalog::Catalog(std::span<const TableGroup> groups, std::span<const LoggedTable
   }
 }
 
-std::uint32_t Catalog::group_named(const Reference& name) const {
+std::vector<std::string> Catalog::group_names() const {
   std::vector<std::string> names;
   names.reserve(groups_.size());
   for (const Group& group : groups_) {
     names.push_back(group.settings.name);
   }
-  return static_cast<std::uint32_t>(name.index_in(names, "table group"));
+  return names;
+}
+
+std::uint32_t Catalog::group_named(const Reference& name) const {
+  return static_cast<std::uint32_t>(name.index_in(group_names(), "table group"));
 }
 
 std::uint32_t Catalog::group_of(TableId id) const {

@@ -50,6 +50,8 @@ class Catalog {
   std::uint32_t size() const { return size_; }
   const std::vector<Group>& groups() const { return groups_; }
 
+  std::vector<std::string> group_names() const;
+
   // Throws InputError, with the nearest name, if there is no such group.
   std::uint32_t group_named(const Reference& name) const;
 

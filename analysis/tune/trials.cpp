@@ -5,7 +5,6 @@
 
 #include "base/parallel.h"
 #include "experiment/statistics/metrics.h"
-#include "io/yaml.h"
 
 namespace lakesim {
 namespace {
@@ -23,6 +22,16 @@ Time first_needed_query(const Model& model, const Period& period, bool measures_
                                         (measures_memory && freshness.purge == Purge::lazy));
   });
   return remembers ? Time() : std::max(Time(), period.start - warmup);
+}
+
+// A text that differs between any two trees that differ. It is much quicker to make than YAML.
+void append_identity(const Setting& setting, std::string& text) {
+  text.append(setting.name).append(1, '\0').append(setting.text).append(1, '\0');
+  text += static_cast<char>(setting.kind);
+  for (const Setting& child : setting.children) {
+    append_identity(child, text += '(');
+  }
+  text += ')';
 }
 
 }  // namespace
@@ -66,8 +75,9 @@ std::vector<const Measurement*> Trials::measure(std::span<const TrialCase> cases
   std::vector<const Measurement*> measurements;
   std::vector<Run> runs;
   for (const TrialCase& tried : cases) {
-    Trial& trial =
-        trials_[yaml_line(tried.scenario) + (tried.moves_instead_of_overwriting ? " moved" : "")];
+    std::string identity = tried.moves_instead_of_overwriting ? "moved " : "";
+    append_identity(tried.scenario, identity);
+    Trial& trial = trials_[identity];
     const auto [measurement, is_new] = trial.measurements.try_emplace(replications);
     measurements.push_back(&measurement->second);
     if (is_new) {

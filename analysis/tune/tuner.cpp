@@ -7,14 +7,10 @@
 
 #include "analysis/tune/search/starting_choices.h"
 #include "base/text.h"
-#include "experiment/caveats.h"
 #include "experiment/statistics/metrics.h"
 
 namespace lakesim {
 namespace {
-
-// Confirmations number their replications from here, so they share no random draws with a search.
-constexpr int kFreshReplications = 1'000'000;
 
 // Short runs get more replications, up to this many look-ups in a full trial: the narrower the
 // intervals, the closer to a bound the winner can go.
@@ -32,17 +28,10 @@ constexpr double kMostProfiledTtls = 18;
 constexpr double kTrialsForEachParameter = 16;
 constexpr double kLookupsInLocalSearch = 3e8;
 
-constexpr double kShareAtConfirmation = 0.6;  // Of the whole work, roughly.
-
 // A replay is searched on its first half, and confirmed on the rest.
 Period searched_period(const Model& model) {
   const Period& whole = model.period;
   return model.has_independent_replications() ? whole : Period{whole.start, whole.length / 2};
-}
-
-// The share of the cost that another simulation must promise to save.
-double worthwhile_gain(double lookups_in_trial) {
-  return lookups_in_trial > 2 * kLookupsInTrial ? 0.02 : 0.004;
 }
 
 // The data ages at which answers stop being acceptable, the tightest of the groups' first.
@@ -74,7 +63,8 @@ Tuner::Tuner(const ScenarioSource& source, const TuneRequest& request, Inputs& i
               .engine = request.engine.value_or("")},
       start_setting_(with_one_policy(tuning_.problem.scenario, tuning_.problem.policy)),
       start_(start_setting_, inputs),
-      changes_{survey_logs(start_.model), tuning_.problem.background},
+      changes_{tuning_.problem.activity.renumbered_for(start_.model.workload.catalog()),
+               tuning_.problem.background},
       context_{&inputs, &changes_, &tuning_.search_cost, request.threads},
       trials_(context_, searched_period(start_.model), 0) {
   check_targets();
@@ -128,10 +118,6 @@ std::vector<Target> Tuner::targets() const {
 // The goal's groups and streams must exist, and the workload must be able to tell its metrics.
 void Tuner::check_targets() const {
   const Workload& workload = start_.model.workload;
-  std::vector<std::string> groups;
-  for (const Catalog::Group& group : workload.catalog().groups()) {
-    groups.push_back(group.settings.name);
-  }
   if (request_->goal.is_default && (!has_writes(start_.model) || !workload.knows_writes())) {
     throw InputError(workload.trace() == nullptr
                          ? kNoWrites
@@ -140,7 +126,7 @@ void Tuner::check_targets() const {
                            "as in --assume-writes append_file=1/h");
   }
   for (const Target& target : targets()) {
-    target.require_among(groups, workload.streams().names());
+    target.require_among(workload.catalog().group_names(), workload.streams().names());
     if ((formulas()[target.metric].needs & Formula::kWrites) != 0 && !has_writes(start_.model)) {
       throw InputError(
           fmt::format("{} cannot be tuned for: the workload has no writes, so nothing can go "
@@ -181,12 +167,14 @@ std::vector<Bound> Tuner::added_bounds() {
                                            : 1;
     return default_bounds(sample, parts / sample.replications);
   }
-  std::vector<std::string> groups;
-  for (const Catalog::Group& group : start_.model.workload.catalog().groups()) {
-    groups.push_back(group.settings.name);
-  }
-  return start_.model.workload.knows_writes() ? guards_for(request_->goal, groups)
-                                              : std::vector<Bound>();
+  const Workload& workload = start_.model.workload;
+  return workload.knows_writes() ? guards_for(request_->goal, workload.catalog().group_names())
+                                 : std::vector<Bound>();
+}
+
+// The share of the cost that another simulation must promise to save.
+double Tuner::worthwhile_gain() const {
+  return lookups_in_trial_ > 2 * kLookupsInTrial ? 0.02 : 0.004;
 }
 
 bool Tuner::needs_local_search() {
@@ -214,196 +202,6 @@ Profile Tuner::profile_of(Trials& trials, int replications, const Choice& base) 
             return &trials == &trials_ ? measure(choices, Fidelity::full)
                                        : measure_on(trials, choices, replications);
           }};
-}
-
-std::vector<const Measurement*> Tuner::measure_on(Trials& trials, std::span<const Choice> choices,
-                                                  int replications) const {
-  std::vector<TrialCase> cases;
-  for (const Choice& choice : choices) {
-    cases.push_back({space_->scenario(choice)});
-  }
-  return trials.measure(cases, replications);
-}
-
-std::vector<const Measurement*> Tuner::measure(std::span<const Choice> choices, Fidelity fidelity) {
-  const bool is_full = fidelity == Fidelity::full || screening_ == full_;
-  std::vector<Choice> untried;
-  std::ranges::copy_if(choices, std::back_inserter(untried),
-                       [&](const Choice& choice) { return !is_full || !tried_.contains(choice); });
-  std::vector<const Measurement*> measured = measure_on(trials_, untried, screening_);
-  if (!is_full) {
-    return measured;
-  }
-  if (screening_ < full_) {
-    measured = measure_on(trials_, untried, full_);
-  }
-  for (std::size_t i = 0; i < untried.size(); ++i) {
-    tried_.emplace(untried[i], measured[i]);
-  }
-  measured.clear();
-  for (const Choice& choice : choices) {
-    measured.push_back(tried_.at(choice));
-  }
-  return measured;
-}
-
-// Under the default goal, the least caching that the search can choose stands in for no cache.
-const Measurement& Tuner::reference(Fidelity fidelity) {
-  if (!request_->goal.is_default) {
-    return trials_.measure(start_setting_, fidelity == Fidelity::full ? full_ : screening_);
-  }
-  const Choice least = profile_ ? profile_->choices().front()
-                                : space_->with_all(space_->origin(), Parameter::Kind::freshness, 0);
-  return *measure({&least, 1}, fidelity).front();
-}
-
-std::vector<Score> Tuner::score(std::span<const Choice> choices, Fidelity fidelity) {
-  const Measurement& compared_with = reference(fidelity);
-  std::vector<Score> scores;
-  for (const Measurement* measured : measure(choices, fidelity)) {
-    scores.push_back(judge_->score(*measured, compared_with, fidelity));
-  }
-  return scores;
-}
-
-Choice Tuner::search(std::vector<Choice> starts, int attempt) {
-  const Scorer scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
-    return score(choices, fidelity);
-  };
-  constexpr double kShareBefore = 0.35;
-  report_progress(kShareBefore);
-  if (profile_ && (attempt == 1 || !searches_locally_)) {
-    forecast_.emplace(space_->parameters(), *profile_, *judge_, reference(Fidelity::full));
-    starts.insert(starts.begin(), refine(*forecast_, profile_->choices(), scorer,
-                                         worthwhile_gain(lookups_in_trial_)));
-  }
-  if (!searches_locally_) {
-    return starts.front();
-  }
-  Search local(space_->parameters(), scorer, starts);
-  local.descend(attempt == 1 ? 8 : 2, [&](double share) {
-    report_progress(std::lerp(kShareBefore, kShareAtConfirmation, share));
-  });
-  local.tidy();
-  return local.best();
-}
-
-void Tuner::search_until_confirmed(const std::vector<Choice>& plain) {
-  const Choice first = search(plain, 1);
-  confirm(first);
-  if (score({&first, 1}, Fidelity::full).front().violation() > 0) {
-    return;
-  }
-  const auto try_instead = [&](const Choice& choice) {
-    if (choice != tuning_.winner) {  // A second confirmation could pass by luck.
-      confirm(choice);
-    }
-  };
-  if (!tuning_.succeeded && profile_ && (tuning_.is_replay || request_->goal.is_default)) {
-    try_instead(shortened_to_fit_confirmation());
-  }
-  if (!tuning_.succeeded) {
-    judge_->learn_from(tuning_.verdicts);
-    try_instead(search({tuning_.winner}, 2));
-  }
-}
-
-// The confirmation may have met writes that the search did not. So the allocation is made again on
-// its runs, for the bounds that failed there. No TTL may grow, so the searched runs still hold.
-Choice Tuner::shortened_to_fit_confirmation() {
-  const int replications = confirming_replications();
-  const Profile profile = profile_of(*confirmation_, replications, tuning_.winner);
-  if (profile.choices().empty()) {
-    return tuning_.winner;
-  }
-  Judge judge = *judge_;
-  judge.trust_what_held(tuning_.verdicts);
-  const Measurement& compared_with = request_->goal.is_default
-                                         ? profile.first_run()
-                                         : confirmation_->measure(start_setting_, replications);
-  Forecast forecast(space_->parameters(), profile, judge, compared_with);
-  forecast.limit_to(tuning_.winner);
-  const Scorer scorer = [&](std::span<const Choice> choices, Fidelity fidelity) {
-    std::vector<Score> scores;
-    for (const Measurement* measured : measure_on(*confirmation_, choices, replications)) {
-      scores.push_back(judge.score(*measured, compared_with, fidelity));
-    }
-    return scores;
-  };
-  // One TTL everywhere is a candidate too, if it meets the bounds on the searched runs.
-  std::vector<Choice> known{profile.choices().front()};
-  for (const Choice& choice : profile.choices()) {
-    if (tried_.contains(choice) && score({&choice, 1}, Fidelity::full).front().violation() == 0) {
-      known.push_back(choice);
-    }
-  }
-  known.push_back(tuning_.winner);
-  return refine(forecast, known, scorer, worthwhile_gain(lookups_in_trial_));
-}
-
-// A search can overfit the noise in its runs. The starting choices cannot, so they are tried last.
-void Tuner::fall_back_on(std::vector<Choice> plain) {
-  if (request_->goal.is_default) {
-    plain = {space_->with_all(space_->origin(), Parameter::Kind::freshness, 0)};
-  }
-  std::ranges::stable_sort(plain, {}, [&](const Choice& choice) {
-    return score({&choice, 1}, Fidelity::screening).front().cost;
-  });
-  const auto meets_bounds = [&](const Choice& choice) {
-    return choice != tuning_.winner &&
-           score({&choice, 1}, Fidelity::screening).front().violation() == 0 &&
-           score({&choice, 1}, Fidelity::full).front().violation() == 0;
-  };
-  if (const auto choice = std::ranges::find_if(plain, meets_bounds); choice != plain.end()) {
-    confirm(*choice);
-  }
-}
-
-// A log's warm-up is settled before the search. A scenario's grows to what the choice needs, unless
-// that could move an outage or a slow period out of the measured time.
-Duration Tuner::warmup_for(const Choice& choice) const {
-  const Platform& platform = start_.scenario.platform;
-  const auto has_timetable = [](const ServiceSettings& service) {
-    return !service.outages.empty() || !service.slow_periods.empty();
-  };
-  const Duration given = start_.model.period.start;
-  if (tuning_.is_replay || has_timetable(platform.metastore.service) ||
-      has_timetable(platform.object_store.service)) {
-    return given;
-  }
-  const Duration needed = warmup_needed(Variant(space_->scenario(choice), *inputs_).model);
-  return std::max(given, std::min(needed, start_.model.period.length));
-}
-
-void Tuner::confirm(const Choice& choice) {
-  report_progress(kShareAtConfirmation);
-  const Period& whole = start_.model.period;
-  ++tuning_.confirmations;
-  if (!tuning_.is_replay) {
-    confirmation_.emplace(context_, Period{warmup_for(choice), whole.length},
-                          tuning_.confirmations * kFreshReplications);
-  } else if (!confirmation_) {
-    const Time middle = trials_.period().end();
-    confirmation_.emplace(context_, Period{middle, whole.end() - middle, whole.includes_end},
-                          kFreshReplications);
-  }
-  std::vector<TrialCase> cases{{start_setting_}, {space_->scenario(choice)}};
-  if (request_->goal.is_default) {  // It takes the longest, so it starts first.
-    cases.insert(cases.begin(), {space_->scenario_without_cache()});
-  }
-  const std::vector<const Measurement*> measured =
-      confirmation_->measure(cases, confirming_replications());
-  const Measurement& compared_with = *measured.front();
-  tuning_.winner = choice;
-  tuning_.start_cell = *measured[measured.size() - 2];
-  tuning_.winner_cell = *measured.back();
-  if (request_->goal.is_default) {
-    tuning_.no_cache_cell = static_cast<const Cell&>(compared_with);
-  }
-  tuning_.verdicts = judge_->verdicts(tuning_.winner_cell, compared_with);
-  tuning_.start_verdicts = judge_->verdicts(tuning_.start_cell, compared_with);
-  tuning_.succeeded = !tuning_.winner_cell.overloaded &&
-                      std::ranges::all_of(tuning_.verdicts, &BoundVerdict::holds);
 }
 
 }  // namespace lakesim

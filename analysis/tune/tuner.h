@@ -23,6 +23,8 @@ class Tuner {
   Tuning run();
 
  private:
+  static constexpr double kShareAtConfirmation = 0.6;  // Of the whole work, roughly.
+
   void report_progress(double share);
 
   // Setting up.
@@ -30,10 +32,11 @@ class Tuner {
   void check_targets() const;
   void size_trials();
   std::vector<Bound> added_bounds();
+  double worthwhile_gain() const;
   bool needs_local_search();
   Profile profile_of(Trials& trials, int replications, const Choice& base);
 
-  // Searching.
+  // Searching, in tuner_search.cpp.
   std::vector<const Measurement*> measure_on(Trials& trials, std::span<const Choice> choices,
                                              int replications) const;
   std::vector<const Measurement*> measure(std::span<const Choice> choices, Fidelity fidelity);
@@ -44,7 +47,7 @@ class Tuner {
   Choice shortened_to_fit_confirmation();
   void fall_back_on(std::vector<Choice> plain);
 
-  // Confirming.
+  // Confirming, in tuner_confirmation.cpp.
   Duration warmup_for(const Choice& choice) const;
   void confirm(const Choice& choice);
   int confirming_replications() const { return tuning_.is_replay ? full_ : 3 * full_; }

@@ -96,7 +96,7 @@ TuneRequest tune_request_from(const Arguments& arguments) {
                       .per_group = arguments.has("per-group"),
                       .is_of_logs = names_logs(arguments),
                       .fresh_within = arguments.get<Duration>("fresh-within"),
-                      .longest_ttl = arguments.get<Duration>("max-ttl", {.least = 1}),
+                      .longest_ttl = arguments.get<Duration>("max-ttl", Limits::positive()),
                       .threads = jobs_from(arguments)};
   for (const std::string& text : arguments.all("background")) {
     at_location({"--background"}, "", [&] { read_background(text, request); });

@@ -14,7 +14,7 @@ class Lru : public EvictionDefaults {
   void erase(KeyId key) { order_.remove(key); }
   KeyId victim() { return order_.pop_front(); }
   void prefetch(KeyId key) const { order_.prefetch(key); }
-  KeyId likely_victim() const { return order_.front(); }
+  KeyId likely_victim() const { return order_.next(order_.front()); }
 
  private:
   KeyLists<> order_;

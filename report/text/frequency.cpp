@@ -60,14 +60,6 @@ std::string how_often(double share, std::optional<double> queries_per_second,
                                   : text;
 }
 
-std::string queries_affected(double share, double queries_per_second) {
-  if (share * queries_per_second <= 0) {
-    return "none";
-  }
-  const auto [count, period] = recurrence_of(share * queries_per_second);
-  return fmt::format("about {} {} {}", count, count == "one" ? "query" : "queries", period);
-}
-
 std::string times_a_month(double per_second) {
   if (per_second <= 0) {
     return "none";

@@ -19,10 +19,6 @@ struct Predicate {
 std::string how_often(double share, std::optional<double> queries_per_second,
                       const Predicate& predicate = {});
 
-// The short form, for a tile or a table: "about 5 queries a month", "about one query every 70
-// days", "none".
-std::string queries_affected(double share, double queries_per_second);
-
 // Shorter still, where a heading already says what is counted: "5 a month", "one every 70 days",
 // "none".
 std::string times_a_month(double per_second);

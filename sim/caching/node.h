@@ -169,7 +169,7 @@ class Node {
   std::vector<PerTier<Account>> accounts_;           // By group.
   PerTier<std::optional<IdsByTable>> ids_by_table_;  // Kept from the first time that it is needed.
   std::vector<KeyId> prefetched_;
-  std::vector<MemoryUse> memory_;                    // By the recorder's scope.
+  std::vector<MemoryUse> memory_;  // By the recorder's scope.
 };
 
 }  // namespace lakesim

@@ -6,9 +6,7 @@
 namespace lakesim {
 
 void DroppedPartitions::add_outdated_names(LakeKey table, Ref<Names> names) {
-  if (names->use_count() > 1) {
-    outdated_.push_back({table, std::move(names)});
-  }
+  outdated_.push_back({table, std::move(names)});
   if (outdated_.size() > next_release_at_) {
     release_unused_names();
   }

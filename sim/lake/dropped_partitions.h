@@ -23,7 +23,7 @@ class DroppedPartitions {
     Time at;
   };
 
-  // Takes each list of names when a write supersedes it.
+  // Takes each list of names that is still in use when a write supersedes it.
   void add_outdated_names(LakeKey table, Ref<Names> names);
 
   // Takes each partition that is dropped and cannot return.

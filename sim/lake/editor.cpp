@@ -40,12 +40,17 @@ Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
 
 Names& LakeEditor::alter_names(Table& table, const Author& author) {
   table.last_append = {};
-  Ref<Names> old = std::exchange(table.names, new Names(kernel_->now()));
-  old->superseded_at = kernel_->now();
-  table.names->ordinals = old->ordinals;
-  table.names->count = old->count;
-  table.names->next_ordinal = old->next_ordinal;
-  lake_->dropped_partitions().add_outdated_names(table.key, std::move(old));
+  if (table.names->use_count() ==
+      1) {  // Nothing else needs the old list, so it need not be copied.
+    table.names->born = kernel_->now();
+  } else {
+    Ref<Names> old = std::exchange(table.names, new Names(kernel_->now()));
+    old->superseded_at = kernel_->now();
+    table.names->ordinals = old->ordinals;
+    table.names->count = old->count;
+    table.names->next_ordinal = old->next_ordinal;
+    lake_->dropped_partitions().add_outdated_names(table.key, std::move(old));
+  }
   listener_->on_change({Tier::partition_names, table.all_names->key, author});
   return *table.names;
 }

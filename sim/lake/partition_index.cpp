@@ -11,7 +11,8 @@ constexpr std::uint32_t kAffordableGap = 32;
 }  // namespace
 
 LakeKey PartitionIndex::find_stray(const Window& window, std::uint32_t ordinal) const {
-  const auto stray = window.has_strays ? strays_.find(name_of_stray(window, ordinal)) : strays_.end();
+  const auto stray =
+      window.has_strays ? strays_.find(name_of_stray(window, ordinal)) : strays_.end();
   return stray != strays_.end() ? stray->second : kUntouched;
 }
 
@@ -25,7 +26,8 @@ std::span<LakeKey> PartitionIndex::make_places(Window& window, Stretch ordinals)
     }
     // A window that is walked back one partition at a time must not be copied each time.
     const auto half_again = static_cast<std::uint32_t>(window.keys.size() / 2);
-    grow_back_to(window, std::min(ordinals.begin, window.first - std::min(window.first, half_again)));
+    grow_back_to(window,
+                 std::min(ordinals.begin, window.first - std::min(window.first, half_again)));
   }
   if (!window.covers(ordinals.end - 1)) {
     window.keys.resize(ordinals.end - window.first, kUntouched);

@@ -22,8 +22,9 @@ using LakeKey = std::uint32_t;
 template <class T>
 using Ref = boost::intrusive_ptr<T>;
 
-// A value as it stood between two writes. It never changes, except that the write that replaces it
-// records the time in `superseded_at`. Comparing that with a query's arrival tells if it is stale.
+// A value as it stood between two writes. While a cache or a query holds it, it never changes,
+// except that the write that replaces it records the time in `superseded_at`. Comparing that with a
+// query's arrival tells if it is stale.
 struct Version : SmallObject {
   explicit Version(Time written) : born(written) {}
   Version(const Version&) = delete;

@@ -62,7 +62,9 @@ bool writes_usual_files(const Event& write, const TableShape& shape) {
          !write.style->file_size && !write.style->row_size;
 }
 
-bool has_only_usual_files(const Listing& listing) { return listing.rewrites == 0 && !listing.files; }
+bool has_only_usual_files(const Listing& listing) {
+  return listing.rewrites == 0 && !listing.files;
+}
 
 void keep_busy(Directory& directory, Time until) {
   if (!directory.writing) {

@@ -116,8 +116,8 @@ void record_query(World& world, Query& query) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::uint32_t group = parts[i].table->group;
     Recorder::table_read(*parts[i].table, query.arrived_at,
-                        std::min(world.staleness_horizon[group], kLongest) +
-                            (world.kernel.now() - query.arrived_at));
+                         std::min(world.staleness_horizon[group], kLongest) +
+                             (world.kernel.now() - query.arrived_at));
     if (group != parts.front().table->group) {
       recorder.groups_joined(parts.front().table->group, group);
     }

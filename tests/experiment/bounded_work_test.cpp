@@ -138,6 +138,32 @@ TEST_CASE("results are the same whether or not a node reuses ids") {
 }
 
 // A reader whose GETs can break reads every file on its own. These hardly ever do.
+TEST_CASE("appends that need no record give what those with a logged size do") {
+  // Each change comes between appends that would otherwise go to the remembered directory.
+  const std::string change = GENERATE("add_partition,t,p=2", "drop_partition,t,p=1",
+                                      "move_partition,t,p=1", "overwrite_in_place,t,p=1",
+                                      "replace_files,t,p=1", "drop_table,t,", "create_table,t,");
+  const std::string partition = GENERATE("p=1", "");
+  CAPTURE(change, partition);
+  const auto figures_with = [&](const std::string& size) {
+    std::string rows;
+    for (int second = 0; second < 200; second += 10) {
+      rows += fmt::format("{},read,t,p=1;{},read,t,;", second, second + 1);
+      rows += fmt::format("{0},append_file,t,{1},{2};{0}.5,append_file,t,{1},{2};", second + 2,
+                          partition, size);
+      rows += second == 90 ? "95," + change + ";" : "";
+    }
+    const Cell cell = replay_of(rows, "{ttl: 25s}",
+                                "tables: {t: {match: t, format: csv, file_size: 1MB}}\n"
+                                "reader: {preset: listed_length}");
+    std::vector<std::optional<double>> figures;
+    std::ranges::transform(cell.summary.estimates, std::back_inserter(figures), &Estimate::value);
+    REQUIRE(value_in(cell, "stale_query_rate") > 0);
+    return figures;
+  };
+  CHECK(figures_with("") == figures_with("1MB"));
+}
+
 TEST_CASE("reading a long listing in blocks gives what reading each file does") {
   for (const std::string commit : {"atomic", "file_by_file, takes: 20s"}) {
     const Results results = results_of(fmt::format(R"(

@@ -157,7 +157,8 @@ TEST_CASE("a wrong answer that is ruled out never happens") {
 TEST_CASE("the resolved scenario gives the same numbers, on any number of threads") {
   CHECK(rc::check([] {
     const Results first = results_of(random_scenario());
-    RC_ASSERT(numbers_in(first) == numbers_in(results_of(yaml_document(first.scenario), 3)));
+    const int threads = *rc::gen::element(3, 12);  // With 12, each run has a spare one.
+    RC_ASSERT(numbers_in(first) == numbers_in(results_of(yaml_document(first.scenario), threads)));
   }));
 }
 

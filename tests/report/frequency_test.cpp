@@ -27,12 +27,6 @@ TEST_CASE("what is rarer than monthly is said as the time between two cases") {
   CHECK(times_a_month(kOnceADay / 3650) == "one every 10 years");
 }
 
-TEST_CASE("the short form counts queries") {
-  CHECK(queries_affected(1 / 6.0, kOnceADay) == "about 5 queries a month");
-  CHECK(queries_affected(1 / 70.0, kOnceADay) == "about one query every 70 days");
-  CHECK(queries_affected(0, 1) == "none");
-}
-
 TEST_CASE("calls are counted by the day unless there is at least one a second") {
   CHECK(RateUnit(0.00179).phrase(0.00179, "call") == "155 calls a day");
   CHECK(RateUnit(kOnceADay).phrase(kOnceADay, "call") == "1 call a day");

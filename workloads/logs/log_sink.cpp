@@ -1,6 +1,6 @@
 #include "workloads/logs/log_sink.h"
 
-#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,26 +16,13 @@ namespace {
 
 constexpr Duration kUsualQueryWindow = std::chrono::minutes(5);
 
-bool equal_in_any_case(std::string_view one, std::string_view other) {
-  return std::ranges::equal(one, other, {}, absl::ascii_tolower, absl::ascii_tolower);
-}
-
-std::string_view mapped_catalog(const LogFile& log, std::string_view catalog) {
-  for (const std::string_view mapping : log.map_catalogs) {
-    const std::size_t equals = mapping.find('=');
-    if (equal_in_any_case(mapping.substr(0, equals), catalog)) {
-      return mapping.substr(equals + 1);
-    }
-  }
-  return catalog;
-}
-
 // Logs and exports have several ways to write that there is no id.
 std::string_view id_or_none(std::string_view id) {
   if (id.size() > 4) {
     return id;
   }
-  const bool is_none = id == "-" || id == "\\N" || id == "\\n" || equal_in_any_case(id, "null");
+  const bool is_none = id == "-" || id == "\\N" || id == "\\n" ||
+                       absl::EqualsIgnoreCase({id.data(), id.size()}, "null");
   return is_none ? std::string_view() : id;
 }
 
@@ -51,14 +38,11 @@ LogSink::LogSink(OpenLog& log, const LogFormat& format, const LogFormats& format
       progress_(&progress),
       times_(log.time_parser()),
       file_(static_cast<std::uint32_t>(store.logs.size())),
-      has_catalog_options_(!log.settings.catalogs.empty() || !log.settings.map_catalogs.empty() ||
-                           log.settings.default_catalog) {
+      kinds_(file_, store.kinds, facts),
+      catalogs_(log.settings) {
   const std::string file = log.name();
   facts.accounts.push_back({.file = file, .format = format.name});
   store.logs.push_back({file, format.name, log.settings.query_window.value_or(kUsualQueryWindow)});
-  for (const LoggedStream& stream : facts.streams) {
-    streams_.emplace(stream.name, static_cast<std::uint32_t>(streams_.size()));
-  }
   if (format.files_may_overlap && log.files.size() > 1) {
     overlapping_ = std::make_unique<OverlappingFiles>();
   }
@@ -151,8 +135,8 @@ TargetId LogSink::target(std::string_view table, std::string_view partition,
   if (table.empty()) {
     throw InputError("the table is missing");
   }
-  if (has_catalog_options_) {
-    table = in_chosen_catalog(table);
+  if (catalogs_.has_options()) {
+    table = catalogs_.name_of(table);
     if (table.empty()) {
       left_out_ = store_->names.target("", "", spelling, file_);
       return *left_out_;
@@ -179,37 +163,9 @@ TargetId LogSink::target(const ObjectPlace& object) {
   return found;
 }
 
-const std::string& LogSink::in_chosen_catalog(std::string_view table) {
-  const auto [entry, is_new] = renamed_.try_emplace(std::string(table));
-  if (!is_new) {
-    return entry->second;
-  }
-  const LogFile& settings = log_->settings;
-  const QualifiedName name = qualified_name(table);
-  std::string_view catalog = name.catalog;
-  if (catalog.empty() && settings.default_catalog &&
-      name.table.find('.') != std::string_view::npos) {
-    catalog = *settings.default_catalog;
-  }
-  if (settings.catalogs.empty() || catalog.empty() || is_chosen(catalog)) {
-    catalog = mapped_catalog(settings, catalog);
-    entry->second = catalog == name.catalog
-                        ? std::string(table)
-                        : fmt::format("{}{}{}{}", name.tenant, catalog, kCatalogMark, name.table);
-  }
-  return entry->second;
-}
-
-bool LogSink::is_chosen(std::string_view catalog) const {
-  const std::string_view mapped = mapped_catalog(log_->settings, catalog);
-  return std::ranges::any_of(log_->settings.catalogs, [&](std::string_view chosen) {
-    return equal_in_any_case(chosen, catalog) || equal_in_any_case(chosen, mapped);
-  });
-}
-
 bool LogSink::keeps_catalog(std::string_view catalog, bool is_lake) const {
   // A lake's catalog that was not chosen is left out by `target`, so that its rows say why.
-  return is_lake || is_chosen(catalog);
+  return is_lake || catalogs_.is_chosen(catalog);
 }
 
 void LogSink::describe(TargetId target, const TableTraits& traits) {
@@ -265,10 +221,11 @@ void LogSink::query(const QueryClaim& claim) {
   note_time(claim.time);
   summary().has_queries = true;
   const std::string_view id = id_or_none(claim.id);
+  const Word kind = kinds_.number_of(id_or_none(claim.stream), claim.settings);
   if (overlapping_ && !id.empty() && !claim.is_partial) {
-    overlapping_->add_query(low_word(log_->position), claim.time, kind_of(claim), reads, id);
+    overlapping_->add_query(low_word(log_->position), claim.time, kind, reads, id);
   } else {
-    store_->add_query(claim.time, kind_of(claim), reads, id, claim.is_partial);
+    store_->add_query(claim.time, kind, reads, id, claim.is_partial);
   }
 }
 
@@ -343,43 +300,6 @@ void LogSink::use_query_window(Duration window) {
   summary().query_window = log_->settings.query_window.value_or(window);
 }
 
-std::uint32_t LogSink::stream_named(std::string_view name) {
-  // Memory must not grow with the log, even if every query has a name of its own.
-  constexpr std::size_t kMostNames = 100'000;
-  const auto known = streams_.find(absl::string_view(name.data(), name.size()));
-  if (known != streams_.end()) {
-    return known->second;
-  }
-  const auto [added, is_new] =
-      streams_.try_emplace(std::string(streams_.size() < kMostNames ? name : kOtherStreams),
-                           static_cast<std::uint32_t>(streams_.size()));
-  if (is_new) {
-    facts_->streams.push_back({added->first});
-  }
-  return added->second;
-}
-
-Word LogSink::kind_of(const QueryClaim& claim) {
-  if (last_kind_ && !claim.settings && claim.stream == last_stream_) {
-    return *last_kind_;
-  }
-  const std::uint32_t stream =
-      stream_named(id_or_none(claim.stream).empty() ? kUnnamedStream : claim.stream);
-  const auto [known, is_new] =
-      kinds_.try_emplace(std::pair(stream, claim.settings ? digest_of(*claim.settings) : 0),
-                         static_cast<Word>(store_->kinds.size()));
-  if (is_new) {
-    store_->kinds.push_back({.file = file_, .settings = claim.settings, .stream = stream});
-    if (claim.settings) {
-      store_->kinds.back().settings->logged = true;
-      facts_->has_query_settings = true;
-    }
-  }
-  last_kind_ = claim.settings ? std::nullopt : std::optional(known->second);
-  last_stream_ = claim.stream;
-  return known->second;
-}
-
 void LogSink::add_lookups(const PerTier<LoggedLookups>& lookups) {
   auto& totals = facts_->logged_lookups ? *facts_->logged_lookups
                                         : facts_->logged_lookups.emplace(PerTier<LoggedLookups>{});
@@ -403,15 +323,6 @@ void LogSink::note_engine_log() {
         "staleness and wrong reads are understated unless their writes are in another log, such "
         "as NOTIFICATION_LOG.");
   }
-}
-
-std::uint64_t digest_of(const QuerySettings& settings) {
-  RandomKey key;
-  for (const auto& [enabled, ttl] : settings.tiers) {
-    key = key.with(enabled ? 1 + static_cast<int>(*enabled) : 0)
-              .with(ttl ? 1 + ttl->value.count() : 0);
-  }
-  return key.bits;
 }
 
 }  // namespace lakesim

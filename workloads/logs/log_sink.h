@@ -16,12 +16,14 @@
 #include "base/progress.h"
 #include "io/csv.h"
 #include "io/rows.h"
+#include "workloads/logs/catalog_choice.h"
 #include "workloads/logs/claims.h"
 #include "workloads/logs/objects/object_claim.h"
 #include "workloads/logs/overlapping_files.h"
 #include "workloads/logs/reconcile/object_paths.h"
 #include "workloads/logs/reconcile/partition_names.h"
 #include "workloads/logs/store/event_store.h"
+#include "workloads/logs/store/query_kinds.h"
 #include "workloads/open_log.h"
 #include "workloads/trace.h"
 
@@ -139,12 +141,6 @@ class LogSink {
   LogSummary& summary() { return store_->logs[file_]; }
   void note_assumed_times();
   void note_time(Timestamp time);
-  Word kind_of(const QueryClaim& claim);
-  std::uint32_t stream_named(std::string_view name);
-
-  // A name under the options on catalogs; empty if its catalog was not chosen.
-  const std::string& in_chosen_catalog(std::string_view table);
-  bool is_chosen(std::string_view catalog) const;
 
   OpenLog* log_;
   const LogFormat* format_;
@@ -158,27 +154,18 @@ class LogSink {
   std::uint32_t file_;                             // The log's position among all the logs.
   std::unique_ptr<OverlappingFiles> overlapping_;  // Null if no two files can record one event.
 
-  // By stream and the digest of the settings. The last query's is kept at hand, as it often recurs.
-  absl::flat_hash_map<std::pair<std::uint32_t, std::uint64_t>, Word> kinds_;
-  std::optional<Word> last_kind_;
-  std::string last_stream_;
-  absl::flat_hash_map<std::string, std::uint32_t> streams_;  // Positions in TraceFacts::streams.
-
+  QueryKinds kinds_;
   std::function<void(LogSink&)> held_queries_;
   std::string name_;
   std::int64_t rows_ = 0;
   bool any_malformed_ = false;
 
   // For a log with options on catalogs:
-  bool has_catalog_options_;
-  absl::flat_hash_map<std::string, std::string> renamed_;
+  CatalogChoice catalogs_;
   std::optional<TargetId> left_out_;  // Stands for every table of a catalog that was not chosen.
   std::vector<ReadClaim> chosen_reads_;
   bool row_left_out_ = false;  // The row made a claim on such a table,
   bool row_kept_ = false;      // and on another.
 };
-
-// Differs between any two settings that differ.
-std::uint64_t digest_of(const QuerySettings& settings);
 
 }  // namespace lakesim

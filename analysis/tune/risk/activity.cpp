@@ -4,17 +4,29 @@
 
 namespace lakesim {
 
+LogActivity LogActivity::renumbered_for(const Catalog& catalog) const {
+  const std::span<const TableId> ids = catalog.logged_ids();
+  LogActivity activity{{}, length, queries, lacks_filters, {ids.begin(), ids.end()}};
+  for (std::size_t i = 0; i < logged_ids.size(); ++i) {
+    if (const auto traffic = tables.find(logged_ids[i]); traffic != tables.end()) {
+      activity.tables[ids[i]] = traffic->second;
+    }
+  }
+  return activity;
+}
+
 LogActivity survey_logs(const Model& model) {
   const Workload& workload = model.workload;
-  LogActivity activity{.length = model.period.end()};
+  const std::span<const TableId> ids = workload.catalog().logged_ids();
+  LogActivity activity{.length = model.period.end(), .logged_ids = {ids.begin(), ids.end()}};
   if (workload.trace() == nullptr) {
     return activity;
   }
   absl::flat_hash_map<std::pair<TableId, Action>, Time> last_counted;
   std::int64_t with_filter = 0;
   std::int64_t without_filter = 0;
-  const auto source = workload.trace()->replay(workload.catalog().logged_ids(),
-                                               model.scenario->replay, {}, workload.log_span());
+  const auto source =
+      workload.trace()->replay(ids, model.scenario->replay, {}, workload.log_span());
   while (const Event* event = source->next()) {
     const bool is_outside = event->is_outside_period || model.period.is_over(event->at);
     if (event->is_query()) {

@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "experiment/running/model.h"
 
@@ -23,6 +24,10 @@ struct LogActivity {
   Duration length{};
   std::int64_t queries = 0;
   bool lacks_filters = false;  // Whether most reads of named partitions come without their filter.
+  std::vector<TableId> logged_ids;  // Those of the catalog by which `tables` is numbered.
+
+  // The same for a scenario that has the same logs and period, but may group their tables anew.
+  LogActivity renumbered_for(const Catalog& catalog) const;
 };
 
 // Makes one pass over the logs. The scenario's own streams are left out.

@@ -67,18 +67,17 @@ Ledger& Ledger::operator+=(const Ledger& other) {
 }
 
 LedgerKeeper::LedgerKeeper(const Model& model, const WorkloadChanges& changes)
-    : model_(&model), changes_(&changes) {
+    : model_(&model), changes_(&changes), tables_(model.workload.catalog().size()) {
   ledger_.groups.resize(model.workload.catalog().groups().size());
   ledger_.has_one_stream = model.workload.streams().all().size() == 1;
 }
 
 const LedgerKeeper::WatchedTable& LedgerKeeper::watched(TableId id) {
-  const auto [position, is_new] = positions_.try_emplace(id, tables_.size());
-  if (is_new) {
-    tables_.push_back(
-        {model_->workload.catalog().table(id).group, changes_->of_table(*model_, id)});
+  if (!tables_[id]) {
+    tables_[id] = std::make_unique<WatchedTable>(model_->workload.catalog().table(id).group,
+                                                 changes_->of_table(*model_, id));
   }
-  return tables_[position->second];
+  return *tables_[id];
 }
 
 void LedgerKeeper::on_read(const ServedRead& read) {
@@ -112,6 +111,9 @@ void LedgerKeeper::add_expected(const ServedRead& read, Tier tier, const TableCh
                                 const Tolerances& tolerances, HarmCounts& counts) {
   const double age = to_seconds(read.age[tier]);
   const auto add = [&](const HarmRates& rates, double HarmCount::* expected) {
+    if (rates.stale + rates.failed + rates.lost_rows + rates.failed_if_oldest_is_read == 0) {
+      return;
+    }
     const double failed =
         age * (rates.failed + (read.reads_oldest_partition ? rates.failed_if_oldest_is_read : 0));
     const double damaged = failed + age * rates.lost_rows;

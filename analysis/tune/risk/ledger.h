@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -111,8 +112,7 @@ class LedgerKeeper final : public RunObserver {
   const Model* model_;
   const WorkloadChanges* changes_;
   Ledger ledger_;
-  absl::flat_hash_map<TableId, std::uint32_t> positions_;  // In `tables_`.
-  std::vector<WatchedTable> tables_;
+  std::vector<std::unique_ptr<WatchedTable>> tables_;  // By id. Null until the table is read.
   absl::flat_hash_map<std::tuple<TableId, Tier, std::optional<std::uint32_t>>, LatestIncident>
       incidents_;
 };

@@ -176,8 +176,8 @@ TuningProblem problem_of(const Setting& source, const TuneRequest& request, Inpu
   }
   const Variant given(with_one_policy(problem.scenario, problem.policy), inputs);
   const Model& model = given.model;
+  const LogActivity& activity = problem.activity = survey_logs(model);
   if (model.workload.trace() != nullptr) {
-    const LogActivity activity = survey_logs(model);
     if (model.scenario->queries.empty()) {
       require_enough_log(activity);
     }

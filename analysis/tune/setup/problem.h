@@ -24,6 +24,7 @@ struct TuningProblem {
   bool is_limited_by_log = false;
 
   BackgroundRates background{};
+  LogActivity activity;  // With the tables numbered as they were before the classes were added.
 };
 
 // Throws InputError if the request cannot be answered from this scenario.

@@ -193,8 +193,9 @@ class BoxBuilder {
 
 }  // namespace
 
-[[gnu::flatten]] void keep_partition_tests(RowFilter filter, std::span<const PartitionColumn> columns,
-                          std::string& kept) {
+[[gnu::flatten]] void keep_partition_tests(RowFilter filter,
+                                           std::span<const PartitionColumn> columns,
+                                           std::string& kept) {
   while (!filter.empty()) {
     const FilterElement element = take_filter_element(filter);
     if (element.column.empty() ||

@@ -329,7 +329,7 @@ void SqlConditions::add_day_test(const SqlColumn& column, FilterOp op, LocalDay 
 }
 
 inline void SqlConditions::add_node(FilterOp op, const SqlColumn& column,
-                             std::optional<std::string_view> value) {
+                                    std::optional<std::string_view> value) {
   const auto begin = static_cast<std::uint32_t>(values_.size());
   if (value) {
     (values_ += kBeforeValue).append(*value);

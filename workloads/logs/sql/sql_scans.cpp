@@ -57,7 +57,8 @@ bool starts_clause(const SqlCursor& tokens) {
 SqlCursor take_clause(SqlCursor& tokens) {
   const SqlToken* const first = tokens.begin();
   const SqlToken* at = first;
-  while (at < tokens.end() && (at->kind != SqlToken::Kind::word || !starts_clause({at, tokens.end()}))) {
+  while (at < tokens.end() &&
+         (at->kind != SqlToken::Kind::word || !starts_clause({at, tokens.end()}))) {
     at += at->length;
   }
   tokens = {std::min(at, tokens.end()), tokens.end()};

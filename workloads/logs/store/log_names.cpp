@@ -43,7 +43,7 @@ TargetId LogNames::find_target(std::uint32_t table, std::uint32_t partition) {
 }
 
 [[gnu::flatten]] TargetId LogNames::target(std::string_view table, std::string_view partition,
-                          PartitionSpelling spelling, std::uint32_t file) {
+                                           PartitionSpelling spelling, std::uint32_t file) {
   TableEntry& entry = entry_of(table, file);
   if (const std::uint32_t number = number_of_partition(partition); number != entry.last_partition) {
     entry.last_target = find_target(entry.position, number);

@@ -64,11 +64,11 @@ class AthenaReader {
     const SqlStatement& statement = parse(query, start);
     const bool has_failed = state == "FAILED" || state == "CANCELLED";
     const bool writes = !has_failed && !statement.changes.empty();
-    const Timestamp end =
-        writes && completed ? time_in(completed) : start;
+    const Timestamp end = writes && completed ? time_in(completed) : start;
 
     const std::string_view database = query.context["Database"].text();
-    tables_.start_statement(query.context["Catalog"].text(), database.empty() ? "default" : database);
+    tables_.start_statement(query.context["Catalog"].text(),
+                            database.empty() ? "default" : database);
     if (!has_failed || !athena_refused(reason.text())) {
       tables_.add_scans(statement);
     }
@@ -105,7 +105,8 @@ class AthenaReader {
       return trino_sql_.parse(sql, now);
     }
     execute_ = "EXECUTE statement USING ";
-    query.parameters.each_item([&](JsonValue parameter) { execute_.append(parameter.text()) += ','; });
+    query.parameters.each_item(
+        [&](JsonValue parameter) { execute_.append(parameter.text()) += ','; });
     return trino_sql_.parse(execute_, now, sql);
   }
 

@@ -35,7 +35,8 @@ std::optional<AuditLineParts> audit_line_parts(std::string_view line) {
 
 // Releases differ in the case of some names. Most of a record's fields are of no use here, and the
 // lengths of their names rule them out at once.
-[[gnu::flatten]] void set_audit_field(AuditedStatement& statement, std::string_view name, std::string_view value) {
+[[gnu::flatten]] void set_audit_field(AuditedStatement& statement, std::string_view name,
+                                      std::string_view value) {
   const auto is = [name](std::string_view known) {
     return name.size() == known.size() && (name.back() | ' ') == (known.back() | ' ') &&
            (name == known || sql_word(name) == sql_word(known));

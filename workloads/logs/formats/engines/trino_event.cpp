@@ -193,25 +193,26 @@ std::optional<TrinoEvent> TrinoEventParser::from_json(std::string_view record) {
     std::string number;
     return time ? trino_seconds(time.text_or_number(number), 1) : std::nullopt;
   };
-  return TrinoEvent{.id = id.text(),
-                    .created = created.text_or_number(created_),
-                    .ended = ended.text_or_number(ended_),
-                    .state = state.text(),
-                    .error = code.is_object() ? code["name"].text() : code.text(),
-                    .sql = sql.text(),
-                    .prepared_sql = prepared_sql.text(),
-                    .query_type = query_type.text(),
-                    .catalog = catalog.text(),
-                    .schema = schema.text(),
-                    .time_zone = time_zone.text(),
-                    .session_properties = properties,
-                    .analysed_tables = tables,
-                    .inputs = io["inputs"],
-                    .output = io["output"],
-                    .stream = trino_stream(joined_levels(resource_group), source.text(), user.text()),
-                    .analysis_time = seconds(analysis_time),
-                    .planning_time = seconds(planning_time),
-                    .planning_cpu_time = seconds(planning_cpu_time)};
+  return TrinoEvent{
+      .id = id.text(),
+      .created = created.text_or_number(created_),
+      .ended = ended.text_or_number(ended_),
+      .state = state.text(),
+      .error = code.is_object() ? code["name"].text() : code.text(),
+      .sql = sql.text(),
+      .prepared_sql = prepared_sql.text(),
+      .query_type = query_type.text(),
+      .catalog = catalog.text(),
+      .schema = schema.text(),
+      .time_zone = time_zone.text(),
+      .session_properties = properties,
+      .analysed_tables = tables,
+      .inputs = io["inputs"],
+      .output = io["output"],
+      .stream = trino_stream(joined_levels(resource_group), source.text(), user.text()),
+      .analysis_time = seconds(analysis_time),
+      .planning_time = seconds(planning_time),
+      .planning_cpu_time = seconds(planning_cpu_time)};
 }
 
 TrinoEvent TrinoEventParser::from_table(const Rows& row) {

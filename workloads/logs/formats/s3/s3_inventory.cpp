@@ -19,8 +19,8 @@
 #include "io/json_input.h"
 #include "io/url_text.h"
 #include "workloads/logs/reconcile/object_paths.h"
-#include "workloads/logs/store/event_store.h"
 #include "workloads/logs/sql/partition_values.h"
+#include "workloads/logs/store/event_store.h"
 
 namespace lakesim {
 namespace {
