@@ -4,6 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "experiment/engines/engine_config.h"
+#include "experiment/engines/mapping.h"
+#include "experiment/experiment.h"
 #include "experiment/scenario/sweep.h"
 #include "io/files.h"
 #include "io/yaml.h"
@@ -19,6 +22,9 @@ inline void try_log(const std::string& format, const std::filesystem::path& file
   LogFile settings{.file = file.string()};
   if (format != "any") {
     settings.format = {format};
+  }
+  if (format == "iceberg_snapshots") {
+    settings.table = "dw.t";
   }
   OpenLog log(settings);
   if (is_key_trace(log)) {
@@ -50,9 +56,24 @@ inline void try_sql(std::string_view sql) {
   }
 }
 
-// The first line of `input` names the parser: `scenario`, `catalog`, `inventory`, `sql`, a log
-// format, or `any` log. Returns whether the rest was accepted. Anything but acceptance or an
-// InputError is a fault.
+inline void try_engine_config(std::string_view text) {
+  const EngineConfig config = parse_engine_config(text, "fuzzed", nullptr);
+  options_from_properties(engine_named(config.engine.value_or(Reference()).name),
+                          config.properties);
+}
+
+inline void try_simulating(const std::filesystem::path& log) {
+  const Registries registries;
+  Inputs inputs(registries);
+  const std::string scenario =
+      "{replay: {file: '" + log.string() + "', format: events}, replications: 1, policies: " +
+      "{trino: {preset: trino, ttl: 5s}, told: {ttl: 9s, capacity: 6, invalidate_on: perfect}}}";
+  run_experiment({"fuzzed", parse_yaml(scenario, "fuzzed.yaml")}, inputs);
+}
+
+// The first line of `input` names the parser: `scenario`, `config`, `catalog`, `inventory`, `sql`,
+// a log format, `any` log, or `simulated` for an event log that is also run. Returns whether the
+// rest was accepted. Anything but acceptance or an InputError is a fault.
 inline bool try_input(std::string_view input) {
   static const TemporaryFolder kFolder;
   const std::string parser(input.substr(0, input.find('\n')));
@@ -68,12 +89,21 @@ inline bool try_input(std::string_view input) {
       try_sql(input);
       return true;
     }
-    const std::filesystem::path file = kFolder.path() / "fuzzed";
+    if (parser == "config") {
+      try_engine_config(input);
+      return true;
+    }
+    const std::filesystem::path file =
+        kFolder.path() /
+        (parser == "delta_log" ? "t/_delta_log/00000000000000000000.json" : "fuzzed");
+    std::filesystem::create_directories(file.parent_path());
     write_file(file, input);
     if (parser == "inventory") {  // The manifest is the first line, and its one file the rest.
       write_file(kFolder.path() / "part.csv", input.substr(first_line_of(input).size()));
       write_file(file, first_line_of(input));
       read_catalog_file(file);
+    } else if (parser == "simulated") {
+      try_simulating(file);
     } else if (parser == "catalog") {
       read_catalog_file(file);
     } else {
