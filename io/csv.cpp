@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -29,15 +28,16 @@ class ByteBlock {
  public:
   static constexpr std::size_t kSize = 64;
 
-  // A text that is shorter is filled up with zeros.
-  explicit ByteBlock(std::string_view text) {
-    if (text.size() >= kSize) {
-      std::memcpy(bytes_.data(), text.data(), kSize);
-    } else {
-      bytes_ = {};
-      text.copy(bytes_.data(), text.size());
+  // A text that is shorter is copied, and filled up with zeros.
+  explicit ByteBlock(std::string_view text) : bytes_(text.data()) {
+    if (text.size() < kSize) [[unlikely]] {
+      filled_up_ = {};
+      text.copy(filled_up_.data(), text.size());
+      bytes_ = filled_up_.data();
     }
   }
+  ByteBlock(const ByteBlock&) = delete;
+  ByteBlock& operator=(const ByteBlock&) = delete;
 
   // A bit for each byte that is one of the letters. The first byte has the lowest bit.
   template <class... Letters>
@@ -59,7 +59,8 @@ class ByteBlock {
   }
 
  private:
-  std::array<char, kSize> bytes_;
+  const char* bytes_;
+  std::array<char, kSize> filled_up_;
 };
 
 std::string_view without_spaces(std::string_view field) {

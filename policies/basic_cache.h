@@ -134,7 +134,9 @@ class BasicCache final : public Cache {
   // The functions below take a callback, `departed`, and call it for each entry that leaves. `log`
   // and `charge_to` make the two kinds of callback.
   auto log() {
-    return [this](const Departure& departure) { departures_.push_back(departure); };
+    return [this](const Departure& departure) {
+      departures_.emplace_back(departure.key, departure.reason, departure.weight, departure.at);
+    };
   }
 
   static auto charge_to(Usage& usage) {

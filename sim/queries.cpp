@@ -23,9 +23,11 @@ void Queries::arrive(const Event& event) {
   query.settings = ignores_settings ? nullptr : event.settings;
   query.stream = world_->workload.streams().position_of(event.stream);
   query.bin = world_->recorder.bin_now();
+  query.stream_tally =
+      query.bin ? &world_->recorder.stream_tally(query.stream, *query.bin) : nullptr;
   query.arrived_at = event.at;
   query.read_delay = event.read_delay;
-  query.lookups = {};
+  query.lookups.fill({});
   query.part_count = event.reads.size();
   query.storage.resize(std::max(query.storage.size(), query.part_count));
   for (std::size_t i = 0; i < query.part_count; ++i) {

@@ -1,5 +1,6 @@
 #include "io/time/numeric_time.h"
 
+#include <boost/spirit/home/x3.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,7 +15,27 @@
 namespace lakesim {
 namespace {
 
+namespace x3 = boost::spirit::x3;
+
 constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
+
+struct Decimal {
+  std::int64_t whole = 0;
+  std::int64_t billionths = 0;  // Never negative.
+};
+
+// Nothing unless the text is digits, perhaps with a minus sign and a fraction.
+std::optional<Decimal> decimal_in(std::string_view text) {
+  Decimal number;
+  const char* rest = text.data();
+  if (!x3::parse(rest, text.data() + text.size(), x3::int64, number.whole) ||
+      text.starts_with('+')) {
+    return std::nullopt;
+  }
+  text.remove_prefix(rest - text.data());
+  number.billionths = text.starts_with('.') ? take_fraction(text) : 0;
+  return text.empty() ? std::optional(number) : std::nullopt;
+}
 
 }  // namespace
 
@@ -35,13 +56,11 @@ std::int64_t take_fraction(std::string_view& rest) {
 }
 
 [[gnu::flatten]] std::optional<Timestamp> decimal_time(std::string_view text) {
-  std::int64_t whole = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
-  std::string_view rest = text.substr(stop - text.data());
-  const std::int64_t fraction = rest.starts_with('.') ? take_fraction(rest) : 0;
-  if (error != std::errc() || !rest.empty()) {
+  const std::optional<Decimal> number = decimal_in(text);
+  if (!number) {
     return std::nullopt;
   }
+  const auto [whole, fraction] = *number;
   if (whole > -kFurthestSecond && whole < kFurthestSecond) {
     return Timestamp(whole * kNanosPerSecond + (text.starts_with('-') ? -fraction : fraction));
   }
@@ -62,13 +81,10 @@ const TimeTick* tick_named(std::string_view name) {
 }
 
 Timestamp time_in_ticks(std::string_view text, const TimeTick& tick) {
-  std::int64_t whole = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
-  std::string_view rest = text.substr(stop - text.data());
-  const std::int64_t fraction = rest.starts_with('.') ? take_fraction(rest) : 0;
+  const std::optional<Decimal> number = decimal_in(text);
+  const auto [whole, fraction] = number.value_or(Decimal());
   const std::int64_t furthest = kFurthestSecond * (kNanosPerSecond / tick.nanos);
-  if (error != std::errc() || !rest.empty() || whole <= tick.count_at_1970 - furthest ||
-      whole >= tick.count_at_1970 + furthest) {
+  if (!number || whole <= tick.count_at_1970 - furthest || whole >= tick.count_at_1970 + furthest) {
     refuse_time(text, fmt::format("does not fit time_format '{}'", tick.name));
   }
   const std::int64_t part = fraction * tick.nanos / kNanosPerSecond;

@@ -82,8 +82,9 @@ Loader::Probed Loader::look_up_at_once(Node& node, Table& table, Tier tier, Lake
   if (!terms.cached) {
     return probed;
   }
-  KeyId id = 0;
-  node.probe(tier, table, {&key, 1}, kNever, {&id, 1}, {&probed.found, 1});
+  node.probe(tier, table, {&key, 1}, kNever, probes_);
+  const KeyId id = probes_.ids.front();
+  probed.found = probes_.found.front();
   const Node::Store& store = node.store_of(tier);
   if (probed.found >= Found::hit) {
     probed.cached = store.values[id].value;

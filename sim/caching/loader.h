@@ -144,6 +144,7 @@ class Loader final : Service::Caller {
   std::function<void(Requester&)> resume_;
   bool has_dependent_entries_ = false;  // Whether some rule has `dropped_with_schema`.
   ObjectPool<Load> loads_;
+  Node::Probes probes_;
 };
 
 }  // namespace lakesim

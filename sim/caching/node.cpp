@@ -30,7 +30,12 @@ Node::Node(int number, const CachePlan& plan, Lake& lake, const Kernel& kernel, 
 }
 
 void Node::probe(Tier tier, const Table& table, std::span<const LakeKey> keys, Duration max_age,
-                 std::span<KeyId> ids, std::span<Found> found) {
+                 Probes& probes) {
+  if (probes.ids.size() < keys.size()) {
+    probes.ids.resize(keys.size());
+    probes.found.resize(keys.size());
+  }
+  const std::span ids(probes.ids.data(), keys.size());
   Store& store = store_of(tier);
   if (!store.idle.empty()) {
     take_back_idle_ids(store);
@@ -45,10 +50,12 @@ void Node::probe(Tier tier, const Table& table, std::span<const LakeKey> keys, D
     ids[i] = record >= kFirstId ? record - kFirstId : give_id(store, tier, table, keys[i]);
     prefetch_item(store.values[ids[i]]);
   }
-  for (const KeyId id : ids) {
-    __builtin_prefetch(store.values[id].value.get());
+  if (constexpr std::size_t kFewKeys = 8; keys.size() > kFewKeys) {
+    for (const KeyId id : ids) {
+      __builtin_prefetch(store.values[id].value.get());
+    }
   }
-  store.cache->probe(ids, kernel_->now(), max_age, found);
+  store.cache->probe(ids, kernel_->now(), max_age, {probes.found.data(), keys.size()});
   collect_departures(store);
 }
 

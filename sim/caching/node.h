@@ -74,11 +74,16 @@ class Node {
   int number() const { return number_; }
   Store& store_of(Tier tier) { return *store_of_[tier]; }
 
-  // Looks up some of one table's keys, and gives the id of each and whether it hit. For a miss, the
-  // key's Slot has the reason. The id of a key that is neither held nor being loaded is valid only
-  // until the next call.
+  // What a probe found for each of its keys. For a miss, the key's Slot has the reason. The id of a
+  // key that is neither held nor being loaded is valid only until the next probe.
+  struct Probes {
+    std::vector<KeyId> ids;  // Both only grow, so they may be longer than the keys.
+    std::vector<Found> found;
+  };
+
+  // Looks up some of one table's keys.
   void probe(Tier tier, const Table& table, std::span<const LakeKey> keys, Duration max_age,
-             std::span<KeyId> ids, std::span<Found> found);
+             Probes& probes);
 
   std::optional<KeyId> known_id(Tier tier, LakeKey key) const;
 

@@ -102,7 +102,7 @@ void record_query(World& world, Query& query) {
   const QueryMeasure whole = measure_of(world, query, std::nullopt);
   recorder.query(query.stream, *query.bin, whole);
   // A stream's results tell hits from other look-ups, but not one kind of miss from another.
-  Tally& of_stream = recorder.stream_tally(query.stream, *query.bin);
+  Tally& of_stream = *query.stream_tally;
   LookupCounts all;
   for (const LookupCounts& counts : query.lookups) {
     all.hits += counts.hits;

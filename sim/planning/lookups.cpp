@@ -9,12 +9,13 @@ Lookups::Lookups(World& world, Loader& loader)
       loader_(&loader),
       watches_order_(world.nodes.size() > 1 || world.has_query_settings) {}
 
-inline LoadTerms Lookups::terms_for(const Query& query, Tier tier, Duration& max_age) const {
+[[gnu::always_inline]] inline LoadTerms Lookups::terms_for(const Query& query, Tier tier,
+                                                           Duration& max_age) const {
   Table& table = *query.storage[query.part].table;
   LoadTerms terms = loader_->terms_of(*query.node, table, tier);
   if (query.bin) {
     terms.tally = &world_->recorder.tally(table.group, tier, *query.bin);
-    terms.stream_tally = &world_->recorder.stream_tally(query.stream, *query.bin);
+    terms.stream_tally = query.stream_tally;
   }
   const bool takes_strictest = query.part_count > 1 && world_->caches.policy->strictest_in_joins;
   if (!world_->has_query_settings && !takes_strictest) {
@@ -102,17 +103,13 @@ PendingLoads Lookups::make_calls(Query& query, Tier tier, std::int64_t calls) {
 }
 
 // Returns how many loads it starts for the query to wait for.
-std::int64_t Lookups::look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,
-                                     std::span<const LakeKey> keys, std::span<Served> into,
-                                     Tally& tally) {
+inline std::int64_t Lookups::look_up_cached(Query& query, const LoadTerms& terms, Duration max_age,
+                                            std::span<const LakeKey> keys, std::span<Served> into,
+                                            Tally& tally) {
   const Tier tier = terms.tier;
-  if (ids_.size() < keys.size()) {
-    ids_.resize(keys.size());
-    found_.resize(keys.size());
-  }
-  const std::span ids(ids_.data(), keys.size());
-  const std::span found(found_.data(), keys.size());
-  query.node->probe(tier, *terms.table, keys, max_age, ids, found);
+  query.node->probe(tier, *terms.table, keys, max_age, probes_);
+  const KeyId* const ids = probes_.ids.data();
+  const Found* const found = probes_.found.data();
 
   const Served* values = query.node->store_of(tier).values.data();
   std::int64_t hits = 0;
@@ -137,16 +134,16 @@ std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
   LookupCounts& counts = query.lookups[terms.tier];
   Loader::Batcher batcher(*loader_, terms);
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (found_[i] == Found::hit) {
+    if (probes_.found[i] == Found::hit) {
       continue;
     }
-    const Slot& slot = store.slots[ids_[i]];
-    if (found_[i] == Found::hit_refresh_due) {
+    const Slot& slot = store.slots[probes_.ids[i]];
+    if (probes_.found[i] == Found::hit_refresh_due) {
       ++tally[Count::hits];
       ++counts.hits;
-      into[i] = store.values[ids_[i]];
+      into[i] = store.values[probes_.ids[i]];
       if (slot.load == nullptr) {
-        loader_->refresh(terms, {&ids_[i], 1});
+        loader_->refresh(terms, {&probes_.ids[i], 1});
       }
       continue;
     }
@@ -156,7 +153,7 @@ std::int64_t Lookups::load_misses(Query& query, const LoadTerms& terms,
     } else {
       ++tally[static_cast<Count>(slot.miss)];
       ++(slot.miss == Found::expired ? counts.expired : counts.misses);
-      batcher.add(keys[i], ids_[i]);
+      batcher.add(keys[i], probes_.ids[i]);
     }
     Loader::wait_for(*slot.load, slot.item, query, into[i]);
   }

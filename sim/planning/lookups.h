@@ -75,8 +75,7 @@ class Lookups {
   Loader* loader_;
   bool watches_order_;
   PerTier<std::vector<Time>> last_served_;  // By key: when the value last served was born.
-  std::vector<KeyId> ids_;                  // These two have room for the largest look-up so far.
-  std::vector<Found> found_;
+  Node::Probes probes_;
   Tally unmeasured_;
 };
 

@@ -103,6 +103,7 @@ struct Query : Requester {
   const QuerySettings* settings = nullptr;
   std::uint32_t stream = 0;  // Its position in the workload's StreamSet.
   Bin bin;
+  Tally* stream_tally = nullptr;  // Of its stream in its bin, if it has one.
   Time arrived_at{};
   Time planned_at{};
   Duration read_delay{};

@@ -53,6 +53,9 @@ void Scanner::find_states(const Directory& directory, Time since) {
     }
   }
   states_.push_back(directory.current.get());
+
+  rewritten_states_.clear();
+  std::ranges::unique_copy(states_, std::back_inserter(rewritten_states_), {}, &Listing::rewrites);
 }
 
 void Scanner::read(const Query& query, QueryPart& part, const ScanTimes& times) {
@@ -234,7 +237,7 @@ void Scanner::read_one(const ListingRead& target, std::size_t index, double& pos
 
   history_.clear();
   versions_.assign(1, listed);
-  for (const Listing* state : states_) {
+  for (const Listing* state : rewritten_states_) {
     std::optional<FileVersion> version;
     if (state->generation == target.listed->generation) {
       version = versions_.emplace_back(target.directory->file(*state, index)).version;

@@ -46,7 +46,8 @@ class Scanner {
   void read_one(const ListingRead& target, std::size_t index, double& position, FilesRead& files);
 
   World* world_;
-  std::vector<const Listing*> states_;  // Of the directory at hand, over the job.
+  std::vector<const Listing*> states_;            // Of the directory at hand, over the job.
+  std::vector<const Listing*> rewritten_states_;  // Less those that only add a file.
   std::vector<ObjectState> history_;
   std::vector<File> versions_;
 };

@@ -102,10 +102,10 @@ TEST_CASE("an LRU cache needs ids only for what it holds, and remembers why the 
   for (const Found reason : {Found::cold, Found::evicted}) {
     for (std::uint32_t ordinal = 0; ordinal < 100; ++ordinal) {
       const LakeKey key = run.world.lake.partition_key(run.table, ordinal);
-      KeyId id = 0;
-      Found found{};
-      node.probe(Tier::partitions, run.table, {&key, 1}, kNever, {&id, 1}, {&found, 1});
-      CHECK(found < Found::hit);
+      Node::Probes probes;
+      node.probe(Tier::partitions, run.table, {&key, 1}, kNever, probes);
+      const KeyId id = probes.ids.front();
+      CHECK(probes.found.front() < Found::hit);
       CHECK(store.slots[id].miss == reason);
       node.keep(Tier::partitions, id, {&run.world.lake.current(Tier::partitions, key)}, nullptr,
                 Bytes{1}, {});

@@ -33,6 +33,10 @@ std::vector<PartitionKeys> combinations_of(const std::vector<std::vector<std::st
   return combinations;
 }
 
+bool lists_its_values(const PartitionFilter::Box* box) {
+  return std::ranges::all_of(box->front().ranges(), &ValueSet::Range::holds_one_key);
+}
+
 class PartitionImplier {
  public:
   PartitionImplier(std::span<const PartitionColumn> columns, std::span<const PartitionKeys> named,
@@ -77,6 +81,9 @@ class PartitionImplier {
 
   // Adds a partition for each day that a range covers, from the newest back.
   void add_days(std::size_t column, const ImpliedDayLimits& limits) {
+    if (columns_.size() == 1 && std::ranges::all_of(boxes_, lists_its_values)) {
+      return;  // They have been added as listed.
+    }
     std::vector<ValueSet::Range> ranges;
     for (const PartitionFilter::Box* box : boxes_) {
       std::ranges::copy((*box)[column].ranges(), std::back_inserter(ranges));

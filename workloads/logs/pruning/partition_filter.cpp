@@ -91,7 +91,7 @@ class BoxBuilder {
   // Reads the conditions up to the end of the current group, which all have to hold.
   FilterBoxes take_all_of() {
     std::optional<FilterBoxes> boxes;  // Nothing until a condition rules out some partition.
-    while (auto next = take_condition()) {
+    while (auto next = take_condition_past_always()) {
       if (next->size() != 1 || !is_whole_box(next->front())) {
         boxes = boxes ? intersection(*boxes, *next) : std::move(*next);
       }
@@ -118,6 +118,13 @@ class BoxBuilder {
       default:
         return boxes_passing(element);
     }
+  }
+
+  std::optional<FilterBoxes> take_condition_past_always() {
+    while (rest_.starts_with(static_cast<char>(FilterOp::always))) {
+      rest_.remove_prefix(1);
+    }
+    return take_condition();
   }
 
   FilterBoxes take_any_of() {
@@ -228,7 +235,8 @@ std::optional<std::string> PartitionFilter::cache_key() const {
   if (boxes_.empty()) {
     return "none";
   }
-  const Box hull = hull_of_boxes(boxes_);
+  const Box several = boxes_.size() > 1 ? hull_of_boxes(boxes_) : Box();
+  const Box& hull = boxes_.size() > 1 ? several : boxes_.front();
   std::string key;
   for (std::size_t column = 0; column < hull.size() && !is_whole_box(hull); ++column) {
     for (const auto& [begin, end] : hull[column].ranges()) {

@@ -181,6 +181,9 @@ void SqlConditions::add_predicate(SqlCursor tokens, Position position) {
 }
 
 std::optional<SqlConditions::Operand> SqlConditions::as_operand(SqlCursor tokens) const {
+  if (tokens.size() == 1 && !tokens.peek().is_name()) {
+    return std::nullopt;
+  }
   while (tokens.is_bracketed()) {
     tokens = tokens.take_brackets();
   }
@@ -197,8 +200,10 @@ std::optional<SqlConditions::Operand> SqlConditions::as_operand(SqlCursor tokens
     is_cast = true;
   }
   const auto column = as_column(tokens);
-  if (!column ||
-      std::ranges::count(environment_->names, column->token->name(), &NamedExpression::name) > 0) {
+  const auto is_named = [&](const NamedExpression& each) {
+    return each.name == column->token->name();
+  };
+  if (!column || std::ranges::any_of(environment_->names, is_named)) {
     return std::nullopt;
   }
   return Operand{*column, is_cast};

@@ -60,9 +60,11 @@ bool hides_clauses(std::string_view comment) {
       break;
     } else if (sql_letter(first) != 0) {
       sql.remove_prefix(add_word(sql));
+      sql.remove_prefix(sql.starts_with(' ') ? 1 : 0);
     } else if (first == '\'' || first == '"' || first == '`') {
       sql.remove_prefix(add_quoted(sql));
-    } else if (first == '#' || sql.starts_with("--") || sql.starts_with("/*")) {
+    } else if (first == '#' || (first == '-' && sql.starts_with("--")) ||
+               (first == '/' && sql.starts_with("/*"))) {
       sql.remove_prefix(pass_comment(sql));
     } else {
       sql.remove_prefix(add_symbol(sql));
@@ -80,20 +82,23 @@ bool hides_clauses(std::string_view comment) {
 // A name may start with a digit in some dialects, so a number is a word that has only digits.
 inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
   SqlWord word = ""_sql;
-  std::size_t length = 0;
-  for (; length < rest.size(); ++length) {
-    const unsigned char letter = sql_letter(rest[length]);
-    if (letter == 0 || (letter >= 0x80 && rest.substr(length).starts_with(kNoBreakSpace))) {
-      break;
+  const char* at = rest.data();
+  for (const char* const end = at + rest.size(); at != end; ++at) {
+    const unsigned char letter = sql_letter(*at);
+    if (static_cast<signed char>(letter) <= 0) [[unlikely]] {  // No letter, or one beyond ASCII.
+      if (letter == 0 || std::string_view(at, end).starts_with(kNoBreakSpace)) {
+        break;
+      }
     }
     word = extended_word(word, letter);
   }
+  const auto length = static_cast<std::size_t>(at - rest.data());
   if (length == 0) {
     return kNoBreakSpace.size();
   }
   const bool follows_point = !tokens_.empty() && tokens_.back().is("."_sql);
   SqlToken& token = tokens_.emplace_back();
-  token.text = rest.substr(0, length);
+  token.text = {rest.data(), length};
   if (is_sql_digit(rest[0]) && std::ranges::all_of(token.text, is_sql_digit)) {
     if (length + 1 < rest.size() && rest[length] == '.' && is_sql_digit(rest[length + 1])) {
       token.text = rest.substr(0, rest.find_first_not_of("0123456789", length + 1));
@@ -113,16 +118,16 @@ inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
 
 inline std::size_t SqlTokenizer::add_symbol(std::string_view rest) {
   SqlToken& token = tokens_.emplace_back();
-  token = {.text = rest.substr(0, 1),
-           .word = extended_word(""_sql, rest[0]),
-           .kind = SqlToken::Kind::symbol};
-  if (token.is("("_sql, ")"_sql, "["_sql, "]"_sql)) {
+  token.text = {rest.data(), 1};
+  token.word = extended_word(""_sql, rest[0]);
+  token.kind = SqlToken::Kind::symbol;
+  if (rest[0] == '(' || rest[0] == ')' || rest[0] == '[' || rest[0] == ']') {
     pair_brackets();
-  } else if (rest.size() > 1 && rest[1] != ' ') {
+  } else if (rest[0] != ',' && rest.size() > 1 && rest[1] != ' ') {
     const SqlToken two{.word = extended_word(token.word, rest[1])};
     if (two.is("<="_sql, ">="_sql, "<>"_sql, "!="_sql, "=="_sql, "=>"_sql, "::"_sql, "||"_sql,
                "&&"_sql, "->"_sql)) {
-      token.text = rest.substr(0, 2);
+      token.text = {rest.data(), 2};
       token.word = two.word;
     }
   }
@@ -145,10 +150,12 @@ std::size_t SqlTokenizer::add_quoted(std::string_view rest) {
   const std::size_t close = rest.find(rest[0], 1);
   const std::string_view text = rest.substr(1, close - 1);
   if (close == std::string_view::npos || (close + 1 < rest.size() && rest[close + 1] == rest[0]) ||
-      text.find('\\') != std::string_view::npos) {
+      (dialect_ != SqlDialect::trino && text.find('\\') != std::string_view::npos)) {
     return add_escaped(rest);
   }
-  tokens_.push_back({.text = text, .kind = kind_in_quotes(rest[0], dialect_)});
+  SqlToken& token = tokens_.emplace_back();
+  token.text = text;
+  token.kind = kind_in_quotes(rest[0], dialect_);
   return close + 1;
 }
 

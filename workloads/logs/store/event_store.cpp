@@ -30,12 +30,6 @@ std::uint64_t hash_of_id(std::string_view id) {
   return id.empty() ? 0 : std::hash<std::string_view>()(id) | 1;
 }
 
-void EventStore::add_write(WriteRecord write) {
-  names.mark_written(write.target);
-  write.order = added_++;
-  writes_->append(write.packed(), {});
-}
-
 void EventStore::add_query(Timestamp time, Word kind, std::span<const ReadClaim> reads,
                            std::string_view id, bool is_partial) {
   const std::uint64_t order = kAfterWrites | added_++;

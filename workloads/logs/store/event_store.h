@@ -55,7 +55,12 @@ class EventStore {
   // the first, become one query at the time of the first.
   void add_query(Timestamp time, Word kind, std::span<const ReadClaim> reads, std::string_view id,
                  bool is_partial);
-  void add_write(WriteRecord write);
+  void add_write(const WriteRecord& write) {
+    names.mark_written(write.target);
+    PackedWrite packed = write.packed();
+    packed.set_order(added_++);
+    writes_->append(packed, {});
+  }
 
   std::int64_t parts_added() const { return static_cast<std::int64_t>(added_); }
 

@@ -29,17 +29,16 @@ std::uint32_t LogNames::number_of_partition(std::string_view partition) {
 }
 
 TargetId LogNames::find_target(std::uint32_t table, std::uint32_t partition) {
-  const auto [found, is_new] =
-      ids_.try_emplace({table, partition}, static_cast<TargetId>(targets_.size()));
-  if (is_new) {
+  TargetId& known = pages_[{table, partition / kPageSize}][partition % kPageSize];
+  if (known == 0) {
     if (targets_.size() == kMostTargets) {
-      ids_.erase(found);
       throw InputError("the logs name more partitions than the limit of " +
                        with_commas(kMostTargets));
     }
     targets_.push_back({.table = table});
+    known = static_cast<TargetId>(targets_.size());
   }
-  return found->second;
+  return known - 1;
 }
 
 [[gnu::flatten]] TargetId LogNames::target(std::string_view table, std::string_view partition,
@@ -66,8 +65,12 @@ std::vector<std::string_view> LogNames::partitions() const {
     names[number] = name;
   }
   std::vector<std::string_view> partitions(targets_.size());
-  for (const auto& [numbers, target] : ids_) {
-    partitions[target] = names[numbers.second];
+  for (const auto& [numbers, page] : pages_) {
+    for (std::uint32_t place = 0; place < kPageSize; ++place) {
+      if (page[place] != 0) {
+        partitions[page[place] - 1] = names[numbers.second * kPageSize + place];
+      }
+    }
   }
   return partitions;
 }

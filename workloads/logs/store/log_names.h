@@ -3,6 +3,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -80,7 +81,12 @@ class LogNames {
   // these two maps stay small enough for the processor's cache.
   absl::flat_hash_map<std::string, TableEntry> table_entries_;
   absl::flat_hash_map<std::string, std::uint32_t> partition_numbers_;
-  absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, TargetId> ids_;
+
+  // A query reads partitions whose numbers are near each other, so a table's targets are kept in
+  // pages: by the table and the number divided by kPageSize, one more than each target, or 0.
+  static constexpr std::uint32_t kPageSize = 6;
+  absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::array<TargetId, kPageSize>>
+      pages_;
   std::vector<Target> targets_;
   std::deque<SpelledTable> tables_;
 };

@@ -53,6 +53,10 @@ struct PackedWrite {
   static constexpr Word kMark = Word{1} << 31;
   static bool is_body(Words record) { return (record[0] & kMark) != 0; }
 
+  void set_order(std::uint64_t order) {
+    words[2] = low_word(order);
+    words[3] = high_word(order);
+  }
   Words body() const { return Words(*this).subspan(kBodyAt); }
   operator Words() const { return {words.data(), size}; }
 
