@@ -36,7 +36,7 @@ struct Estimate {
   std::optional<double> incidents;
 
   // Each replication's or block's part in the estimate's error. They sum to zero. Policies of one
-  // sweep point meet the same events, so these can be paired. Only a summary keeps them.
+  // sweep point meet the same events, so these can be paired.
   std::vector<double> residuals;
 
   // What `diff` compares in pairs between runs on one seed: the wrong answers by incident (see

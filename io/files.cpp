@@ -32,6 +32,11 @@ void make_parent_folders(const std::filesystem::path& path) {
 }  // namespace
 
 void write_file(const std::filesystem::path& path, std::string_view content) {
+  write_file(path, [&](std::ostream& file) { file << content; });
+}
+
+void write_file(const std::filesystem::path& path,
+                const std::function<void(std::ostream&)>& write_content) {
   make_parent_folders(path);
   std::error_code error;
   // Renaming over a device or a link, such as /dev/stdout, would replace it.
@@ -40,7 +45,7 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path draft =
       in_place ? path.string() : fmt::format("{}.{}.draft", path.string(), getpid());
   std::ofstream file(draft, std::ios::binary);
-  file << content;
+  write_content(file);
   file.close();
   error = file ? std::error_code() : std::error_code(errno, std::generic_category());
   if (!error && !in_place) {

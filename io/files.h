@@ -3,12 +3,17 @@
 
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <string_view>
 
 namespace lakesim {
 
 // Creates or replaces a file, and the folders above it. It appears whole or not at all.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+// The same, for content that is too long to hold in memory.
+void write_file(const std::filesystem::path& path,
+                const std::function<void(std::ostream&)>& write_content);
 
 // Throws unless `path` does not exist, is an empty file, or is a file whose first MiB `is_ours`
 // recognises as lakesim's output.

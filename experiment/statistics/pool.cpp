@@ -134,9 +134,6 @@ Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunR
     }
     if (estimate.value && metric.has_interval) {
       add_interval(estimate, metric, formula, scope, total, batches);
-      if (file != Metric::kSummary) {
-        estimate.residuals = std::vector<double>();
-      }
     }
     if (estimate.value && run.knows.lake && is_paired(i, file)) {
       estimate.parts = parts_of(formula, scope);

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <functional>
 #include <optional>
+#include <ostream>
 #include <span>
 #include <vector>
 
@@ -46,8 +47,9 @@ void append_estimates(CsvFields& fields, const Row& row, unsigned file) {
 }
 
 // `name_column` is empty for the summary, whose rows have no name.
-std::string estimates_csv(const Results& results, unsigned file, const std::string& name_column,
-                          const std::function<std::span<const Row>(const Cell&)>& rows_of) {
+void write_estimates(std::ostream& csv, const Results& results, unsigned file,
+                     const std::string& name_column,
+                     const std::function<std::span<const Row>(const Cell&)>& rows_of) {
   CsvFields header = leading_fields("policy", results.axes);
   if (!name_column.empty()) {
     header.push_back(name_column);
@@ -62,7 +64,7 @@ std::string estimates_csv(const Results& results, unsigned file, const std::stri
       }
     }
   }
-  std::string csv = csv_record(header);
+  csv << csv_record(header);
   for (const Cell& cell : results.cells) {
     for (const Row& row : rows_of(cell)) {
       CsvFields fields = leading_fields(cell.policy, cell.point);
@@ -71,13 +73,12 @@ std::string estimates_csv(const Results& results, unsigned file, const std::stri
       }
       fields.emplace_back(cell.overloaded ? "overloaded" : "ok");
       append_estimates(fields, row, file);
-      csv += csv_record(fields);
+      csv << csv_record(fields);
     }
   }
-  return csv;
 }
 
-std::string timeline_csv(const Results& results) {
+void write_timeline(std::ostream& csv, const Results& results) {
   CsvFields header = leading_fields("policy", results.axes);
   const bool timed = results.cells.front().knows.times;
   header.emplace_back(timed ? "start_s" : "start_request");
@@ -87,24 +88,23 @@ std::string timeline_csv(const Results& results) {
       header.emplace_back(metric.name);
     }
   }
-  std::string csv = csv_record(header);
+  csv << csv_record(header);
   for (const Cell& cell : results.cells) {
     for (int bin = 0; bin < Period::kBins && !cell.timeline.empty(); ++bin) {
       CsvFields fields = leading_fields(cell.policy, cell.point);
       fields.push_back(csv_number(to_seconds(cell.period.edge(bin))));
       fields.push_back(csv_number(to_seconds(cell.period.edge(bin + 1))));
       std::ranges::transform(cell.timeline_of(bin), std::back_inserter(fields), optional_number);
-      csv += csv_record(fields);
+      csv << csv_record(fields);
     }
   }
-  return csv;
 }
 
-std::string differences_csv(const Results& results) {
+void write_differences(std::ostream& csv, const Results& results) {
   CsvFields header = leading_fields("policy", results.axes);
   header.insert(header.end(),
                 {"baseline", "metric", "difference", "difference_low", "difference_high", "clear"});
-  std::string csv = csv_record(header);
+  csv << csv_record(header);
   for (const Cell& cell : results.cells) {
     for (const Difference& difference : cell.differences) {
       CsvFields fields = leading_fields(cell.policy, cell.point);
@@ -112,31 +112,40 @@ std::string differences_csv(const Results& results) {
                     {spreadsheet_text(results.baseline), difference.metric,
                      optional_number(difference.value), optional_number(difference.interval.low),
                      optional_number(difference.interval.high), spell(difference.is_clear())});
-      csv += csv_record(fields);
+      csv << csv_record(fields);
     }
   }
-  return csv;
 }
 
-// Empty if there is nothing to pair. A metric whose parts are all zero has no record.
-std::string pairs_csv(const Results& results) {
-  std::string records;
+// A metric whose parts are all zero has no record in pairs.csv.
+bool has_pairs(const Estimate& estimate) {
+  return std::ranges::any_of(estimate.parts, [](float part) { return part != 0; });
+}
+
+bool cell_has_pairs(const Cell& cell) {
+  bool found = false;
+  for_each_paired_row(cell, [&](const std::string& /*name*/, const Row& row) {
+    found = found || std::ranges::any_of(row.estimates, has_pairs);
+  });
+  return found;
+}
+
+void write_pairs(std::ostream& csv, const Results& results) {
+  CsvFields header = leading_fields("policy", results.axes);
+  header.insert(header.end(), {"row", "metric", "parts"});
+  csv << csv_record(header);
   for (const Cell& cell : results.cells) {
     for_each_paired_row(cell, [&](const std::string& name, const Row& row) {
       for (std::size_t i = 0; i < row.estimates.size(); ++i) {
-        const std::vector<float>& parts = row.estimates[i].parts;
-        if (std::ranges::any_of(parts, [](float part) { return part != 0; })) {
+        if (has_pairs(row.estimates[i])) {
           CsvFields fields = leading_fields(cell.policy, cell.point);
           fields.insert(fields.end(), {spreadsheet_text(name), std::string(metrics()[i].name),
-                                       fmt::format("{}", fmt::join(parts, " "))});
-          records += csv_record(fields);
+                                       fmt::format("{}", fmt::join(row.estimates[i].parts, " "))});
+          csv << csv_record(fields);
         }
       }
     });
   }
-  CsvFields header = leading_fields("policy", results.axes);
-  header.insert(header.end(), {"row", "metric", "parts"});
-  return records.empty() ? "" : csv_record(header) + records;
 }
 
 }  // namespace
@@ -148,25 +157,26 @@ std::string csv_number(double value) {
 }
 
 void write_result_csv(const Results& results, const std::filesystem::path& folder) {
-  write_file(folder / "summary.csv",
-             estimates_csv(results, Metric::kSummary, "",
-                           [](const Cell& cell) { return std::span(&cell.summary, 1); }));
-  write_file(folder / "tiers.csv", estimates_csv(results, Metric::kTiers, "tier", &Cell::tiers));
-  write_file(folder / "tables.csv",
-             estimates_csv(results, Metric::kTables, "tables", &Cell::tables));
+  const auto write = [&](std::string_view name, auto write_content, const auto&... arguments) {
+    write_file(folder / name,
+               [&](std::ostream& csv) { write_content(csv, results, arguments...); });
+  };
+  write("summary.csv", write_estimates, Metric::kSummary, "",
+        [](const Cell& cell) { return std::span(&cell.summary, 1); });
+  write("tiers.csv", write_estimates, Metric::kTiers, "tier", &Cell::tiers);
+  write("tables.csv", write_estimates, Metric::kTables, "tables", &Cell::tables);
   if (!results.cells.front().streams.empty()) {
-    write_file(folder / "streams.csv",
-               estimates_csv(results, Metric::kTables, "stream", &Cell::streams));
+    write("streams.csv", write_estimates, Metric::kTables, "stream", &Cell::streams);
   }
   if (std::ranges::any_of(results.cells, [](const Cell& cell) { return !cell.timeline.empty(); })) {
-    write_file(folder / "timeline.csv", timeline_csv(results));
+    write("timeline.csv", write_timeline);
   }
   if (std::ranges::any_of(results.cells,
                           [](const Cell& cell) { return !cell.differences.empty(); })) {
-    write_file(folder / "differences.csv", differences_csv(results));
+    write("differences.csv", write_differences);
   }
-  if (const std::string pairs = pairs_csv(results); !pairs.empty()) {
-    write_file(folder / "pairs.csv", pairs);
+  if (std::ranges::any_of(results.cells, cell_has_pairs)) {
+    write("pairs.csv", write_pairs);
   }
 }
 

@@ -1,4 +1,6 @@
 // How often intervals cover the closed-form value, over 200 seeds.
+#include "experiment/statistics/intervals.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -188,6 +190,20 @@ policies: {a: {ttl: 60s}, same: {ttl: 60s, capacity: 1GiB}, longer: {ttl: 70s}})
   CHECK(longer.is_clear());
   CHECK(longer.value ==
         value_in(results.cells[2], "hit_rate") - value_in(results.cells[0], "hit_rate"));
+}
+
+TEST_CASE("a table group and a stream can be compared in pairs too") {
+  const Results results = results_of(R"(
+duration: 2h
+tables: {t: {count: 20}}
+queries: {q: {tables: t, arrival: {poisson: 1/s, bursts: {size: 20}}}}
+policies: {a: {ttl: 60s}, same: {ttl: 60s, capacity: 1GiB}})");
+  for (const auto rows : {&Cell::tables, &Cell::streams}) {
+    const Estimate& first = (results.cells[0].*rows).front()["list_calls_per_s"];
+    const Estimate& second = (results.cells[1].*rows).front()["list_calls_per_s"];
+    const Interval paired = paired_difference(first, second)->interval;
+    CHECK(paired.high - paired.low < (first.interval->high - first.interval->low) / 10);
+  }
 }
 
 TEST_CASE("precision adds replications until the intervals are that narrow") {
