@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/console.h"
 #include "experiment/scenario/scenario.h"
+#include "io/cells.h"
 #include "io/files.h"
 
 namespace lakesim {
