@@ -134,6 +134,9 @@ Row row_of(const Scope& scope, const Batches& batches, unsigned file, const RunR
     }
     if (estimate.value && metric.has_interval) {
       add_interval(estimate, metric, formula, scope, total, batches);
+      if (file == Metric::kTiers) {  // Tiers are never compared in pairs, and a sweep has many.
+        estimate.residuals = std::vector<double>();
+      }
     }
     if (estimate.value && run.knows.lake && is_paired(i, file)) {
       estimate.parts = parts_of(formula, scope);
