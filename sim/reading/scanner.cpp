@@ -229,26 +229,42 @@ FilesRead Scanner::read_files(const ListingRead& target, std::size_t first, std:
   return files;
 }
 
+// Sets `history_` to one file's, and adds its versions to `versions_`. When files are replaced one
+// by one, most states leave it as it was. A version never comes back, so a search can pass over
+// those.
+void Scanner::find_history(const ListingRead& target, std::size_t index) {
+  const auto file_in = [&](const Listing* state) {
+    return state->generation == target.listed->generation
+               ? std::optional(target.directory->file(*state, index))
+               : std::nullopt;
+  };
+  const auto is_latest = [&](const std::optional<File>& file) {
+    const std::optional<FileVersion>& latest = history_.back().version;
+    return file && latest ? file->version.id == latest->id : !file && !latest;
+  };
+  history_.clear();
+  for (auto state = rewritten_states_.begin(); state != rewritten_states_.end();) {
+    const std::optional<File> file = file_in(*state);
+    if (!history_.empty() && is_latest(file)) {
+      state = std::partition_point(state + 1, rewritten_states_.end(),
+                                   [&](const Listing* later) { return is_latest(file_in(later)); });
+      continue;
+    }
+    history_.push_back({(*state++)->born});
+    if (file) {
+      history_.back().version = versions_.emplace_back(*file).version;
+    }
+  }
+}
+
 void Scanner::read_one(const ListingRead& target, std::size_t index, double& position,
                        FilesRead& files) {
   const File listed = target.directory->file(*target.listed, index);
   const double start = position;
   position += static_cast<double>(listed.version.size.count + world_->reader.open_cost.count);
 
-  history_.clear();
   versions_.assign(1, listed);
-  for (const Listing* state : rewritten_states_) {
-    std::optional<FileVersion> version;
-    if (state->generation == target.listed->generation) {
-      version = versions_.emplace_back(target.directory->file(*state, index)).version;
-    }
-    const auto id_of = [](const std::optional<FileVersion>& each) {
-      return each ? std::optional(each->id) : std::nullopt;
-    };
-    if (history_.empty() || id_of(history_.back().version) != id_of(version)) {
-      history_.push_back({state->born, version});
-    }
-  }
+  find_history(target, index);
   const auto& first = history_.front().version;
   const bool changed_before = !first || first->id != listed.version.id;
   if (!changed_before && history_.size() == 1 && listed.full_rows == listed.version.rows) {

@@ -43,6 +43,7 @@ class Scanner {
   std::uint32_t rewrites_at(Time time) const;
   FilesRead read_files(const ListingRead& target, std::size_t first, std::size_t end,
                        double position);
+  void find_history(const ListingRead& target, std::size_t index);
   void read_one(const ListingRead& target, std::size_t index, double& position, FilesRead& files);
 
   World* world_;
