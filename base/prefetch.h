@@ -7,7 +7,7 @@ namespace lakesim {
 
 // The item's first bytes.
 inline void prefetch_item(const auto& item) {
-  __builtin_prefetch(&item);
+  __builtin_prefetch(static_cast<const void*>(&item));
   asm volatile("");  // Otherwise GCC drops calls of a function that does nothing else.
 }
 

@@ -98,7 +98,7 @@ inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
   }
   const bool follows_point = !tokens_.empty() && tokens_.back().is("."_sql);
   SqlToken& token = tokens_.emplace_back();
-  token.text = {rest.data(), length};
+  token.text = rest.substr(0, length);
   if (is_sql_digit(rest[0]) && std::ranges::all_of(token.text, is_sql_digit)) {
     if (length + 1 < rest.size() && rest[length] == '.' && is_sql_digit(rest[length + 1])) {
       token.text = rest.substr(0, rest.find_first_not_of("0123456789", length + 1));
@@ -118,7 +118,7 @@ inline std::size_t SqlTokenizer::add_word(std::string_view rest) {
 
 inline std::size_t SqlTokenizer::add_symbol(std::string_view rest) {
   SqlToken& token = tokens_.emplace_back();
-  token.text = {rest.data(), 1};
+  token.text = rest.substr(0, 1);
   token.word = extended_word(""_sql, rest[0]);
   token.kind = SqlToken::Kind::symbol;
   if (rest[0] == '(' || rest[0] == ')' || rest[0] == '[' || rest[0] == ']') {
@@ -127,7 +127,7 @@ inline std::size_t SqlTokenizer::add_symbol(std::string_view rest) {
     const SqlToken two{.word = extended_word(token.word, rest[1])};
     if (two.is("<="_sql, ">="_sql, "<>"_sql, "!="_sql, "=="_sql, "=>"_sql, "::"_sql, "||"_sql,
                "&&"_sql, "->"_sql)) {
-      token.text = {rest.data(), 2};
+      token.text = rest.substr(0, 2);
       token.word = two.word;
     }
   }
