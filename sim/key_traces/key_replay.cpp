@@ -20,10 +20,12 @@ double bytes_looked_up(const Requests& requests) {
   for (std::size_t first = 0; first < requests.sizes.size(); first += kSummable) {
     const std::size_t end = std::min(first + kSummable, requests.sizes.size());
     std::int64_t sum = 0;
+#pragma GCC unroll 4
     for (std::size_t i = first; i < end; ++i) {
-      const bool is_lookup =
-          requests.operations.empty() || requests.operations[i] == KeyOperation::get;
-      sum += is_lookup ? requests.sizes[i].count : 0;
+      sum += requests.sizes[i].count;
+    }
+    for (std::size_t i = first; i < std::min(end, requests.operations.size()); ++i) {
+      sum -= requests.operations[i] != KeyOperation::get ? requests.sizes[i].count : 0;
     }
     total += static_cast<double>(sum);
   }
@@ -188,8 +190,7 @@ struct KeyReplayPlan {
         }
         capacities.push_back(capacity);
       }
-      const KeyRun& any = runs[stack.begin()->second.front()];
-      capacities.size() > 1 ? replayers.emplace_back(any, capacities) : replayers.emplace_back(any);
+      replayers.emplace_back(runs[stack.begin()->second.front()], capacities);
     }
   }
 

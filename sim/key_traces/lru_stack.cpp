@@ -1,97 +1,151 @@
 #include "sim/key_traces/lru_stack.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lakesim {
+namespace {
 
-LruStack::LruStack(std::span<const std::int64_t> capacities) {
+constexpr std::size_t kShortestHistory = std::size_t{1} << 14;
+
+// Few enough entries are at risk at once that hits on them are rare beside the misses.
+constexpr std::int64_t kEntriesForEachAtRisk = 16;
+constexpr std::int64_t kMostAtRisk = 256;
+
+}  // namespace
+
+LruStack::LruStack(std::span<const std::int64_t> capacities) : history_(kShortestHistory) {
   for (const std::int64_t capacity : capacities) {
-    levels_.push_back({.room = capacity});
+    levels_.push_back({.capacity = capacity});
+    levels_.back().at_risk.resize(std::min(1 + capacity / kEntriesForEachAtRisk, kMostAtRisk));
   }
 }
 
-inline Bytes LruStack::weight_in(std::size_t level, KeyId key) const {
-  return stack_[key].weights_differ ? weights_.at(key)[level] : stack_[key].weight;
-}
+void LruStack::grow_to(std::size_t count) { last_use_.resize(std::max(last_use_.size(), count)); }
 
 void LruStack::serve(const Requests& requests, std::span<Usage> usages) {
-  constexpr std::size_t kLookAhead = 16;
-  const std::span<const KeyId> keys = requests.keys;
-  const std::size_t caches = levels_.size();
-  std::vector<std::int64_t> by_misses(caches + 1);
-  std::vector<double> bytes_by_misses(caches + 1);
-  std::int64_t cold = 0;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    stack_.prefetch(keys[std::min(i + kLookAhead, keys.size() - 1)]);
-    const KeyId key = keys[i];
-    const std::size_t misses = std::min<std::size_t>(stack_[key].misses, caches);
-    cold += stack_[key].misses == kNeverSeen ? 1 : 0;
-    ++by_misses[misses];
-    if (misses == caches) {
-      if (stack_.empty()) {
-        for (Level& level : levels_) {
-          level.oldest = key;
-        }
-      }
-      stack_.push_back(key);
-    } else if (key != stack_.back()) {
-      // Caches that are not yet full share their oldest entry.
-      for (std::size_t level = misses; level < caches && levels_[level].oldest == key; ++level) {
-        levels_[level].oldest = stack_.next(key);
-      }
-      stack_.move_to_back(key);
+  for (std::size_t first = 0; first < requests.keys.size(); first += kRequestsAtOnce) {
+    const Requests some =
+        requests.part(first, std::min(kRequestsAtOnce, requests.keys.size() - first));
+    record(some);
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      serve_level(levels_[i], some, usages[i]);
     }
-    const Bytes size = requests.sizes[i];
-    bytes_by_misses[misses] += static_cast<double>(size.count);
-    if (stack_[key].weights_differ || stack_[key].weight != size) {
-      reweigh(key, misses, size);
-    }
-    stack_[key].misses = 0;
-
-    for (std::size_t level = 0; level < misses; ++level) {
-      Level& cache = levels_[level];
-      if (cache.room > 0) {
-        --cache.room;
-        usages[level].change(1, size.count, requests.times[i]);
-        continue;
-      }
-      const KeyId victim = std::exchange(cache.oldest, stack_.next(cache.oldest));
-      stack_.prefetch(cache.oldest);
-      stack_[victim].misses = level + 1;
-      usages[level].change(0, size.count - weight_in(level, victim).count, requests.times[i]);
-      if (level + 1 == caches) {
-        stack_.remove(victim);
-      }
-    }
-  }
-
-  double missed_bytes = 0;
-  for (std::size_t level = caches; level-- > 0;) {
-    missed_bytes += bytes_by_misses[level + 1];
-    usages[level].missed_bytes += missed_bytes;
-  }
-  std::int64_t hits = 0;
-  for (std::size_t level = 0; level < caches; ++level) {
-    hits += by_misses[level];
-    usages[level].found[Found::hit] += hits;
-    usages[level].found[Found::cold] += cold;
-    usages[level].found[Found::evicted] += std::ssize(keys) - hits - cold;
   }
 }
 
-// The caches that miss store the new size; the others keep what they have.
-void LruStack::reweigh(KeyId key, std::size_t misses, Bytes size) {
-  Entry& entry = stack_[key];
-  if (misses == levels_.size()) {
-    entry.weight = size;
-    if (std::exchange(entry.weights_differ, false)) {
-      weights_.erase(key);
-    }
-  } else if (misses > 0) {
-    entry.weights_differ = true;
-    auto& weights = weights_.try_emplace(key, levels_.size(), entry.weight).first->second;
-    std::fill_n(weights.begin(), misses, size);
+void LruStack::record(const Requests& requests) {
+  const std::span<const KeyId> keys = requests.keys;
+  if (end_ + keys.size() > history_.size()) {
+    compact_history();
   }
+  const Position start = std::exchange(end_, end_ + keys.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    previous_use_[i] = std::exchange(last_use_[keys[i]], start + i);
+  }
+  // A key that no cache holds starts afresh, from the spare place at position 0.
+  const Position oldest_held = levels_.back().oldest;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    history_.front().usual_size = requests.sizes[i];
+    const auto is_held = static_cast<Position>(previous_use_[i] >= oldest_held);
+    Use& previous = history_[std::size_t{is_held} * previous_use_[i]];
+    previous.next = start + i;
+    history_[start + i] = {previous.usual_size, keys[i]};
+  }
+}
+
+// Keeps only the last use of each key that is held, and leaves room for enough requests to pay for
+// the time that this takes.
+void LruStack::compact_history() {
+  Position kept_until = kFirstUse;
+  for (Position position = levels_.back().oldest; position < end_; ++position) {
+    history_[kept_until] = history_[position];
+    kept_until += history_[position].next == kNotUsedAgain ? 1 : 0;
+  }
+  end_ = kept_until;
+  for (Position& last_use : last_use_) {
+    last_use = std::min(last_use, kForgotten);
+  }
+  for (Position position = kFirstUse; position < end_; ++position) {
+    last_use_[history_[position].key] = position;
+  }
+  for (Level& level : levels_) {
+    level.oldest = level.safe_from = end_ - static_cast<Position>(level.held);
+    level.still_at_risk = 0;
+  }
+  const std::size_t wanted = kShortestHistory + 3 * std::size_t{end_} + last_use_.size() / 8;
+  if (wanted > history_.size()) {
+    history_.resize(std::min<std::size_t>(wanted + wanted / 4, kNotUsedAgain));
+  }
+}
+
+// `now` is the position of the next request.
+inline void LruStack::list_entries_at_risk(Level& level, Position now) {
+  Position position = level.oldest = level.safe_from;
+  for (std::size_t count = 0; count < level.at_risk.size(); ++position) {
+    level.at_risk[count] = position;
+    count += history_[position].next >= now ? 1 : 0;
+  }
+  level.safe_from = position;
+  level.next_victim = 0;
+  level.still_at_risk = level.at_risk.size();
+}
+
+// Returns the size of the entry that it evicts.
+inline Bytes LruStack::evict(Level& level, Position now) {
+  Position victim = level.at_risk[level.next_victim++];
+  while (history_[victim].next < now) {
+    victim = level.at_risk[level.next_victim++];
+  }
+  level.oldest = victim + 1;
+  if (!level.resized.empty()) {
+    if (const auto resized = level.resized.extract(history_[victim].key)) {
+      return resized.mapped();
+    }
+  }
+  return history_[victim].usual_size;
+}
+
+void LruStack::serve_level(Level& level, const Requests& requests, Usage& usage) {
+  const std::size_t count = requests.keys.size();
+  const Position start = end_ - count;
+  std::int64_t misses = 0;
+  std::int64_t cold = 0;
+  std::uint64_t missed_bytes = 0;
+  std::array<std::uint32_t, kRequestsAtOnce> concerning;
+  for (std::size_t next = 0; next < count;) {
+    const bool is_full = level.held == level.capacity;
+    if (is_full && level.still_at_risk == 0) {
+      list_entries_at_risk(level, start + next);
+    }
+    const std::size_t most = is_full ? level.still_at_risk : level.capacity - level.held;
+    std::size_t found = 0;
+    for (; next < count && found < most; ++next) {
+      concerning[found] = next;
+      found += previous_use_[next] < level.safe_from ? 1 : 0;
+    }
+    level.still_at_risk -= is_full ? found : 0;
+    level.held += is_full ? 0 : static_cast<std::int64_t>(found);
+
+    for (const std::size_t i : std::span(concerning).first(found)) {
+      if (previous_use_[i] >= level.oldest) {
+        continue;
+      }
+      const Bytes size = requests.sizes[i];
+      ++misses;
+      missed_bytes += size.count;
+      const Bytes freed = is_full ? evict(level, start + i) : Bytes{};
+      usage.change(is_full ? 0 : 1, size.count - freed.count, requests.times[i]);
+      cold += previous_use_[i] == kNeverUsed ? 1 : 0;
+      if (size != history_[start + i].usual_size) {
+        level.resized[requests.keys[i]] = size;
+      }
+    }
+  }
+  usage.found[Found::hit] += std::ssize(requests.keys) - misses;
+  usage.found[Found::cold] += cold;
+  usage.found[Found::evicted] += misses - cold;
+  usage.missed_bytes += static_cast<double>(missed_bytes);
 }
 
 }  // namespace lakesim

@@ -7,6 +7,11 @@
 #include "base/text.h"
 
 namespace lakesim {
+namespace {
+
+constexpr std::size_t kKeyIdsLookAhead = 64;
+
+}  // namespace
 
 std::uint64_t KeyCodes::of_other(std::string_view text) {
   const absl::string_view key(text.data(), text.size());
@@ -19,47 +24,52 @@ inline std::size_t KeyIds::home_of(std::uint64_t code) const {
 }
 
 void KeyIds::assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids) {
-  if (codes_.empty() && !codes.empty()) {
-    codes_.push_back(codes.front());
-  }
-  const bool is_large = slot_bits_ > kFirstSlotBits;
+  const std::size_t prefetch_end =
+      slot_bits_ > kFirstSlotBits ? codes.size() - std::min(codes.size(), kKeyIdsLookAhead) : 0;
   for (std::size_t i = 0; i < codes.size(); ++i) {
-    if (is_large && i + 2 * kLookAhead < codes.size()) {
-      prefetch_item(slots_[home_of(codes[i + 2 * kLookAhead])]);
-      prefetch_item(codes_[slots_[home_of(codes[i + kLookAhead])]]);
+    if (i < prefetch_end) {
+      prefetch_item(slots_[home_of(codes[i + kKeyIdsLookAhead])]);
     }
-    const KeyId guess = slots_[home_of(codes[i])];
-    ids[i] = codes_[guess] == codes[i] ? guess : find_or_add(codes[i]);
+    const Slot& home = slots_[home_of(codes[i])];
+    ids[i] = home.code == codes[i] && home.id != kEmpty ? home.id : find_or_add(codes[i]);
   }
 }
 
-KeyId& KeyIds::first_slot_from_home(std::uint64_t code, auto matches) {
+inline KeyIds::Slot& KeyIds::slot_of(std::uint64_t code) {
   std::size_t slot = home_of(code);
-  while (slots_[slot] != 0 && !matches(slots_[slot])) {
-    slot = (slot + 1) & (slots_.size() - 1);
+  while (slots_[slot].id != kEmpty && slots_[slot].code != code) {
+    slot = (slot + 1) & ((std::size_t{1} << slot_bits_) - 1);
   }
   return slots_[slot];
 }
 
 KeyId KeyIds::find_or_add(std::uint64_t code) {
-  KeyId& slot = first_slot_from_home(code, [&](KeyId id) { return codes_[id] == code; });
-  if (slot != 0 || code == codes_.front()) {
-    return slot;
+  Slot& slot = slot_of(code);
+  if (slot.id != kEmpty) {
+    return slot.id;
   }
-  if (size() == kMostKeys) {
+  if (size_ == kMostKeys) {
     throw InputError("the trace has more than " + counted(kMostKeys, "distinct key"));
   }
-  slot = size();
-  codes_.push_back(code);
-  if (3 * size() > slots_.size()) {
-    slots_ = BigVector<KeyId>();  // The old table is freed before the new one is made.
-    slots_.resize(std::size_t{1} << ++slot_bits_);
-    for (KeyId id = 1; id < size(); ++id) {
-      prefetch_item(slots_[home_of(codes_[std::min(id + kLookAhead, size() - 1)])]);
-      first_slot_from_home(codes_[id], [](KeyId /*other*/) { return false; }) = id;
-    }
+  slot = {code, static_cast<KeyId>(size_++)};
+  if (2 * size_ > slots_.size()) {
+    grow();
   }
-  return size() - 1;
+  return size_ - 1;
+}
+
+// The keys go into the new table in the order of their ids, so that the early ones are at home.
+void KeyIds::grow() {
+  BigVector<std::uint64_t> codes(size_ + 1);  // The last place takes the empty slots.
+  for (const Slot slot : slots_) {
+    codes[std::min<std::size_t>(slot.id, size_)] = slot.code;
+  }
+  slots_ = BigVector<Slot>();  // The old table is freed before the new one is made.
+  slots_.resize(std::size_t{1} << ++slot_bits_);
+  for (KeyId id = 0; id < size_; ++id) {
+    prefetch_item(slots_[home_of(codes[std::min(id + kKeyIdsLookAhead, size_)])]);
+    slot_of(codes[id]) = {codes[id], id};
+  }
 }
 
 }  // namespace lakesim

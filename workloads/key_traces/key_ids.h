@@ -40,29 +40,34 @@ class KeyCodes {
 // Numbers codes from 0, in the order of their first use.
 //
 // This is the hottest look-up of a replay, and a general hash map takes several times as long. It
-// is an open-addressed table of 4-byte ids. It takes a batch at a time, so that the waits for
-// memory overlap. Early keys tend to be the popular ones, and they are found with the first probe.
+// is an open-addressed table that takes a batch at a time, so that the waits for memory overlap.
+// Early keys tend to be the popular ones, and they are found with the first probe.
 class KeyIds {
  public:
   // Throws InputError past kMostKeys.
   void assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids);
 
-  std::size_t size() const { return codes_.size(); }
+  std::size_t size() const { return size_; }
 
   static constexpr std::size_t kMostKeys = 2'000'000'000;
 
  private:
-  static constexpr std::size_t kFirstSlotBits = 17;  // The processor's cache holds this much.
-  static constexpr std::size_t kLookAhead = 24;
+  static constexpr std::size_t kFirstSlotBits = 17;
+  static constexpr KeyId kEmpty = ~KeyId{0};
+
+  struct [[gnu::packed]] Slot {
+    std::uint64_t code = 0;
+    KeyId id = kEmpty;
+  };
 
   std::size_t home_of(std::uint64_t code) const;
-  KeyId& first_slot_from_home(std::uint64_t code, auto matches);  // Or the first empty one.
+  Slot& slot_of(std::uint64_t code);  // Or the empty one where it belongs.
   KeyId find_or_add(std::uint64_t code);
+  void grow();
 
-  // Key 0 is in no slot, so that 0 can mark an empty one and still be a valid index of `codes_`.
+  std::size_t size_ = 0;
   std::size_t slot_bits_ = kFirstSlotBits;
-  BigVector<KeyId> slots_ = BigVector<KeyId>(std::size_t{1} << kFirstSlotBits);
-  BigVector<std::uint64_t> codes_;  // By id.
+  BigVector<Slot> slots_ = BigVector<Slot>(std::size_t{1} << kFirstSlotBits);
 };
 
 }  // namespace lakesim

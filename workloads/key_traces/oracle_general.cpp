@@ -21,9 +21,11 @@ class OracleGeneralReader : public KeyReader {
     const std::size_t count =
         std::min(room.codes.size(), count_whole_records(*input_, kRecordBytes, *facts_));
     const unsigned char* record = next_record();
+    const unsigned char* const window_end = record + input_->window().size();
     std::int64_t late = 0;
     std::uint32_t latest = latest_;
     for (std::size_t i = 0; i < count; ++i, record += kRecordBytes) {
+      __builtin_prefetch(record + std::min(kBytesAhead, window_end - record));
       const std::uint32_t seconds = boost::endian::load_little_u32(record);
       late += seconds < latest ? 1 : 0;
       latest = std::max(latest, seconds);
@@ -39,6 +41,7 @@ class OracleGeneralReader : public KeyReader {
 
  private:
   static constexpr std::size_t kRecordBytes = 24;
+  static constexpr std::ptrdiff_t kBytesAhead = 4096;  // The processor stops at a page's end.
 
   const unsigned char* next_record() const {
     return reinterpret_cast<const unsigned char*>(input_->window().data());

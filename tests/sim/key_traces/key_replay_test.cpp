@@ -127,8 +127,12 @@ TEST_CASE("one stack of LRU capacities gives exactly what the caches give one by
     runs.back().warmup = 20s;
   }
   const std::vector<RunResult> together = replay_key_file(file, runs);
+  EvictionPolicy never_stacked = *runs.front().eviction;
+  never_stacked.is_exact_lru = false;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     CAPTURE(i);
+    CHECK(same_key_results(together[i], replay_key_file(file, {runs[i]}).front()));
+    runs[i].eviction = &never_stacked;
     CHECK(same_key_results(together[i], replay_key_file(file, {runs[i]}).front()));
   }
 }
