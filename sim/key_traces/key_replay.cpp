@@ -1,6 +1,7 @@
 #include "sim/key_traces/key_replay.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -19,11 +20,9 @@ double bytes_looked_up(const Requests& requests) {
   double total = 0;
   for (std::size_t first = 0; first < requests.sizes.size(); first += kSummable) {
     const std::size_t end = std::min(first + kSummable, requests.sizes.size());
-    std::int64_t sum = 0;
-#pragma GCC unroll 4
-    for (std::size_t i = first; i < end; ++i) {
-      sum += requests.sizes[i].count;
-    }
+    const std::span<const Bytes> sizes = requests.sizes.subspan(first, end - first);
+    std::int64_t sum = std::transform_reduce(sizes.begin(), sizes.end(), std::int64_t{0},
+                                             std::plus(), [](Bytes size) { return size.count; });
     for (std::size_t i = first; i < std::min(end, requests.operations.size()); ++i) {
       sum -= requests.operations[i] != KeyOperation::get ? requests.sizes[i].count : 0;
     }

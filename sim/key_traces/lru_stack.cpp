@@ -6,7 +6,7 @@
 namespace lakesim {
 namespace {
 
-constexpr std::size_t kShortestHistory = std::size_t{1} << 14;
+constexpr std::size_t kShortestHistory = std::size_t{1} << 15;
 
 // Few enough entries are at risk at once that hits on them are rare beside the misses.
 constexpr std::int64_t kEntriesForEachAtRisk = 16;
