@@ -11,6 +11,9 @@ inline void prefetch_item(const auto& item) {
   asm volatile("");  // Otherwise GCC drops calls of a function that does nothing else.
 }
 
+// For what is read only once, and so should push nothing else out of the cache.
+inline void prefetch_for_one_use(const void* address) { __builtin_prefetch(address, 0, 0); }
+
 // All of an object, which may lie across several cache lines.
 template <class T>
 void prefetch_whole(const T& object) {

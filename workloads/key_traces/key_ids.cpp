@@ -23,12 +23,19 @@ inline std::size_t KeyIds::home_of(std::uint64_t code) const {
   return (code ^ code >> 32) * RandomKey::kStep >> (64 - slot_bits_);
 }
 
+inline std::size_t KeyIds::slot_after(std::size_t slot, std::size_t steps) const {
+  return (slot + steps) & ((std::size_t{1} << slot_bits_) - 1);
+}
+
 void KeyIds::assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids) {
   const std::size_t prefetch_end =
       slot_bits_ > kFirstSlotBits ? codes.size() - std::min(codes.size(), kKeyIdsLookAhead) : 0;
   for (std::size_t i = 0; i < codes.size(); ++i) {
     if (i < prefetch_end) {
-      prefetch_item(slots_[home_of(codes[i + kKeyIdsLookAhead])]);
+      // A search may go on into the next cache line.
+      const std::size_t upcoming = home_of(codes[i + kKeyIdsLookAhead]);
+      prefetch_item(slots_[upcoming]);
+      prefetch_item(slots_[slot_after(upcoming, 2)]);
     }
     const Slot& home = slots_[home_of(codes[i])];
     ids[i] = home.code == codes[i] && home.id != kEmpty ? home.id : find_or_add(codes[i]);
@@ -38,7 +45,7 @@ void KeyIds::assign(std::span<const std::uint64_t> codes, std::span<KeyId> ids) 
 inline KeyIds::Slot& KeyIds::slot_of(std::uint64_t code) {
   std::size_t slot = home_of(code);
   while (slots_[slot].id != kEmpty && slots_[slot].code != code) {
-    slot = (slot + 1) & ((std::size_t{1} << slot_bits_) - 1);
+    slot = slot_after(slot, 1);
   }
   return slots_[slot];
 }

@@ -61,6 +61,7 @@ class KeyIds {
   };
 
   std::size_t home_of(std::uint64_t code) const;
+  std::size_t slot_after(std::size_t slot, std::size_t steps) const;
   Slot& slot_of(std::uint64_t code);  // Or the empty one where it belongs.
   KeyId find_or_add(std::uint64_t code);
   void grow();

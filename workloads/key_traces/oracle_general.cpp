@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
 #include "workloads/key_traces/key_reader.h"
 
 namespace lakesim {
@@ -25,7 +26,7 @@ class OracleGeneralReader : public KeyReader {
     std::int64_t late = 0;
     std::uint32_t latest = latest_;
     for (std::size_t i = 0; i < count; ++i, record += kRecordBytes) {
-      __builtin_prefetch(record + std::min(kBytesAhead, window_end - record));
+      prefetch_for_one_use(record + std::min(kBytesAhead, window_end - record));
       const std::uint32_t seconds = boost::endian::load_little_u32(record);
       late += seconds < latest ? 1 : 0;
       latest = std::max(latest, seconds);
