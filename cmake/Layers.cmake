@@ -26,6 +26,17 @@ function(lakesim_layer name)
   lakesim_warnings(lakesim_${name})
 endfunction()
 
+# For the layers that every event passes through. Their many small functions run faster if GCC
+# inlines more of them than it would by itself.
+function(lakesim_inline_freely)
+  set(limits max-inline-insns-auto=150 max-inline-insns-single=300 early-inlining-insns=20
+    inline-unit-growth=300 large-function-growth=400)
+  list(TRANSFORM limits PREPEND --param=)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${limits}>")
+  endforeach()
+endfunction()
+
 # Makes the files that fit `pattern` part of `target`. Including "NAME.inc" gives a list of
 # {"stem", "content"} pairs.
 function(lakesim_embed target name pattern)
