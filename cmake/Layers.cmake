@@ -33,7 +33,7 @@ function(lakesim_inline_freely)
     inline-unit-growth=300 large-function-growth=400)
   list(TRANSFORM limits PREPEND --param=)
   foreach(target IN LISTS ARGN)
-    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${limits}>")
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${limits};-fvect-cost-model=cheap>")
   endforeach()
 endfunction()
 

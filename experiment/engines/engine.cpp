@@ -6,6 +6,16 @@
 #include "io/yaml.h"
 
 namespace lakesim {
+namespace {
+
+// The name and the text of each engine's file.
+std::vector<std::pair<std::string, std::string>> engine_files() {
+  return {
+#include "presets.inc"
+  };
+}
+
+}  // namespace
 
 void PrintedForm::declare(Options& options) {
   options.add("opening", opening, "The text before the first property.");
@@ -75,9 +85,7 @@ std::vector<Tier> Engine::tiers_without(std::string_view option) const {
 const std::vector<Engine>& all_engines() {
   static const std::vector<Engine> kEngines = [] {
     std::vector<Engine> engines;
-    for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
-#include "presets.inc"
-         }) {
+    for (const auto& [name, text] : engine_files()) {
       engines.push_back(read_setting<Engine>(parse_yaml(text, "the preset " + name, false)));
       engines.back().name = name;
     }
@@ -86,10 +94,11 @@ const std::vector<Engine>& all_engines() {
   return kEngines;
 }
 
+// Every command needs the names as it starts, so this parses no file.
 std::vector<std::string> engine_names() {
   std::vector<std::string> names;
-  for (const Engine& engine : all_engines()) {
-    names.push_back(engine.name);
+  for (const auto& [name, text] : engine_files()) {
+    names.push_back(name);
   }
   return names;
 }
