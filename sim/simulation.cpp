@@ -46,7 +46,7 @@ class Simulation {
   RunResult run() {
     Kernel& kernel = world_.kernel;
     UpcomingEvents source(
-        world_.workload.events(run_->key.with("workload")),
+        world_.workload.events(run_->key.with("workload")), run_->first_query_at,
         [&](std::span<const Event> batch) { prefetcher_.prepare_for(batch); },
         run_->has_spare_thread);
     const Event* event = source.next();
@@ -93,7 +93,7 @@ class Simulation {
       const bool is_moved =
           run_->moves_instead_of_overwriting && event.style->action == Action::overwrite_in_place;
       take_write(is_moved ? as_move(event) : event);
-    } else if (event.at >= run_->first_query_at) {
+    } else {
       queries_.arrive(event);
       overloaded_ = planner_.waiting_queries() > kMostWaitingQueries ||
                     planner_.waiting_partitions() > kMostWaitingPartitions ||

@@ -14,9 +14,10 @@ constexpr std::size_t kMostLabelsInBatch = 1 << 16;
 
 }  // namespace
 
-UpcomingEvents::UpcomingEvents(std::unique_ptr<EventSource> source, Preview preview,
-                               bool on_own_thread)
+UpcomingEvents::UpcomingEvents(std::unique_ptr<EventSource> source, Time first_query_at,
+                               Preview preview, bool on_own_thread)
     : source_(std::move(source)),
+      first_query_at_(first_query_at),
       preview_(std::move(preview)),
       batches_(
           [this, on_own_thread](Batch& batch) {
@@ -36,6 +37,9 @@ bool UpcomingEvents::fill(Batch& batch, std::size_t most_events) {
     const Event* event = source_->next();
     if (event == nullptr) {
       break;
+    }
+    if (event->at < first_query_at_ && event->is_query()) {
+      continue;
     }
     events.push_back(*event);
     for (const TableRead& read : event->reads) {

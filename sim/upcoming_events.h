@@ -17,8 +17,10 @@ class UpcomingEvents {
  public:
   using Preview = std::function<void(std::span<const Event>)>;
 
-  // `preview` is shown a few events at a time, before the first of them is returned.
-  UpcomingEvents(std::unique_ptr<EventSource> source, Preview preview, bool on_own_thread);
+  // `preview` is shown a few events at a time, before the first of them is returned. Queries
+  // before `first_query_at` are left out.
+  UpcomingEvents(std::unique_ptr<EventSource> source, Time first_query_at, Preview preview,
+                 bool on_own_thread);
 
   // These two are as in EventSource.
   const Event* next() { return next_ != previewed_until_ || preview_more() ? next_++ : nullptr; }
@@ -37,6 +39,7 @@ class UpcomingEvents {
   bool preview_more();
 
   std::unique_ptr<EventSource> source_;
+  Time first_query_at_;
   Preview preview_;
   std::atomic<bool> needs_queries_ = true;
 
