@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t kShortestHistory = std::size_t{1} << 15;
 
+// A short history is given more room than its share, so that it is compacted less often.
+constexpr std::size_t kAffordableRoom = std::size_t{1} << 18;
+
 // Few enough entries are at risk at once that hits on them are rare beside the misses.
 constexpr std::int64_t kEntriesForEachAtRisk = 16;
 constexpr std::int64_t kMostAtRisk = 256;
@@ -73,9 +76,14 @@ void LruStack::compact_history() {
     level.oldest = level.safe_from = end_ - static_cast<Position>(level.held);
     level.still_at_risk = 0;
   }
-  const std::size_t wanted = kShortestHistory + 3 * std::size_t{end_} + last_use_.size() / 8;
-  if (wanted > history_.size()) {
-    history_.resize(std::min<std::size_t>(wanted + wanted / 4, kNotUsedAgain));
+  const std::size_t room =
+      kShortestHistory + end_ + std::min(std::size_t{end_}, kAffordableRoom) + last_use_.size() / 8;
+  if (end_ + room > history_.size()) {
+    // In these steps, only what is kept is copied, and the vector does not double.
+    const std::size_t length = std::min<std::size_t>(end_ + room + room / 4, kNotUsedAgain);
+    history_.resize(end_);
+    history_.reserve(length);
+    history_.resize(length);
   }
 }
 
