@@ -27,13 +27,13 @@ function(lakesim_layer name)
 endfunction()
 
 # For the layers that every event passes through. Their many small functions run faster if GCC
-# inlines more of them than it would by itself.
+# inlines more of them, and vectorises more loops, than it would by itself.
 function(lakesim_inline_freely)
   set(limits max-inline-insns-auto=150 max-inline-insns-single=300 early-inlining-insns=20
     inline-unit-growth=300 large-function-growth=400)
   list(TRANSFORM limits PREPEND --param=)
   foreach(target IN LISTS ARGN)
-    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${limits};-fvect-cost-model=cheap>")
+    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${limits};-ftree-vectorize>")
   endforeach()
 endfunction()
 

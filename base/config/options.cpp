@@ -157,12 +157,22 @@ void require_map(const Setting& setting) {
 }
 
 std::size_t index_of_word(std::string_view word, const std::vector<std::string>& names) {
+  if (const auto exact = std::ranges::find(names, word); exact != names.end()) {
+    return static_cast<std::size_t>(exact - names.begin());
+  }
   const auto plain = [](char letter) { return letter == '-' ? '_' : absl::ascii_tolower(letter); };
-  const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+  const auto matches = [&](const std::string& name) {
     return std::ranges::equal(word, name, {}, plain, plain);
-  });
+  };
+  const auto found = std::ranges::find_if(names, matches);
   if (found == names.end()) {
     throw InputError(unknown_name("value", word, names));
+  }
+  const auto other = std::find_if(
+      found, names.end(), [&](const std::string& name) { return matches(name) && name != *found; });
+  if (other != names.end()) {
+    throw InputError(quote(word) + " could be " + quote(*found) + " or " + quote(*other) +
+                     "; spell it as one of them");
   }
   return static_cast<std::size_t>(found - names.begin());
 }

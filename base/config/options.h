@@ -156,7 +156,8 @@ const std::string& text_of(const Setting& setting);
 // Throws InputError unless the setting is a map, or empty.
 void require_map(const Setting& setting);
 
-// The position of `word` among `names`, ignoring case and treating - as _. Throws InputError.
+// The position of `word` among `names`. Unless one is spelt exactly so, case is ignored and - is
+// taken as _. Throws InputError if that fits no name, or several.
 std::size_t index_of_word(std::string_view word, const std::vector<std::string>& names);
 
 template <class T>

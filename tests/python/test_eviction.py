@@ -83,3 +83,16 @@ def test_it_cannot_be_mistaken_for_another_policy() -> None:
         lakesim.replay(KEYS, eviction=type("lru", (MyLru,), {}))
     with pytest.raises(lakesim.InputError, match="two eviction policies"):
         lakesim.replay(KEYS, eviction=[MyLru, type("MyLru", (MyLru,), {})])
+
+
+def test_a_class_that_is_named_like_a_built_in_policy_is_the_one_that_runs() -> None:
+    class Fifo(MyLru):
+        pass
+
+    trace = pd.DataFrame({"key": KEYS})
+    summary = lakesim.replay(trace, eviction=[Fifo, "fifo", "lru"], capacity=50).summary
+    rates = summary.set_index("eviction")["hit_rate"]
+    assert rates["Fifo"] == rates["lru"]
+    assert rates["Fifo"] != rates["fifo"]
+    with pytest.raises(lakesim.InputError, match="could be 'fifo' or 'Fifo'"):
+        lakesim.replay(trace, eviction="FIFO", capacity=50, classes=[Fifo])
