@@ -80,7 +80,7 @@ void SparkCommands::read_file_insert(JsonValue node, Arguments arguments,
     return argument == "Append" || argument == "Overwrite" || argument == "ErrorIfExists" ||
            argument == "Ignore";
   });
-  if (mode - arguments.begin() < 3) {
+  if (mode == arguments.end() || mode - arguments.begin() < 3) {
     command_.is_understood = false;
     return;
   }
