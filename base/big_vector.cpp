@@ -7,12 +7,13 @@
 namespace lakesim {
 namespace {
 
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+// From this size on, memory is mapped, so that what a vector outgrows goes back to the system.
+constexpr std::size_t kLeastMappedBytes = std::size_t{256} << 10;
 
 }  // namespace
 
 void* allocate_big(std::size_t bytes) {
-  if (bytes < kHugePageBytes) {
+  if (bytes < kLeastMappedBytes) {
     return ::operator new(bytes);
   }
   void* const memory =
@@ -25,7 +26,7 @@ void* allocate_big(std::size_t bytes) {
 }
 
 void free_big(void* memory, std::size_t bytes) noexcept {
-  if (bytes < kHugePageBytes) {
+  if (bytes < kLeastMappedBytes) {
     ::operator delete(memory);
   } else {
     munmap(memory, bytes);

@@ -44,6 +44,7 @@ void Prefetcher::fetch_tables(std::span<const Event> events) {
   const auto add = [&](const Event& event, const TableRead* read, TableId id) {
     if (Table* table = world_->lake.touched_table(id)) {
       prefetch_item(table->last_append);
+      prefetch_item(table->use.queries);
       prefetch_item(table->last_prefetched);
       tables_.push_back({&event, read, table});
     }
@@ -170,9 +171,13 @@ void Prefetcher::fetch_partitions() {
 
 void Prefetcher::fetch_directories() {
   for (const PartitionVisit& visit : partitions_) {
-    if (const Directory* directory = world_->lake.partition(visit.key).location.get()) {
+    const Partition& partition = world_->lake.partition(visit.key);
+    if (const Directory* directory = partition.location.get()) {
       prefetch_whole(*directory);
       directories_.push_back({directory, visit.is_read});
+    } else if (partition.reserved_location_key != kNoLakeKey && visit.is_read) {
+      will_look_up(Tier::files, partition.reserved_location_key);
+      world_->lake.prefetch_key(Tier::files, partition.reserved_location_key);
     }
   }
 }

@@ -305,6 +305,8 @@ void Node::apply_departures(Store& store) {
     if (slot.resource) {
       slot.resource->shrink();
       slot.resource.reset();
+    } else if (slot.tier == Tier::partitions) {
+      lake_->let_go_of_location(slot.key);
     }
     if (reuses_ids_) {
       store.idle.push_back(id);

@@ -286,11 +286,28 @@ std::string Lake::partition_name(LakeKey key) const {
              : tables_[partition.table]->logged->partition_names[partition.label];
 }
 
-Directory* Lake::first_location(Partition& partition) {
+Directory* Lake::first_location(LakeKey key) {
+  Partition& partition = partitions_[key];
   Table& table = *tables_[partition.table];
   partition.location = new Directory(table.time_added(partition.ordinal), table, partition.ordinal,
-                                     seed_.with(table.id).with(partition.ordinal));
+                                     seed_.with(table.id).with(partition.ordinal),
+                                     std::exchange(partition.reserved_location_key, kNoLakeKey));
+  partition.location->first_location_of = key;
   return partition.location.get();
+}
+
+void Lake::free_idle_locations() {
+  for (const LakeKey key : maybe_idle_) {
+    Partition& partition = partitions_[key];
+    const Directory* location = partition.location.get();
+    if (location != nullptr && location->use_count() == 1 && !location->current &&
+        !location->writing && location->first_location_of == key) {
+      partition.reserved_location_key = location->key;
+      resource_keys_.reserve(*location);
+      partition.location.reset();
+    }
+  }
+  maybe_idle_.clear();
 }
 
 }  // namespace lakesim

@@ -85,8 +85,9 @@ struct Table : SmallObject {
 struct Partition {
   static constexpr PartitionLabel kUnnamed = ~PartitionLabel{0};
 
-  // Null until it is needed. A dropped partition keeps it only if it may come back at that path.
+  // Null while it is not needed. A dropped partition keeps it only if it may come back there.
   Ref<Directory> location;
+  LakeKey reserved_location_key = kNoLakeKey;  // If the location has been freed as idle.
   LakeKey table : 31 = 0;
   bool dropped : 1 = false;
   std::uint32_t ordinal = 0;  // A name that is dropped and added again gets a new one.
@@ -98,6 +99,9 @@ struct Partition {
 // flat arrays, as there may be many millions. A key in any other tier names a Resource.
 class Lake {
  public:
+  // Up to this many, keeping a directory costs less than making it again.
+  static constexpr std::size_t kAffordableDirectories = 1 << 17;
+
   // `workload` must outlive the lake, and the lake every Ref to what it serves.
   Lake(const Workload& workload, RandomKey seed);
   Lake(const Lake&) = delete;
@@ -191,8 +195,20 @@ class Lake {
     if (partition.dropped) {
       return nullptr;
     }
-    return partition.location ? partition.location.get() : first_location(partition);
+    return partition.location ? partition.location.get() : first_location(key);
   }
+
+  // A cache has let go of a partition's location, or of its listing. If the directory has never
+  // been written and nothing else refers to it, `free_idle_locations` frees it until it is next
+  // needed. That must be called only between events, when no one has a plain pointer to it.
+  void let_go_of_location(LakeKey key) {
+    if (key_count(Tier::files) > kAffordableDirectories) {
+      prefetch_item(partitions_[key]);
+      maybe_idle_.push_back(key);
+    }
+  }
+  bool may_have_idle_locations() const { return !maybe_idle_.empty(); }
+  void free_idle_locations();
 
   // For the Prefetcher. Unlike the functions above, these make nothing that is not there yet.
   Table* touched_table(TableId id) const { return by_id_[id]; }
@@ -219,7 +235,7 @@ class Lake {
                                                 PartitionLabel label) const;
 
   Table& first_touch(TableId id);
-  Directory* first_location(Partition& partition);
+  Directory* first_location(LakeKey key);
   LakeKey new_partition(const Table& table, std::uint32_t ordinal);
   void forget_old_times(Table& table);
   Ref<Resource>& numbered_slot(const Table& table, Tier tier, std::uint64_t number);
@@ -236,6 +252,7 @@ class Lake {
   PartitionIndex partition_index_;
   DroppedPartitions dropped_;
   std::vector<LakeKey> spare_partition_keys_;
+  std::vector<LakeKey> maybe_idle_;  // Partitions whose locations caches have let go of.
 
   // The further ordinals of each name that was dropped and added again, by table and label.
   absl::flat_hash_map<std::pair<LakeKey, PartitionLabel>, Ordinals> added_again_;

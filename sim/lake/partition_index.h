@@ -72,7 +72,9 @@ class PartitionIndex {
   std::span<LakeKey> make_places(Window& window, Stretch ordinals);
   void grow_back_to(Window& window, std::uint32_t first);
 
-  absl::flat_hash_map<StrayName, LakeKey> strays_;
+  absl::flat_hash_map<StrayName, LakeKey, absl::Hash<StrayName>, std::equal_to<>,
+                      BigAllocator<std::pair<const StrayName, LakeKey>>>
+      strays_;
 };
 
 }  // namespace lakesim

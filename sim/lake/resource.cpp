@@ -1,12 +1,14 @@
 #include "sim/lake/resource.h"
 
+#include <utility>
+
 #include "sim/lake/lake.h"
 
 namespace lakesim {
 
-Resource::Resource(Time written, Table& owner, Tier in_tier)
+Resource::Resource(Time written, Table& owner, Tier in_tier, LakeKey reserved_key)
     : Version(written), tier(in_tier), table(&owner) {
-  key = owner.lake->resource_keys().assign(*this);
+  key = owner.lake->resource_keys().assign(*this, reserved_key);
 }
 
 Resource::~Resource() { table->lake->resource_keys().retire(*this); }
@@ -17,8 +19,12 @@ ResourceKeys::ResourceKeys(std::size_t groups) {
   }
 }
 
-LakeKey ResourceKeys::assign(Resource& resource) {
+LakeKey ResourceKeys::assign(Resource& resource, LakeKey reserved_key) {
   OfTier& tier = tiers_[resource.tier];
+  if (reserved_key != kNoLakeKey) {
+    tier.resources[reserved_key] = &resource;
+    return reserved_key;
+  }
   std::vector<LakeKey>& spare = tier.spare[resource.table->group];
   if (!spare.empty()) {
     const LakeKey key = spare.back();
@@ -35,8 +41,7 @@ LakeKey ResourceKeys::assign(Resource& resource) {
 }
 
 void ResourceKeys::retire(const Resource& resource) noexcept {
-  if (!is_closed_) {
-    tiers_[resource.tier].resources[resource.key] = nullptr;
+  if (!is_closed_ && std::exchange(tiers_[resource.tier].resources[resource.key], nullptr)) {
     retired_.push_back({resource.tier, resource.key, resource.table});
   }
 }

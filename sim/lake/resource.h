@@ -18,6 +18,7 @@ namespace lakesim {
 
 // The keys of each tier are numbered from 0, in the order in which they are first needed.
 using LakeKey = std::uint32_t;
+inline constexpr LakeKey kNoLakeKey = ~LakeKey{0};
 
 template <class T>
 using Ref = boost::intrusive_ptr<T>;
@@ -72,7 +73,8 @@ struct Table;
 // It has a key in its tier for as long as it lives. It is itself a Version, because one tier's
 // value is often the next tier's key: a partition's value is the directory that is listed next.
 struct Resource : Version {
-  Resource(Time written, Table& owner, Tier in_tier);
+  // `reserved_key` is for one that is made again; see ResourceKeys::reserve.
+  Resource(Time written, Table& owner, Tier in_tier, LakeKey reserved_key = kNoLakeKey);
   ~Resource() override;
 
   // What a call for it would return now.
@@ -110,8 +112,14 @@ class ResourceKeys {
   std::size_t count(Tier tier) const { return tiers_[tier].resources.size(); }
 
   // Resources call these as they are made and destroyed.
-  LakeKey assign(Resource& resource);
+  LakeKey assign(Resource& resource, LakeKey reserved_key);
   void retire(const Resource& resource) noexcept;
+
+  // The resource is about to be destroyed, but may be made again with its key. So the key goes to
+  // no other, and caches keep what they know of it.
+  void reserve(const Resource& resource) {
+    tiers_[resource.tier].resources[resource.key] = nullptr;
+  }
 
   // The run is over, so keys need no longer be taken back.
   void close() { is_closed_ = true; }

@@ -68,6 +68,9 @@ void Directory::shrink() {
   if (current->rewrites == 0 && current->size.files == table->shape->files_per_partition &&
       !writing) {
     current.reset();
+    if (first_location_of != kNoLakeKey) {
+      table->lake->let_go_of_location(first_location_of);
+    }
   }
 }
 

@@ -155,8 +155,11 @@ struct Directory : Resource {
     Time busy_until{};
   };
 
-  Directory(Time written, Table& owner, std::uint32_t of_partition, RandomKey content_seed)
-      : Resource(written, owner, Tier::files), ordinal(of_partition), content(content_seed) {}
+  Directory(Time written, Table& owner, std::uint32_t of_partition, RandomKey content_seed,
+            LakeKey reserved_key = kNoLakeKey)
+      : Resource(written, owner, Tier::files, reserved_key),
+        ordinal(of_partition),
+        content(content_seed) {}
 
   // Until a directory is written, it holds its table's usual files, which are drawn from `content`.
   Listing& listing() { return current ? *current : list_initial_files(); }
@@ -172,6 +175,9 @@ struct Directory : Resource {
   Ref<Listing> current;   // May be null until the directory is written.
   RandomKey content;
   std::unique_ptr<Writing> writing;
+
+  // The partition whose first location it is. Only such a directory can be made again.
+  LakeKey first_location_of = kNoLakeKey;
 
  private:
   Listing& list_initial_files();

@@ -16,6 +16,7 @@ namespace lakesim {
 
 // A bin of the measured period; or none, for what is not measured.
 using Bin = std::optional<int>;
+inline constexpr Bin kNoBin;
 
 // What became of a query, or of its part in one table group.
 struct QueryMeasure {
@@ -47,7 +48,7 @@ class Recorder {
 
   // Called at each edge of the period, in order.
   void open_bin(int bin) { bin_ = bin; }
-  Bin bin_now() const { return result_.period.contains(kernel_->now()) ? bin_ : std::nullopt; }
+  const Bin& bin_now() const { return result_.period.contains(kernel_->now()) ? bin_ : kNoBin; }
 
   // For what belongs to a tier; to a group's queries; and to neither.
   Tally& tally(std::uint32_t group, Tier tier, int bin) { return cell(group, tier).at(bin); }

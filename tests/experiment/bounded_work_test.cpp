@@ -63,6 +63,41 @@ TEST_CASE("a rolling window of partitions takes no more memory as it rolls on") 
   CHECK(run.table.time_added(10'050) == 9951s);
 }
 
+TEST_CASE("an idle directory of a large lake is freed, and comes back with its key and files") {
+  DrivenWorld run("{}");
+  Lake& lake = run.world.lake;
+  std::vector<LakeKey> partitions;
+  for (std::size_t i = 0; i <= Lake::kAffordableDirectories; ++i) {
+    partitions.push_back(run.editor.add_partition(run.table, std::nullopt, {}));
+    lake.location_of(partitions.back());
+  }
+  const LakeKey idle = partitions[0];
+  const LakeKey held = partitions[1];
+  const LakeKey written = partitions[2];
+  const LakeKey key = lake.location_of(idle)->key;
+  const RandomKey content = lake.location_of(idle)->content;
+  const Ref<Directory> holder = lake.location_of(held);
+  run.editor.delete_files(*lake.location_of(written), {});
+  for (const LakeKey partition : {idle, held, written}) {
+    lake.let_go_of_location(partition);
+  }
+  lake.free_idle_locations();
+  CHECK_FALSE(lake.partition(idle).location);
+  CHECK(lake.partition(held).location == holder);
+  CHECK(lake.location_of(written)->listing().is_absent);
+  CHECK_FALSE(lake.resource_keys().has_retired());
+  CHECK(lake.location_of(idle)->key == key);
+  CHECK(lake.location_of(idle)->content.bits == content.bits);
+}
+
+TEST_CASE("a cache remembers why it misses a directory that was freed") {
+  const auto partitions = static_cast<double>(Lake::kAffordableDirectories + 1000);
+  const Cell cell = replay_of("0,read,t;100,read,t;", "{ttl: 10s}",
+                              fmt::format("tables: {{t: {{partitions: {}}}}}", partitions));
+  CHECK(value_in(cell, Tier::files, "misses_cold") == partitions);
+  CHECK(value_in(cell, Tier::files, "misses_expired") == partitions);
+}
+
 TEST_CASE("an outdated list of names keeps its dropped partitions, and no later ones") {
   DrivenWorld run("{}");
   const LakeKey listed = run.roll();
