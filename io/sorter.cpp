@@ -50,10 +50,22 @@ void Sorter::add(SortKey key, Words record) {
   if (batch_.size() == kBatchRecords || words_.size() + record.size() > kBatchWords) {
     spill();
   }
+  // Records that come in order make one run, and need no batch.
+  if (batch_.empty() && !run_starts_.empty() && key >= last_spilled_) {
+    append_to_run(key, record);
+    return;
+  }
   batch_.push_back({key, static_cast<Word>(words_.size()), static_cast<Word>(record.size())});
   for (const Word word : record) {  // For a few words, this is faster than `insert`.
     words_.push_back(word);
   }
+}
+
+void Sorter::append_to_run(SortKey key, Words record) {
+  const std::array<Word, kSortKeyWords> head{low_word(key.first), high_word(key.first),
+                                             low_word(key.second), high_word(key.second)};
+  spool_.append(head, record);
+  last_spilled_ = key;
 }
 
 void Sorter::spill() {
@@ -69,15 +81,11 @@ void Sorter::spill() {
   } else {
     boost::sort::pdqsort_branchless(batch_.begin(), batch_.end(), earlier);
   }
-  // Input that is already in order makes one run, which needs no merging.
   if (run_starts_.empty() || batch_.front().key < last_spilled_) {
     run_starts_.push_back(spool_.end());
   }
-  last_spilled_ = batch_.back().key;
   for (const auto& [key, begin, length] : batch_) {
-    const std::array<Word, kSortKeyWords> head{low_word(key.first), high_word(key.first),
-                                               low_word(key.second), high_word(key.second)};
-    spool_.append(head, Words(words_).subspan(begin, length));
+    append_to_run(key, Words(words_).subspan(begin, length));
   }
   batch_.clear();
   words_.clear();

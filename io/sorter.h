@@ -30,6 +30,7 @@ class Sorter {
     Word length;
   };
 
+  void append_to_run(SortKey key, Words record);
   void spill();
 
   std::vector<Entry> batch_;

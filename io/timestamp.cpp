@@ -193,11 +193,12 @@ Timestamp TimeParser::parse(std::string_view text) {
   constexpr std::size_t kIsoHourEnd = std::string_view("2024-03-01 12").size();
   const bool has_iso_clock = text.size() > kIsoHourEnd && text[kIsoHourEnd] == ':';
   if (numbers_ != Numbers::none && !has_iso_clock) {
-    std::optional<Timestamp> time = decimal_time(text);
-    if (!time && text.find(':') == std::string_view::npos) {
-      time = spreadsheet_time(text, mark_);
+    if (Timestamp time; read_decimal_time(text, time)) {
+      assumed_seconds_ = numbers_ == Numbers::assumed;
+      return time;
     }
-    if (time) {
+    const bool has_clock = text.find(':') != std::string_view::npos;
+    if (const auto time = has_clock ? std::nullopt : spreadsheet_time(text, mark_)) {
       assumed_seconds_ = numbers_ == Numbers::assumed;
       return *time;
     }

@@ -37,6 +37,11 @@ std::optional<Decimal> decimal_in(std::string_view text) {
   return text.empty() ? std::optional(number) : std::nullopt;
 }
 
+std::optional<Timestamp> decimal_time(std::string_view text) {
+  Timestamp time;
+  return read_decimal_time(text, time) ? std::optional(time) : std::nullopt;
+}
+
 }  // namespace
 
 void refuse_time(std::string_view text, std::string_view cause) {
@@ -55,22 +60,24 @@ std::int64_t take_fraction(std::string_view& rest) {
   return billionths;
 }
 
-[[gnu::flatten]] std::optional<Timestamp> decimal_time(std::string_view text) {
+[[gnu::flatten]] bool read_decimal_time(std::string_view text, Timestamp& time) {
   const std::optional<Decimal> number = decimal_in(text);
   if (!number) {
-    return std::nullopt;
+    return false;
   }
   const auto [whole, fraction] = *number;
   if (whole > -kFurthestSecond && whole < kFurthestSecond) {
-    return Timestamp(whole * kNanosPerSecond + (text.starts_with('-') ? -fraction : fraction));
+    time = Timestamp(whole * kNanosPerSecond + (text.starts_with('-') ? -fraction : fraction));
+    return true;
   }
   for (const std::int64_t unit : {1'000'000, 1000, 1}) {
     const std::int64_t seconds = whole / (kNanosPerSecond / unit);
     if (seconds >= kFurthestSecond / 10 && seconds < kFurthestSecond) {
-      return Timestamp(whole * unit + fraction * unit / kNanosPerSecond);
+      time = Timestamp(whole * unit + fraction * unit / kNanosPerSecond);
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
 const TimeTick* tick_named(std::string_view name) {

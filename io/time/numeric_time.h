@@ -28,8 +28,9 @@ struct TimeTick {
 std::int64_t take_fraction(std::string_view& rest);
 
 // Digits with an optional fraction. The units of a time since 1970 lie a factor of 1,000 apart,
-// so its size tells which it has.
-std::optional<Timestamp> decimal_time(std::string_view text);
+// so its size tells which it has. False if the text is no such time. It runs for every row, and
+// returning an optional would take as long again as the parsing.
+bool read_decimal_time(std::string_view text, Timestamp& time);
 
 // The same with a decimal comma, thousands separators or an exponent. Throws InputError if it is
 // ambiguous or has lost digits.

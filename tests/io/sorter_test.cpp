@@ -26,6 +26,23 @@ TEST_CASE("records come back in key order and whole, across runs and buffers") {
   CHECK(std::ranges::adjacent_find(keys, std::greater_equal<>()) == keys.end());
 }
 
+TEST_CASE("long stretches that are already in order are merged with what comes between them") {
+  constexpr std::int64_t kStretch = 100'000;
+  Sorter sorter;
+  for (const std::int64_t remainder : {1, 0, 2}) {
+    for (std::int64_t key = remainder; key < 3 * kStretch; key += 3) {
+      sorter.add({key, 0}, std::vector{low_word(key)});
+    }
+  }
+  std::int64_t in_place = 0;
+  std::int64_t visited = 0;
+  sorter.drain([&](SortKey key, Words record) {
+    in_place += key.first == visited++ && record[0] == low_word(key.first) ? 1 : 0;
+  });
+  CHECK(visited == 3 * kStretch);
+  CHECK(in_place == visited);
+}
+
 TEST_CASE("a spool leaves no name in the temporary folder, and says when that is unusable") {
   const Scratch scratch;
   const char* before = std::getenv("TMPDIR");
