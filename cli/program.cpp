@@ -54,7 +54,7 @@ int dispatch(const std::vector<std::string>& words, const Registries& registries
   }
   Console console(arguments);
   arguments.console = &console;
-  const Status status = command.run(arguments, registries);
+  const Status status = command.run(arguments, registries.with_one_of_each_name());
   if (console.wants_json()) {
     fmt::print("{}", json_text(console.document(status)));
   }
@@ -91,7 +91,7 @@ int run_program(const std::vector<std::string>& words, const Registries& registr
   try {
     link = open_rank_link();
     if (link && link->rank() > 0) {
-      work_for_leader(*link, registries);
+      work_for_leader(*link, registries.with_one_of_each_name());
       return 0;
     }
     dismissal.emplace(link.get());
@@ -124,7 +124,7 @@ std::string run_for_json(const std::vector<std::string>& words, const Registries
   }
   Console console(progress);
   arguments.console = &console;
-  return json_line(console.document(command.run(arguments, registries)));
+  return json_line(console.document(command.run(arguments, registries.with_one_of_each_name())));
 }
 
 }  // namespace lakesim
