@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <span>
@@ -71,7 +72,7 @@ class Input::FileSource final : public Source {
       ended_ = bytes == 0;
       filled += std::max<ssize_t>(bytes, 0);
     }
-    read_ += static_cast<double>(filled);
+    read_ = read_ + static_cast<double>(filled);
     return filled;
   }
 
@@ -86,7 +87,7 @@ class Input::FileSource final : public Source {
   int file_ = -1;
   bool ended_ = false;
   double size_ = 0;
-  double read_ = 0;
+  std::atomic<double> read_ = 0;
 };
 
 // Another Input's bytes, passed through a decoder. Every byte must decode: a file that is cut
@@ -176,7 +177,7 @@ class Input::AdvanceSource final : public Source {
 
   std::unique_ptr<Source> source_;
   std::span<const char> unread_;
-  double progress_ = 0;
+  std::atomic<double> progress_ = 0;
   ReadAhead<Block> blocks_;
 };
 
@@ -190,7 +191,7 @@ Input::Input(const std::filesystem::path& path, Content content)
       location_{path == "-" ? "standard input" : printable(path.string())} {
   source_ = std::make_unique<FileSource>(path, location_);
   if (auto decompressor = decompressor_for(peek(kMagicBytes))) {
-    const bool is_long_file = 0 < progress() && progress() < 1;  // A pipe could block for ever.
+    const bool is_long_file = is_long_stored_file();
     decode_with(std::move(decompressor));
     if (is_long_file && available_processors() > 1) {
       source_ = std::make_unique<AdvanceSource>(std::move(source_));

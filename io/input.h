@@ -63,8 +63,12 @@ class Input {
   // The file, and the line that `next_line` last returned.
   const SourceLocation& location() const { return location_; }
 
-  // How much of the stored file has been read, from 0 to 1; 0 when its size is unknown.
+  // How much of the stored file has been read, from 0 to 1; 0 when its size is unknown. Another
+  // thread may ask this while the file is being read.
   double progress() const;
+
+  // Whether it is worth reading ahead, and safe: a pipe could block for ever.
+  bool is_long_stored_file() const { return 0 < progress() && progress() < 1; }
 
  private:
   class Source;

@@ -140,7 +140,7 @@ class DelimitedRows final : public Rows {
     reader_.count_lines(header_.line);
     for (std::size_t column = 0; column < cells_.size(); ++column) {
       present_[column] = header_.fields[column] != kNoField;
-      if (present_[column]) {
+      if (has(column)) {
         sources_.emplace_back(column, header_.fields[column]);
       }
     }
@@ -244,7 +244,7 @@ class JsonRows final : public Rows {
     }
     const RowHeader& header = headers_.emplace_back(member_names(members), wanted_);
     for (std::size_t column = 0; column < cells_.size(); ++column) {
-      present_[column] = present_[column] || header.fields[column] != kNoField;
+      present_[column] = has(column) || header.fields[column] != kNoField;
     }
     return header;
   }

@@ -38,17 +38,23 @@ enum class TabStyle : std::uint8_t {
 
 class Rows {
  public:
+  Rows(const Rows&) = delete;
+  Rows& operator=(const Rows&) = delete;
   virtual ~Rows() = default;
 
-  // Moves to the next row; false at the end. After a MalformedRecord the caller may go on.
+  // Moves to the next row; false at the end. After a MalformedRecord, but after no other error, the
+  // caller may go on.
   virtual bool next() = 0;
 
   // The current row's cell in one of the wanted columns; empty if it has none. A JSON array or
   // object is its text. Valid until `next`.
   std::string_view operator[](std::size_t column) const { return cells_[column]; }
 
+  // How many columns are wanted.
+  std::size_t columns() const { return cells_.size(); }
+
   // Whether the header has the column. Of JSON: whether any row so far has had it.
-  bool has(std::size_t column) const { return present_[column]; }
+  bool has(std::size_t column) const { return present_[column] != 0; }
 
   // Where the current row begins.
   virtual const SourceLocation& location() const = 0;
@@ -64,10 +70,24 @@ class Rows {
 
  protected:
   Rows(std::size_t columns, char delimiter)
-      : cells_(columns), present_(columns), delimiter_(delimiter) {}
+      : own_cells_(columns), own_present_(columns), delimiter_(delimiter) {}
 
-  std::vector<std::string_view> cells_;
-  std::vector<bool> present_;
+  // Points `cells_` and `present_` back at the usual arrays. `has` keeps its answers.
+  void use_own_arrays() {
+    own_present_ = std::vector(present_.begin(), present_.end());
+    present_ = own_present_;
+    cells_ = own_cells_;
+  }
+
+ private:
+  std::vector<std::string_view> own_cells_;
+  std::vector<std::uint8_t> own_present_;
+
+ protected:
+  // A reader fills these in, or points them at arrays of its own.
+  std::span<std::string_view> cells_ = own_cells_;
+  std::span<std::uint8_t> present_ = own_present_;
+
   char delimiter_;
   std::int64_t headings_ = 0;
 };

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "io/file_list.h"
+#include "io/rows_ahead.h"
 #include "workloads/key_traces/key_formats.h"
 #include "workloads/logs/formats/tables/delta_log.h"
 #include "workloads/logs/formats/tables/iceberg_history_log.h"
@@ -52,6 +53,14 @@ bool OpenLog::has_columns(std::span<const WantedColumn> wanted) {
     opening_columns_.emplace(input);
   }
   return opening_columns_->has(wanted);
+}
+
+std::unique_ptr<Rows> OpenLog::rows(std::span<const WantedColumn> wanted, TabStyle tabs) {
+  std::unique_ptr<Rows> opened = open_rows(input, wanted, tabs);
+  if (has_spare_thread && input.is_long_stored_file()) {
+    return parse_ahead(std::move(opened));
+  }
+  return opened;
 }
 
 void OpenLog::open_file(std::size_t new_position) {

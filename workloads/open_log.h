@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,10 @@ struct OpenLog {
   // Whether the opening of the current file has the required columns. Consumes nothing.
   bool has_columns(std::span<const WantedColumn> wanted);
 
+  // The rows of the current file. See io/rows.h. While they are read, `input` must be left alone.
+  std::unique_ptr<Rows> rows(std::span<const WantedColumn> wanted,
+                             TabStyle tabs = TabStyle::quoted);
+
   // Moves `input` to the start of another file. Readers call LogSink::next_file instead.
   void open_file(std::size_t new_position);
 
@@ -47,6 +52,7 @@ struct OpenLog {
   std::vector<std::string> files;  // At least one.
   std::size_t position = 0;        // Of the file that `input` reads.
   Input input;
+  bool has_spare_thread = false;  // For parsing its rows.
 
  private:
   std::optional<OpeningColumns> opening_columns_;

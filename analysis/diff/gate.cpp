@@ -31,7 +31,7 @@ bool restore_pairs(StoredResults& stored, const std::filesystem::path& folder,
   ScenarioSource source{"gate", stored.scenario};
   try {
     anchor_paths(source.setting, folder);
-    Inputs inputs(registries);
+    Inputs inputs(registries, {}, threads);
     take_pairs(stored, run_experiment(source, inputs, {.threads = threads}));
   } catch (const InputError&) {  // For example, its catalog file is gone.
     return false;

@@ -19,7 +19,7 @@ Status run_explain(const Arguments& arguments, const Registries& registries) {
   if (wanted.policy) {
     keep_only_policy(source.setting, *wanted.policy);
   }
-  Inputs inputs(registries, console.progress());
+  Inputs inputs(registries, console.progress(), jobs_from(arguments));
   const Results results = run_experiment(source, inputs, {.threads = jobs_from(arguments)});
   console.print("{}", explanation_text(results, wanted));
   console.add(explanation_json(results, wanted));

@@ -50,7 +50,7 @@ Status inspect_logs(const Arguments& arguments, const Registries& registries) {
   const Scenario scenario = read_scenario(source.setting);
   ResultFolder folder(output_from(arguments, source.name + "-inspect"), inspection_file_names());
 
-  Inputs inputs(registries, console.progress());
+  Inputs inputs(registries, console.progress(), jobs_from(arguments));
   if (OpenLog& log = inputs.opened(scenario.replay).front(); is_key_trace(log)) {
     if (fit_path || scenario.replay.size() > 1 || scenario.catalog || !scenario.writes.empty()) {
       throw InputError(SourceLocation{log.input.location().file},

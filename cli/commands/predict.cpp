@@ -18,7 +18,7 @@ Status predict_and_report(const Arguments& arguments, const Registries& registri
   // A folder of its own by default, so as not to replace the results of a long run.
   ResultFolder folder(output_from(arguments, source.name + "-predicted"),
                       {"summary.csv", "tiers.csv", "tables.csv", "scenario.yaml"});
-  Inputs inputs(registries, console.progress());
+  Inputs inputs(registries, console.progress(), jobs_from(arguments));
   const PredictedResults predicted = predict_scenario(source, inputs, jobs_from(arguments));
   write_result_csv(predicted.results, folder.draft());
   write_file(folder.draft() / "scenario.yaml",

@@ -22,7 +22,7 @@ std::vector<OpenLog>& Inputs::opened(std::span<const LogFile> logs) {
   if (open.empty()) {
     std::vector<OpenLog> all;
     for (const LogFile& log : logs) {
-      all.emplace_back(log);
+      all.emplace_back(log).has_spare_thread = threads_ > 1;
       if (all.size() > 1) {
         all.back().close();  // A shell may expand a glob to more files than can be open at once.
       }

@@ -19,9 +19,9 @@ namespace lakesim {
 // Whatever it returns lives as long as it does. Not thread-safe. Throws InputError.
 class Inputs {
  public:
-  // `registries` must outlive it.
-  explicit Inputs(const Registries& registries, Progress progress = {})
-      : registries_(&registries), progress_(std::move(progress)) {}
+  // `registries` must outlive it. With more than one of `threads`, a log is read on two.
+  explicit Inputs(const Registries& registries, Progress progress = {}, int threads = 1)
+      : registries_(&registries), progress_(std::move(progress)), threads_(threads) {}
 
   const Registries& registries() const { return *registries_; }
   const Progress& progress() const { return progress_; }
@@ -42,6 +42,7 @@ class Inputs {
 
   const Registries* registries_;
   Progress progress_;
+  int threads_;
   std::map<std::string, std::vector<OpenLog>> opened_;
   std::map<std::string, std::vector<CatalogRow>> catalog_rows_;
   std::map<std::string, std::unique_ptr<Trace>> traces_;

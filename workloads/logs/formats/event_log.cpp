@@ -35,7 +35,7 @@ class EventLogReader {
   }
 
   static void read(OpenLog& log, LogSink& sink) {
-    const auto rows = open_rows(log.input, columns(log.settings));
+    const auto rows = log.rows(columns(log.settings));
     sink.use_times(rows->decimal_mark());
     const std::string usual_table = log.settings.table.value_or("");
     SqlParser sql(SqlDialect::trino);

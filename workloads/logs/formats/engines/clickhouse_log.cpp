@@ -236,8 +236,7 @@ class ClickHouseReader {
 };
 
 void read_clickhouse_log(OpenLog& log, LogSink& sink) {
-  const auto rows =
-      open_rows(log.input, ClickHouseReader::columns(), exported_tab_style(log.input));
+  const auto rows = log.rows(ClickHouseReader::columns(), exported_tab_style(log.input));
   sink.use_times(rows->decimal_mark());
   ClickHouseReader reader(*rows, sink);
   sink.each_row(*rows, [&] { return reader.take(); });

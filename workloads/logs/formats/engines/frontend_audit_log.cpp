@@ -212,8 +212,7 @@ std::vector<WantedColumn> audit_table_columns(const std::string& time) {
 }
 
 void read_audit_table(OpenLog& log, LogSink& sink, const std::string& time_column) {
-  const auto rows =
-      open_rows(log.input, audit_table_columns(time_column), exported_tab_style(log.input));
+  const auto rows = log.rows(audit_table_columns(time_column), exported_tab_style(log.input));
   sink.use_times(rows->decimal_mark());
   FrontendAuditReader reader(sink);
   std::string sql;

@@ -341,8 +341,7 @@ void read_trino_log(OpenLog& log, LogSink& sink) {
         return event ? reader.take(*event) : "not a completed query";
       });
     } else {
-      const auto rows =
-          open_rows(log.input, TrinoEventParser::table_columns(), exported_tab_style(log.input));
+      const auto rows = log.rows(TrinoEventParser::table_columns(), exported_tab_style(log.input));
       sink.each_row(*rows, [&] { return reader.take(events.from_table(*rows)); });
     }
   } while (sink.next_file());

@@ -197,7 +197,7 @@ class NotificationReader {
 };
 
 void read_notification_log(OpenLog& log, LogSink& sink) {
-  const auto rows = open_rows(log.input, NotificationReader::columns());
+  const auto rows = log.rows(NotificationReader::columns());
   sink.use_times(rows->decimal_mark());
   NotificationReader reader(*rows, sink);
   sink.each_row(*rows, [&] { return reader.take(); });

@@ -95,7 +95,7 @@ std::vector<WantedColumn> snapshot_columns() {
 }
 
 void read_iceberg_snapshots(OpenLog& log, LogSink& sink) {
-  const auto rows = open_rows(log.input, snapshot_columns());
+  const auto rows = log.rows(snapshot_columns());
   sink.use_times(rows->decimal_mark());
   const std::string usual_table = log.settings.table.value_or("");
   sink.each_row(*rows, [&] {
