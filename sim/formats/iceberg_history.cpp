@@ -88,7 +88,7 @@ PartitionRank IcebergHistory::rank_of(std::uint32_t ordinal) const {
     return ordinal < unnamed ? ordinal : label_ranks_[ordinal - unnamed];
   }
   Lake& lake = *table_->lake;
-  const PartitionLabel label = lake.partition(lake.partition_key(*table_, ordinal)).label;
+  const PartitionLabel label = lake.label_of(lake.partition_key(*table_, ordinal));
   return label != Partition::kUnnamed ? label_ranks_[label]
                                       : ordinal + static_cast<PartitionRank>(label_ranks_.size());
 }

@@ -127,7 +127,7 @@ void LakeEditor::drop_partition(LakeKey key, const Author& author) {
     names.ordinals.insert(stretch, after);
   }
   --names.count;
-  remove_partition(key, partition.label != Partition::kUnnamed, author);
+  remove_partition(key, lake_->label_of(key) != Partition::kUnnamed, author);
 }
 
 void LakeEditor::remove_partition(LakeKey key, bool may_return, const Author& author) {

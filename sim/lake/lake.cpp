@@ -158,7 +158,7 @@ LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
   Partition& partition = partitions_[key];
   partition = {.table = table.key, .ordinal = ordinal, .serial = partitions_made_++};
   if (table.initial_named.begin <= ordinal && ordinal < table.initial_named.end) {
-    partition.label = ordinal - table.initial_named.begin;
+    set_label(key, ordinal - table.initial_named.begin);
   }
   // An outdated list of names can lead here after the partition went with its table.
   if (table.names_when_dropped && !table.names->has(ordinal)) {
@@ -166,6 +166,14 @@ LakeKey Lake::new_partition(const Table& table, std::uint32_t ordinal) {
     absences_[key] = absent_since(table.names->born);
   }
   return key;
+}
+
+// Only the keys of unnamed partitions are reused, so a label never needs to be removed.
+void Lake::set_label(LakeKey key, PartitionLabel label) {
+  if (key >= labels_.size()) {
+    labels_.resize(key + 1, Partition::kUnnamed);
+  }
+  labels_[key] = label;
 }
 
 void Lake::partition_keys(Table& table, std::span<const Stretch> ordinals,
@@ -223,7 +231,7 @@ LakeKey Lake::enrol(Table& table, std::uint32_t ordinal, std::optional<Partition
   const LakeKey key = partition_key(table, first_ordinal(table, *label));
   partition_index_.place_of(table.partitions, ordinal) = key;
   partitions_[key].ordinal = ordinal;
-  partitions_[key].label = *label;
+  set_label(key, *label);
   return key;
 }
 
@@ -281,9 +289,9 @@ void Lake::forget_old_times(Table& table) {
 
 std::string Lake::partition_name(LakeKey key) const {
   const Partition& partition = partitions_[key];
-  return partition.label == Partition::kUnnamed
+  return label_of(key) == Partition::kUnnamed
              ? fmt::format("p{:07}", partition.ordinal)
-             : tables_[partition.table]->logged->partition_names[partition.label];
+             : tables_[partition.table]->logged->partition_names[label_of(key)];
 }
 
 Directory* Lake::first_location(LakeKey key) {

@@ -91,8 +91,7 @@ struct Partition {
   LakeKey table : 31 = 0;
   bool dropped : 1 = false;
   std::uint32_t ordinal = 0;  // A name that is dropped and added again gets a new one.
-  PartitionLabel label = kUnnamed;
-  std::uint32_t serial = 0;  // Unlike its key, this never goes to another partition.
+  std::uint32_t serial = 0;   // Unlike its key, this never goes to another partition.
 };
 
 // A key in the tier `schema` names a table, and one in `partitions` a partition. Those are kept in
@@ -187,6 +186,10 @@ class Lake {
       const std::function<bool(const DroppedPartitions::Dropped&)>& is_in_use);
   DroppedPartitions& dropped_partitions() { return dropped_; }
 
+  // Partition::kUnnamed unless a log names the partition.
+  PartitionLabel label_of(LakeKey key) const {
+    return key < labels_.size() ? labels_[key] : Partition::kUnnamed;
+  }
   std::string partition_name(LakeKey key) const;
 
   // Null if the partition is dropped.
@@ -237,6 +240,7 @@ class Lake {
   Table& first_touch(TableId id);
   Directory* first_location(LakeKey key);
   LakeKey new_partition(const Table& table, std::uint32_t ordinal);
+  void set_label(LakeKey key, PartitionLabel label);
   void forget_old_times(Table& table);
   Ref<Resource>& numbered_slot(const Table& table, Tier tier, std::uint64_t number);
 
@@ -248,6 +252,7 @@ class Lake {
   std::vector<std::unique_ptr<Table>> tables_;  // By key.
 
   BigVector<Partition> partitions_;
+  BigVector<PartitionLabel> labels_;  // By key, as far as the last partition that a log names.
   std::uint32_t partitions_made_ = 0;
   PartitionIndex partition_index_;
   DroppedPartitions dropped_;
