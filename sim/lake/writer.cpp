@@ -1,7 +1,6 @@
 #include "sim/lake/writer.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lakesim {
 namespace {
@@ -35,31 +34,6 @@ Author announced_as(Action action, const Event& write) {
 Duration draw_for(const Event& write, std::string_view purpose, const Drawn<Duration>& length) {
   Random random(length.is_constant() ? RandomKey() : write.key.with(purpose));
   return length.draw(random);
-}
-
-std::int64_t rows_in(std::span<const File> files) {
-  std::int64_t rows = 0;
-  for (const File& file : files) {
-    rows += file.full_rows;
-  }
-  return rows;
-}
-
-std::vector<File> first_output_of(std::span<const File> whole, const FileLayout& layout,
-                                  Share rows) {
-  std::vector<File> files(whole.begin(), whole.end());
-  for (File& file : files) {
-    const double bytes = static_cast<double>(file.version.size.count) * rows.fraction;
-    file.version = version_of_size(layout, {std::llround(bytes)}, file.version.row_size,
-                                   scramble(file.version.id));
-  }
-  return files;
-}
-
-// Whether the table's files all have one size, and so have those of this write.
-bool writes_usual_files(const Event& write, const TableShape& shape) {
-  return shape.file_size.is_constant() && shape.files_per_partition > 0 && !write.file_size &&
-         !write.style->file_size && !write.style->row_size;
 }
 
 bool has_only_usual_files(const Listing& listing) {
@@ -181,7 +155,7 @@ void Writer::create_table(const Event& write, Table& table) {
     Directory& directory = *location;
     if (directory.listing().is_absent) {
       const std::span<const File> files =
-          new_files(write, directory, nullptr, 0, table.shape->files_per_partition);
+          new_files_.draw(write, directory, nullptr, 0, table.shape->files_per_partition);
       editor_->upload(directory, {.files = files, .anew = true}, author);
     }
   }
@@ -256,7 +230,8 @@ void Writer::add_partition(const Event& write, Table& table) {
       style.disturbs_readers()) {
     Directory& directory = *lake_->location_of(added);
     write_files(write, directory,
-                new_files(write, directory, follows, 0, table.shape->files_per_partition), true);
+                new_files_.draw(write, directory, follows, 0, table.shape->files_per_partition),
+                true);
   }
   editor_->finish_write(table, added, author);
 }
@@ -271,8 +246,8 @@ void Writer::append_file(const Event& write, Directory& directory) {
     }
     return;
   }
-  const std::span<const File> files =
-      new_files(write, directory, &directory, static_cast<std::size_t>(listing.size.files), 1);
+  const std::span<const File> files = new_files_.draw(
+      write, directory, &directory, static_cast<std::size_t>(listing.size.files), 1);
   if (listing.state != Listing::State::files_missing) {
     editor_->append(directory, files.front(), author_of(write));
     return;
@@ -297,7 +272,7 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
   const bool anew = action != Action::overwrite_in_place;
   const auto write_into = [&](Directory& target) {
     const std::size_t count = anew ? table.shape->files_per_partition : held;
-    write_files(write, target, new_files(write, target, &before, 0, count), anew);
+    write_files(write, target, new_files_.draw(write, target, &before, 0, count), anew);
   };
   if (action != Action::move_partition) {
     write_into(before);
@@ -312,33 +287,6 @@ void Writer::change_files(const Event& write, Table& table, std::optional<LakeKe
     later<&Writer::expire_retained>(write, write.style->retention).directory = left;
   }
   write_into(*moved);
-}
-
-// Each file grows, if it does, from the one at its index in `follows`, or else from the last.
-std::span<const File> Writer::new_files(const Event& write, const Directory& target,
-                                        Directory* follows, std::size_t first, std::size_t count) {
-  const TableShape& shape = *target.table->shape;
-  const WriteStyle& style = *write.style;
-  const bool grows = style.file_size && !style.file_size->drawn && follows != nullptr &&
-                     follows->listing().size.files > 0;
-  const std::optional<Drawn<Bytes>> own_sizes = style.own_sizes(shape.file_size);
-  const Drawn<Bytes>& sizes = own_sizes ? *own_sizes : shape.file_size;
-  Random random(write.key.with(target.content.bits));
-  const Bytes row_size =
-      style.row_size ? std::max(Bytes{1}, style.row_size->draw(random)) : shape.row_size;
-  new_files_.clear();
-  for (std::size_t i = 0; i < count; ++i) {
-    Bytes size = write.file_size ? *write.file_size : sizes.draw(random);
-    if (grows && !write.file_size) {
-      const Listing& listing = *follows->current;
-      const std::size_t index = std::min<std::size_t>(first + i, listing.size.files - 1);
-      const auto former = static_cast<double>(follows->file(listing, index).version.size.count);
-      size = std::min(kLargest, Bytes{std::llround(former * (1 + style.file_size->grow.fraction))});
-    }
-    const FileVersion version = version_of_size(shape.layout, size, row_size, random());
-    new_files_.push_back({version, version.rows});
-  }
-  return new_files_;
 }
 
 void Writer::write_files(const Event& write, Directory& directory, std::span<const File> files,

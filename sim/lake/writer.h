@@ -11,6 +11,7 @@
 #include "sim/formats/committer.h"
 #include "sim/kernel.h"
 #include "sim/lake/editor.h"
+#include "sim/lake/new_files.h"
 #include "sim/object_pool.h"
 #include "workloads/events.h"
 
@@ -55,9 +56,6 @@ class Writer {
   void change_files(const Event& write, Table& table, std::optional<LakeKey> partition);
   std::vector<LakeKey> chosen_partitions(const Event& write, Table& table);
 
-  // The result is valid until the next call.
-  std::span<const File> new_files(const Event& write, const Directory& target, Directory* follows,
-                                  std::size_t first, std::size_t count);
   void write_files(const Event& write, Directory& directory, std::span<const File> files,
                    bool anew);
 
@@ -66,7 +64,7 @@ class Writer {
   Kernel* kernel_;
   Committer committer_;
   ObjectPool<Step> steps_;
-  std::vector<File> new_files_;
+  NewFiles new_files_;
 };
 
 }  // namespace lakesim
