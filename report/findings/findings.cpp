@@ -14,6 +14,7 @@
 #include "report/findings/cell_sentences.h"
 #include "report/findings/harm.h"
 #include "report/findings/remedies.h"
+#include "report/findings/safety_sentences.h"
 #include "report/findings/settings_sentence.h"
 #include "report/findings/sweep_sentence.h"
 #include "report/text/quantity.h"
@@ -219,17 +220,6 @@ class FindingsWriter {
     return lead_.basis == Basis::safe && std::ranges::all_of(lead_.candidates, is_like_the_pick);
   }
 
-  // Why a pick that gains nothing over the baseline was not beaten by a policy with less load.
-  std::string lighter_choice_sentence() const {
-    if (lead_.runner_up == nullptr) {
-      return {};
-    }
-    return lead_.runner_up_flaw == SafetyFlaw::unsure
-               ? fmt::format("{} has less load and may be safe too; a longer run would tell.",
-                             grid_->choice(*lead_.runner_up))
-               : "No choice with less load was shown to be safe.";
-  }
-
   void lead_with_pick() {
     const Cell& pick = *lead_.pick;
     const std::string settings = settings_clause(pick);
@@ -239,7 +229,7 @@ class FindingsWriter {
     if (!out_.standfirst.empty()) {
       return;
     }
-    out_.standfirst = lighter_choice_sentence();
+    out_.standfirst = lighter_choice_sentence(*grid_, lead_);
     if (const std::string harm = harm_clause(pick); !harm.empty()) {
       out_.standfirst += fmt::format("{}Even so, {}.", out_.standfirst.empty() ? "" : " ", harm);
     }
@@ -270,52 +260,6 @@ class FindingsWriter {
     on_settings();
   }
 
-  static std::string flaw_clause(const Cell& cell, SafetyFlaw flaw) {
-    switch (flaw) {
-      case SafetyFlaw::badly_served_group:
-        return badly_served_clause(cell);
-      case SafetyFlaw::still_ageing:
-        return "its stale entries did not expire during the run, so it gets worse with time";
-      case SafetyFlaw::unsure:
-        return fmt::format("as few as {} of its queries may be acceptable",
-                           percent(least_acceptable(cell)));
-      case SafetyFlaw::cached_listings:
-        return "it caches file listings, which lost rows under other policies here";
-      case SafetyFlaw::loses_more_rows:
-      case SafetyFlaw::too_few_acceptable:
-      case SafetyFlaw::none:
-        break;
-    }
-    return harm_clause(cell);
-  }
-
-  std::string trade_off(const Cell& other) const {
-    return fmt::format("{} makes {} fewer metastore calls than {}, but {}.", grid_->choice(other),
-                       saving(metastore_calls(*lead_.pick), metastore_calls(other)), picked(),
-                       flaw_clause(other, lead_.runner_up_flaw));
-  }
-
-  std::string reason() const {
-    if (lead_.safe == 0) {
-      const bool is_plain = lead_.pick_flaw == SafetyFlaw::too_few_acceptable;
-      return fmt::format("A safe policy answers at least {} of queries acceptably. With {}, {}.",
-                         percent(kAcceptableEnough), picked(),
-                         is_plain ? "that share is " + figure("acceptable_rate")
-                                  : flaw_clause(*lead_.pick, lead_.pick_flaw));
-    }
-    const std::string test = fmt::format(
-        "at least {} of queries get an acceptable answer, and {}", percent(kAcceptableEnough),
-        rows_loss_of(lead_.pick) > 0 ? "no other choice loses clearly fewer rows"
-                                     : "none loses rows");
-    if (lead_.safe == 1) {
-      return fmt::format("It is the only choice that was shown to be safe: {}.", test);
-    }
-    return fmt::format(
-        "Of the {} that are safe, it puts the least load on the metastore, or is tied for that. "
-        "Safe means that {}.",
-        counted(static_cast<std::int64_t>(lead_.safe), "choice"), test);
-  }
-
   // The pick if it is unsafe or loses rows, or else the policy that it would replace, or else any
   // that loses rows. Null if none does harm that matters.
   const Cell* cell_to_remedy() const {
@@ -337,7 +281,7 @@ class FindingsWriter {
 
   void on_trade_off() {
     if (lead_.runner_up != nullptr && !is_in_standfirst(*lead_.runner_up)) {
-      add("Trade-off", trade_off(*lead_.runner_up));
+      add("Trade-off", trade_off_sentence(*grid_, lead_));
     }
   }
 
@@ -359,7 +303,7 @@ class FindingsWriter {
       on_remedy(*harmful);
     }
     on_load_and_cost();
-    add("Why", has_choice ? reason() : "");
+    add("Why", has_choice ? reason_sentences(*grid_, lead_) : "");
     add("Unsure", few_incidents_sentence(*lead_.pick), lead_.basis == Basis::inconclusive);
     on_trade_off();
     if (harmful != nullptr && harmful != lead_.pick) {
