@@ -29,7 +29,7 @@ Status simulate_and_report(const Arguments& arguments, const Registries& registr
   options.annotate = [&](Results& results, std::span<const Model> models) {
     add_predictions(results, models, options.threads);
   };
-  Inputs inputs(registries, console.progress(), jobs_from(arguments));
+  Inputs inputs(registries, console.progress(), options.threads);
   const ScenarioSource source = describe(inputs);
   ResultFolder folder(output_from(arguments, source.name), result_file_names());
   QueryLogExport query_log(arguments, source, inputs);

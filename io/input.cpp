@@ -72,7 +72,7 @@ class Input::FileSource final : public Source {
       ended_ = bytes == 0;
       filled += std::max<ssize_t>(bytes, 0);
     }
-    read_ = read_ + static_cast<double>(filled);
+    read_ += static_cast<double>(filled);
     return filled;
   }
 

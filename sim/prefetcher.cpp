@@ -44,7 +44,6 @@ void Prefetcher::fetch_tables(std::span<const Event> events) {
   const auto add = [&](const Event& event, const TableRead* read, TableId id) {
     if (Table* table = world_->lake.touched_table(id)) {
       prefetch_item(table->last_append);
-      prefetch_item(table->use.queries);
       prefetch_item(table->last_prefetched);
       tables_.push_back({&event, read, table});
     }

@@ -77,9 +77,7 @@ class Simulation {
       }
 
       reuse_retired_keys();
-      if (world_.lake.may_have_idle_locations()) {
-        world_.lake.free_idle_locations();
-      }
+      world_.lake.free_idle_locations();
       if (world_.lake.dropped_partitions().is_search_due()) {
         reuse_partition_keys();
       }

@@ -160,7 +160,7 @@ Status tune_and_report(const Arguments& arguments, const Registries& registries)
   apply_set_flags(arguments, source.setting);
   // A folder of its own by default, so as not to replace the results of a run.
   ResultFolder folder(output_from(arguments, source.name + "-tuned"), tuning_file_names());
-  Inputs inputs(registries, console.progress(), jobs_from(arguments));
+  Inputs inputs(registries, console.progress(), request.threads);
   Tuning tuning = tune(source, request, inputs);
   tuning.scenario = stored_in(folder.target(), tuning.scenario);
 

@@ -210,7 +210,6 @@ class Lake {
       maybe_idle_.push_back(key);
     }
   }
-  bool may_have_idle_locations() const { return !maybe_idle_.empty(); }
   void free_idle_locations();
 
   // For the Prefetcher. Unlike the functions above, these make nothing that is not there yet.

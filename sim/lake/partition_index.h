@@ -19,7 +19,7 @@ namespace lakesim {
 
 class PartitionIndex {
  public:
-  static constexpr LakeKey kUntouched = ~LakeKey{0};
+  static constexpr LakeKey kUntouched = kNoLakeKey;
 
   // Invariant: a table's strays all have ordinals below `first`.
   struct Window {

@@ -48,6 +48,8 @@ class Recorder {
 
   // Called at each edge of the period, in order.
   void open_bin(int bin) { bin_ = bin; }
+
+  // It returns a reference because every call asks, and an optional is slow to return by value.
   const Bin& bin_now() const { return result_.period.contains(kernel_->now()) ? bin_ : kNoBin; }
 
   // For what belongs to a tier; to a group's queries; and to neither.
