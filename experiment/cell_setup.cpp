@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "experiment/running/model.h"
-#include "io/yaml.h"
 #include "sim/formats/table_formats.h"
 
 namespace lakesim {
@@ -127,7 +126,7 @@ void describe_policy(CellSetup& setup, const CachePlan& plan, const Platform& pl
     setup.groups[group].listing_lifetime = lifetime_under(plan.rules[group][Tier::files]);
   }
   setup.reader = policy.reader.over(platform.reader);
-  setup.reader_options = yaml_line(write_setting(setup.reader));
+  setup.reader_options = write_setting(setup.reader).identity();
   setup.has_own_reader = !policy.reader.given.children.empty();
 }
 

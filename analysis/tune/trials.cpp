@@ -24,16 +24,6 @@ Time first_needed_query(const Model& model, const Period& period, bool measures_
   return remembers ? Time() : std::max(Time(), period.start - warmup);
 }
 
-// A text that differs between any two trees that differ. It is much quicker to make than YAML.
-void append_identity(const Setting& setting, std::string& text) {
-  text.append(setting.name).append(1, '\0').append(setting.text).append(1, '\0');
-  text += static_cast<char>(setting.kind);
-  for (const Setting& child : setting.children) {
-    append_identity(child, text += '(');
-  }
-  text += ')';
-}
-
 }  // namespace
 
 std::optional<HarmKind> harm_of(const Target& target) {
@@ -75,9 +65,7 @@ std::vector<const Measurement*> Trials::measure(std::span<const TrialCase> cases
   std::vector<const Measurement*> measurements;
   std::vector<Run> runs;
   for (const TrialCase& tried : cases) {
-    std::string identity = tried.moves_instead_of_overwriting ? "moved " : "";
-    append_identity(tried.scenario, identity);
-    Trial& trial = trials_[identity];
+    Trial& trial = trials_[{tried.scenario.identity(), tried.moves_instead_of_overwriting}];
     const auto [measurement, is_new] = trial.measurements.try_emplace(replications);
     measurements.push_back(&measurement->second);
     if (is_new) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/tune/goal.h"
@@ -86,7 +87,9 @@ class Trials {
   TrialContext shared_;
   Period period_;
   int first_replication_;
-  std::map<std::string, Trial> trials_;  // By the case's text.
+
+  // By the identity of the case's scenario, and whether it moves instead of overwriting.
+  std::map<std::pair<std::string, bool>, Trial> trials_;
 };
 
 }  // namespace lakesim

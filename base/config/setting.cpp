@@ -33,6 +33,20 @@ std::optional<PathStep> first_step(const Setting& parent, std::string_view path)
   return best;
 }
 
+// Each name and text follows its length, so that no content can pass for structure.
+void append_identity(const Setting& setting, std::string& identity) {
+  const auto append_counted = [&](const std::string& text) {
+    identity.append(std::to_string(text.size())).append(":").append(text);
+  };
+  identity += static_cast<char>(setting.kind);
+  append_counted(setting.text);
+  for (const Setting& child : setting.children) {
+    append_counted(child.name);
+    append_identity(child, identity);
+  }
+  identity += ';';
+}
+
 }  // namespace
 
 Setting Setting::of(std::string text) { return {.kind = Kind::text, .text = std::move(text)}; }
@@ -107,6 +121,12 @@ bool Setting::same_as(const Setting& other) const {
          std::ranges::equal(children, other.children, [](const Setting& a, const Setting& b) {
            return a.name == b.name && a.same_as(b);
          });
+}
+
+std::string Setting::identity() const {
+  std::string identity;
+  append_identity(*this, identity);
+  return identity;
 }
 
 }  // namespace lakesim

@@ -41,6 +41,10 @@ struct Setting {
 
   // Whether the two trees are equal, ignoring source locations.
   bool same_as(const Setting& other) const;
+
+  // A text that is equal for two trees exactly if they are the same, for use as a map's key. It is
+  // much quicker to make than YAML.
+  std::string identity() const;
 };
 
 }  // namespace lakesim

@@ -239,19 +239,22 @@ bool replays_keys(std::span<const LogFile> logs, Inputs& inputs) {
 
 std::vector<Cell> run_key_traces(const Sweep& sweep, Inputs& inputs, int threads,
                                  Results& results) {
-  std::map<std::string, std::vector<std::size_t>> points_by_trace;
+  std::vector<std::vector<std::size_t>> points_by_trace;  // In the order of the sweep.
+  std::map<std::string, std::size_t> trace_numbers;
   for (std::size_t point = 0; point < sweep.points.size(); ++point) {
     const Scenario& scenario = sweep.points[point].scenario;
     if (!replays_keys(scenario.replay, inputs)) {
       throw InputError(scenario.location, "a sweep cannot mix key traces with other workloads");
     }
     require_only_key_settings(scenario);
-    points_by_trace[reading_of(scenario.replay)].push_back(point);
+    const auto known = trace_numbers.try_emplace(reading_of(scenario.replay), trace_numbers.size());
+    points_by_trace.resize(trace_numbers.size());
+    points_by_trace[known.first->second].push_back(point);
   }
 
   const std::size_t policies = results.policies.size();
   std::vector<Cell> cells(sweep.points.size() * policies);
-  for (const auto& [reading, points] : points_by_trace) {
+  for (const std::vector<std::size_t>& points : points_by_trace) {
     std::vector<PlannedKeyRun> runs;
     for (const std::size_t point : points) {
       std::ranges::move(key_runs_of(sweep.points[point].scenario, inputs.registries()),

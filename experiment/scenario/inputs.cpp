@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "io/yaml.h"
-
 namespace lakesim {
 
 std::string reading_of(std::span<const LogFile> logs) {
@@ -12,7 +10,7 @@ std::string reading_of(std::span<const LogFile> logs) {
     Setting setting = write_setting(log);
     setting.erase("read_delay");
     setting.erase("select");
-    reading += yaml_line(setting);
+    reading += setting.identity();
   }
   return reading;
 }
@@ -70,7 +68,7 @@ const Trace* Inputs::trace_of(const Scenario& scenario) {
 
 const Catalog& Inputs::catalog_of(const Scenario& scenario) {
   std::unique_ptr<Catalog>& catalog =
-      catalogs_[reading_of(scenario.replay) + yaml_line(write_setting(scenario.tables)) +
+      catalogs_[reading_of(scenario.replay) + write_setting(scenario.tables).identity() +
                 scenario.catalog.value_or("")];
   if (!catalog) {
     const Trace* trace = trace_of(scenario);

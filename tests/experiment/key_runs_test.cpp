@@ -34,6 +34,20 @@ TEST_CASE("a sweep over a key trace gives a cell for each point and policy") {
   CHECK(results.accounts.at(0).rows_used == 6);
 }
 
+TEST_CASE("the traces of a sweep are reported in the sweep's order") {
+  const Scratch scratch;
+  const std::string longer = scratch.write("weekdays.txt", "a\nb\na\n").string();
+  const std::string shorter = scratch.write("sunday.txt", "a\na\n").string();
+  const Results results = results_of(ScenarioSource{
+      "test", parse_yaml(fmt::format("replay: '{0}'\npolicies: {{p: {{capacity: 2}}}}\n"
+                                     "sweep: {{replay: ['{0}', '{1}']}}",
+                                     longer, shorter),
+                         "test.yaml")});
+  REQUIRE(results.accounts.size() == 2);
+  CHECK(results.accounts[0].rows_used == 3);
+  CHECK(results.accounts[1].rows_used == 2);
+}
+
 TEST_CASE("a capacity in percent is that share of the distinct keys, and at least one") {
   std::string keys;
   for (int i = 0; i < 300; ++i) {
