@@ -6,11 +6,11 @@ namespace {
 // Sorts the changes to one table by tier and by harm.
 class HarmSorter {
  public:
-  HarmSorter(const Model& model, TableId id)
+  HarmSorter(const Model& model, const ReaderSettings& reader, TableId id)
       : table_(model.workload.catalog().table(id)),
         format_(model.workload.format_of(table_)),
         rules_(&model.caches.front().rules_of(format_)[table_.group]),
-        reader_(model.caches.front().policy->reader.over(model.scenario->platform.reader)) {}
+        reader_(&reader) {}
 
   std::uint32_t group() const { return table_.group; }
 
@@ -37,7 +37,7 @@ class HarmSorter {
       } else if (action == Action::overwrite_in_place || action == Action::create_table) {
         add_overwrite(harm, per_second, is_known);
       } else {
-        (reader_.ignore_missing_files ? harm.lost_rows : harm.failed) += per_second;
+        (reader_->ignore_missing_files ? harm.lost_rows : harm.failed) += per_second;
       }
     }
   }
@@ -58,14 +58,14 @@ class HarmSorter {
   }
 
   void add_overwrite(HarmRates& harm, double per_second, bool is_known) const {
-    if (reader_.pins_listed(ChangeDetection::version_id)) {
+    if (reader_->pins_listed(ChangeDetection::version_id)) {
       harm.stale += per_second;
       return;
     }
     const FileFormat format = table_.shape->layout.format;
-    const bool is_detected = reader_.pins_listed(ChangeDetection::etag);
+    const bool is_detected = reader_->pins_listed(ChangeDetection::etag);
     const bool has_footer = format == FileFormat::parquet || format == FileFormat::orc;
-    const bool fails = (is_detected || has_footer) && !reader_.ignore_corrupt_files;
+    const bool fails = (is_detected || has_footer) && !reader_->ignore_corrupt_files;
     harm.failed += fails ? per_second : 0;
     // Parquet is only the default format, so a footer is not relied on to catch a known overwrite.
     harm.lost_rows += !fails || (is_known && !is_detected) ? per_second : 0;
@@ -74,7 +74,7 @@ class HarmSorter {
   Catalog::Table table_;
   TableFormat format_;
   const PerTier<CachingRule>* rules_;
-  ReaderSettings reader_;
+  const ReaderSettings* reader_;
 };
 
 }  // namespace
@@ -89,8 +89,9 @@ BackgroundRates BackgroundRates::usual() {
   return rates;
 }
 
-TableChanges WorkloadChanges::of_table(const Model& model, TableId id) const {
-  const HarmSorter sorter(model, id);
+TableChanges WorkloadChanges::of_table(const Model& model, const ReaderSettings& reader,
+                                       TableId id) const {
+  const HarmSorter sorter(model, reader, id);
   const auto logged = activity.tables.find(id);
   TableChanges changes{};
   for (const Action action : all_of<Action>()) {

@@ -34,8 +34,8 @@ struct WorkloadChanges {
   LogActivity activity;
   BackgroundRates background{};
 
-  // Under the model's first policy, whose reader and invalidation decide what a change does.
-  TableChanges of_table(const Model& model, TableId id) const;
+  // Under the model's first policy, whose `reader` and invalidation decide what a change does.
+  TableChanges of_table(const Model& model, const ReaderSettings& reader, TableId id) const;
 };
 
 }  // namespace lakesim

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.h"
+
 namespace lakesim {
 namespace {
 
@@ -67,7 +69,10 @@ Ledger& Ledger::operator+=(const Ledger& other) {
 }
 
 LedgerKeeper::LedgerKeeper(const Model& model, const WorkloadChanges& changes)
-    : model_(&model), changes_(&changes), tables_(model.workload.catalog().size()) {
+    : model_(&model),
+      changes_(&changes),
+      reader_(model.caches.front().policy->reader.over(model.scenario->platform.reader)),
+      tables_(model.workload.catalog().size()) {
   ledger_.groups.resize(model.workload.catalog().groups().size());
   ledger_.has_one_stream = model.workload.streams().all().size() == 1;
 }
@@ -75,12 +80,36 @@ LedgerKeeper::LedgerKeeper(const Model& model, const WorkloadChanges& changes)
 const LedgerKeeper::WatchedTable& LedgerKeeper::watched(TableId id) {
   if (!tables_[id]) {
     tables_[id] = std::make_unique<WatchedTable>(model_->workload.catalog().table(id).group,
-                                                 changes_->of_table(*model_, id));
+                                                 changes_->of_table(*model_, reader_, id));
   }
   return *tables_[id];
 }
 
 void LedgerKeeper::on_read(const ServedRead& read) {
+  constexpr std::size_t kReadsInBatch = 32;
+  prefetch_item(tables_[read.table]);
+  waiting_.push_back(read);
+  if (waiting_.size() == kReadsInBatch) {
+    enter_waiting_reads();
+  }
+}
+
+Ledger LedgerKeeper::take() {
+  enter_waiting_reads();
+  return std::move(ledger_);
+}
+
+void LedgerKeeper::enter_waiting_reads() {
+  for (const ServedRead& read : waiting_) {
+    prefetch_whole(watched(read.table));
+  }
+  for (const ServedRead& read : waiting_) {
+    enter(read);
+  }
+  waiting_.clear();
+}
+
+void LedgerKeeper::enter(const ServedRead& read) {
   const WatchedTable& table = watched(read.table);
   const Duration of_stream = model_->workload.streams().all()[read.stream].fresh_within;
   Tolerances tolerances{
@@ -110,6 +139,10 @@ void LedgerKeeper::on_read(const ServedRead& read) {
 void LedgerKeeper::add_expected(const ServedRead& read, Tier tier, const TableChanges& changes,
                                 const Tolerances& tolerances, HarmCounts& counts) {
   const double age = to_seconds(read.age[tier]);
+  std::array<double, Tolerances().size()> excess{};  // Of the age, over each tolerance.
+  std::ranges::transform(tolerances, excess.begin(), [&](Duration tolerance) {
+    return std::max(0.0, age - to_seconds(tolerance));
+  });
   const auto add = [&](const HarmRates& rates, double HarmCount::* expected) {
     if (rates.stale + rates.failed + rates.lost_rows + rates.failed_if_oldest_is_read == 0) {
       return;
@@ -125,8 +158,7 @@ void LedgerKeeper::add_expected(const ServedRead& read, Tier tier, const TableCh
     add_chance(HarmKind::stale, age * rates.stale);
     add_chance(HarmKind::any, damaged + age * rates.stale);
     for (std::size_t i = 0; i < tolerances.size(); ++i) {
-      add_chance(unacceptable_by(i),
-                 damaged + std::max(0.0, age - to_seconds(tolerances[i])) * rates.stale);
+      add_chance(unacceptable_by(i), damaged + excess[i] * rates.stale);
     }
   };
   add(changes.known[tier], &HarmCount::at_random);

@@ -86,7 +86,7 @@ class LedgerKeeper final : public RunObserver {
   void on_read(const ServedRead& read) override;
   void on_total(std::uint32_t group, Tier tier, const Tally& total) override;
 
-  Ledger take() { return std::move(ledger_); }
+  Ledger take();
 
  private:
   // The latest write that spoilt answers on a table, and how many it has spoilt in each way.
@@ -104,6 +104,8 @@ class LedgerKeeper final : public RunObserver {
   using Tolerances = std::array<Duration, 1 + kOtherFreshness.size()>;
 
   const WatchedTable& watched(TableId id);
+  void enter_waiting_reads();
+  void enter(const ServedRead& read);
   static void add_expected(const ServedRead& read, Tier tier, const TableChanges& changes,
                            const Tolerances& tolerances, HarmCounts& counts);
   void add_seen(const ServedRead& read, std::optional<std::uint32_t> stream,
@@ -111,7 +113,9 @@ class LedgerKeeper final : public RunObserver {
 
   const Model* model_;
   const WorkloadChanges* changes_;
+  ReaderSettings reader_;
   Ledger ledger_;
+  std::vector<ServedRead> waiting_;  // Entered in batches, so that waits for memory overlap.
   std::vector<std::unique_ptr<WatchedTable>> tables_;  // By id. Null until the table is read.
   absl::flat_hash_map<std::tuple<TableId, Tier, std::optional<std::uint32_t>>, LatestIncident>
       incidents_;

@@ -228,6 +228,26 @@ TEST_CASE("the harm expected of background changes is what simulating them gives
   }
 }
 
+TEST_CASE("a trial's ledger counts every spoilt answer, up to the last") {
+  const Registries registries;
+  Inputs inputs(registries);
+  const WorkloadChanges changes;
+  SearchCost cost;
+  Trials trials({&inputs, &changes, &cost}, {Time(), minutes(2), true}, 0);
+  for (const int stale_reads : {1, 32, 45}) {
+    std::string log = "time,op,table\n0,read,t\n10,append_file,t\n";
+    for (int read = 0; read < stale_reads; ++read) {
+      log += fmt::format("{},read,t\n", 20 + read);
+    }
+    const Scratch scratch;
+    const std::string scenario =
+        fmt::format("{{replay: '{}', policies: {{p: {{ttl: 1h}}}}}}",
+                    scratch.write(fmt::format("{}.csv", stale_reads), log).string());
+    const Measurement& trial = trials.measure(parse_yaml(scenario, "test"), 1);
+    CHECK(trial.ledger.count(HarmKind::stale, {}).seen == stale_reads);
+  }
+}
+
 TEST_CASE("a stream that needs fresh answers is not sacrificed to the mean") {
   // The job reads one table, just after each third append to it.
   std::multimap<double, std::string> rows;
