@@ -8,7 +8,7 @@ void ExpiryQueue::add(KeyId key, Duration ttl, Time now) {
   timers_.grow_to(std::size_t{key} + 1);
   const Time at = now + ttl;
   const std::uint8_t lane = lane_for(ttl);
-  timers_[key] = {at, lane};
+  timers_[key] = {at.count(), lane == kHeap};
   none_before_ = std::min(none_before_, at);
   if (lane == kHeap) {
     add_to_heap({at, key});
@@ -25,8 +25,8 @@ std::optional<ExpiryQueue::Expiry> ExpiryQueue::due(Time now) {
   Expiry soonest = heap_.empty() ? Expiry{Time::max(), 0} : heap_.front();
   for (unsigned lane = 0; lane < lanes_used_; ++lane) {
     if (const KeyId key = timers_.front(lane);
-        !timers_.empty(lane) && timers_[key].at < soonest.at) {
-      soonest = {timers_[key].at, key};
+        !timers_.empty(lane) && timers_[key].at() < soonest.at) {
+      soonest = {timers_[key].at(), key};
     }
   }
   none_before_ = soonest.at;
@@ -61,7 +61,7 @@ void ExpiryQueue::add_to_heap(const Expiry& expiry) {
 
 bool ExpiryQueue::is_cancelled(const Expiry& expiry) const {
   const Timer& timer = timers_[expiry.key];
-  return timer.lane != kHeap || timer.at != expiry.at;
+  return !timer.is_in_heap || timer.at() != expiry.at;
 }
 
 }  // namespace lakesim

@@ -29,12 +29,12 @@ class ExpiryQueue {
 
   // Requires that the key is queued.
   void cancel(KeyId key) {
-    if (timers_[key].lane == kHeap) {
+    if (timers_[key].is_in_heap) {
+      timers_[key].is_in_heap = false;
       --live_in_heap_;
     } else {
       timers_.remove(key);
     }
-    timers_[key].lane = kNowhere;
   }
 
   // False means that nothing has expired.
@@ -50,11 +50,13 @@ class ExpiryQueue {
  private:
   static constexpr std::uint8_t kLanes = 6;
   static constexpr std::uint8_t kHeap = kLanes;
-  static constexpr std::uint8_t kNowhere = kLanes + 1;
 
+  // One word, so that a timer and its links take a quarter of a cache line.
   struct Timer {
-    Time at{};
-    std::uint8_t lane = kNowhere;
+    Time at() const { return Time(ticks); }
+
+    Time::rep ticks : 63 = 0;
+    bool is_in_heap : 1 = false;
   };
 
   std::uint8_t lane_for(Duration ttl);

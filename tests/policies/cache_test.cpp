@@ -90,6 +90,20 @@ TEST_CASE("an entry with a TTL of zero is not kept and evicts nothing") {
   CHECK(lru.probe(1, 0s) == Found::expired);
 }
 
+TEST_CASE("the expiry queue keeps the latest time that a scenario can reach") {
+  ExpiryQueue queue;
+  const Time now = 2 * kLongest;          // The longest warm-up, and then the longest period.
+  for (KeyId key = 0; key < 10; ++key) {  // Enough TTLs to fill the lanes and reach the heap.
+    queue.add(key, kLongest - 10ns + Duration(key), now);
+  }
+  for (KeyId key = 0; key < 10; ++key) {
+    const ExpiryQueue::Expiry expected{now + kLongest - 10ns + Duration(key), key};
+    CHECK_FALSE(queue.due(expected.at - 1ns));
+    CHECK(queue.due(expected.at) == expected);
+    queue.cancel(key);
+  }
+}
+
 TEST_CASE("the expiry queue does not grow with the number of cancellations") {
   ExpiryQueue queue;
   for (int round = 0; round < 10'000; ++round) {
