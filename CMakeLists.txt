@@ -31,7 +31,7 @@ lakesim_layer(report PUBLIC lakesim_analysis)
 lakesim_embed(lakesim_report page_style report/html/page.css)
 lakesim_layer(cli PUBLIC lakesim_report Boost::program_options)
 
-lakesim_inline_freely(lakesim_io lakesim_workloads lakesim_sim)
+lakesim_inline_freely(lakesim_base lakesim_io lakesim_policies lakesim_workloads lakesim_sim)
 # As one unit, the simulator's parts can be inlined into each other.
 set_target_properties(lakesim_sim PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 

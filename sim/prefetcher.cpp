@@ -44,6 +44,7 @@ void Prefetcher::fetch_tables(std::span<const Event> events) {
   const auto add = [&](const Event& event, const TableRead* read, TableId id) {
     if (Table* table = world_->lake.touched_table(id)) {
       prefetch_item(table->last_append);
+      prefetch_item(table->use.disturbing);
       prefetch_item(table->last_prefetched);
       tables_.push_back({&event, read, table});
     }

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <initializer_list>
 
 namespace lakesim {
 namespace {
@@ -20,16 +19,17 @@ struct WrittenSizeKeys {
   }
 };
 
-bool is_among(Action action, std::initializer_list<Action> actions) {
-  return std::ranges::find(actions, action) != actions.end();
+// Every write asks such questions, and this form compiles to a test of one bit.
+template <class... Actions>
+bool is_among(Action action, Actions... actions) {
+  return ((action == actions) || ...);
 }
 
 }  // namespace
 
 bool is_about_whole_table(Action action) {
   using enum Action;
-  return is_among(action,
-                  {alter_schema, create_table, drop_table, refresh_table, expire_snapshots});
+  return is_among(action, alter_schema, create_table, drop_table, refresh_table, expire_snapshots);
 }
 
 bool supersedes(Action action, Tier tier, bool is_partitioned) {
@@ -143,12 +143,12 @@ void WriteStyle::check() const {
       throw InputError(fmt::format("{} has no effect on {}", key, name_of(action)));
     }
   };
-  const bool visible_early = is_among(action, {add_partition, overwrite_in_place, replace_files});
+  const bool visible_early = is_among(action, add_partition, overwrite_in_place, replace_files);
   require(select.has_value(), "select", !is_about_whole_table(action) && action != add_partition);
   require(file_size.has_value(), "file_size", writes_files());
   require(row_size.has_value(), "row_size", writes_files());
   require(retention != kNever, "retention",
-          is_among(action, {add_partition, move_partition, commit_snapshot}));
+          is_among(action, add_partition, move_partition, commit_snapshot));
   require(outdates_every_query, "outdates_every_query", action == commit_snapshot);
   require(older_than.has_value(), "older_than", action == expire_snapshots);
   require(commit != Commit::atomic, "commit: file_by_file", visible_early);
@@ -183,14 +183,14 @@ std::optional<Drawn<Bytes>> WriteStyle::own_sizes(const Drawn<Bytes>& usual) con
 
 bool WriteStyle::writes_files() const {
   using enum Action;
-  return !is_among(
-      action, {alter_schema, drop_partition, drop_table, refresh_table, compact, expire_snapshots});
+  return !is_among(action, alter_schema, drop_partition, drop_table, refresh_table, compact,
+                   expire_snapshots);
 }
 
 bool WriteStyle::disturbs_readers() const {
   using enum Action;
-  return is_among(action, {drop_partition, overwrite_in_place, replace_files, create_table,
-                           drop_table, compact, expire_snapshots}) ||
+  return is_among(action, drop_partition, overwrite_in_place, replace_files, create_table,
+                  drop_table, compact, expire_snapshots) ||
          retention != kNever || commit != Commit::atomic || intermediate;
 }
 

@@ -34,14 +34,14 @@ Invalidator::Invalidator(World& world, RandomKey seed)
   }
 }
 
-void Invalidator::invalidate(Node& node, const Change& change) {
-  const Table& table = world_->lake.table_of(change.tier, change.key);
-  const CachingRule& rule = world_->rule(table, change.tier);
-  if (change.tier == Tier::partition_names &&
+void Invalidator::invalidate(Node& node, Tier tier, LakeKey key) {
+  const Table& table = world_->lake.table_of(tier, key);
+  const CachingRule& rule = world_->rule(table, tier);
+  if (tier == Tier::partition_names &&
       world_->planning().names_by == PlanningRules::NamesBy::predicate) {
-    invalidate_table(node, table, change.tier, rule);
-  } else if (const auto id = node.known_id(change.tier, change.key)) {
-    invalidate_entry(node, change.tier, *id, rule);
+    invalidate_table(node, table, tier, rule);
+  } else if (const auto id = node.known_id(tier, key)) {
+    invalidate_entry(node, tier, *id, rule);
   }
 }
 
@@ -57,31 +57,31 @@ void Invalidator::on_own_write(Table& table, std::optional<LakeKey> partition,
       invalidate_table(node, table, tier, rule);
     } else if (scope == OwnWriteScope::partition) {
       if (const auto key = world_->lake.key_about(tier, table, partition)) {
-        invalidate(node, {tier, *key, author});
+        invalidate(node, tier, *key);
       }
     }
   }
 }
 
-void Invalidator::on_change(const Change& change) {
+void Invalidator::on_change(Tier tier, LakeKey key, const Author& author) {
   if (!listens_) {
     return;
   }
-  const Table& table = world_->lake.table_of(change.tier, change.key);
-  const CachingRule& rule = world_->rule(table, change.tier);
+  const Table& table = world_->lake.table_of(tier, key);
+  const CachingRule& rule = world_->rule(table, tier);
   if (rule.invalidates_on(Invalidation::perfect)) {
     for (Node& node : world_->nodes) {
-      invalidate(node, change);
+      invalidate(node, tier, key);
     }
     return;
   }
-  if (change.author.is_engine && rule.invalidates_on(Invalidation::own_writes) &&
-      rule.own_writes.of(change.author.action) != OwnWriteScope::nothing) {
-    invalidate(world_->node_writing(table, change.author.seed), change);
+  if (author.is_engine && rule.invalidates_on(Invalidation::own_writes) &&
+      rule.own_writes.of(author.action) != OwnWriteScope::nothing) {
+    invalidate(world_->node_writing(table, author.seed), tier, key);
   }
-  if (change.author.tells_metastore && rule.invalidates_on(Invalidation::events)) {
-    notices_.push_back({world_->kernel.now() + polling_->lag, change,
-                        world_->lake.resource(change.tier, change.key)});
+  if (author.tells_metastore && rule.invalidates_on(Invalidation::events)) {
+    notices_.push_back({world_->kernel.now() + polling_->lag, tier, key, author.seed,
+                        world_->lake.resource(tier, key)});
   }
 }
 
@@ -108,9 +108,9 @@ void Invalidator::on_end(std::uint64_t node) {
     return;
   }
   for (; follower.applied < follower.fetched; ++follower.applied) {
-    const Change& change = notices_[follower.applied - first_notice_].change;
-    if (!Random(change.author.seed.with("loss").with(node)).chance(polling_->loss.fraction)) {
-      invalidate(world_->nodes[node], change);
+    const Notice& notice = notices_[follower.applied - first_notice_];
+    if (!Random(notice.seed.with("loss").with(node)).chance(polling_->loss.fraction)) {
+      invalidate(world_->nodes[node], notice.tier, notice.key);
     }
   }
   const std::uint64_t needed = std::ranges::min(followers_, {}, &Follower::applied).applied;

@@ -23,7 +23,7 @@ class Invalidator final : public LakeListener, Service::Caller {
  public:
   Invalidator(World& world, RandomKey seed);
 
-  void on_change(const Change& change) override;
+  void on_change(Tier tier, LakeKey key, const Author& author) override;
   void on_own_write(Table& table, std::optional<LakeKey> partition, const Author& author) override;
 
   // The nodes have heard of every change that was made before this time.
@@ -34,7 +34,9 @@ class Invalidator final : public LakeListener, Service::Caller {
  private:
   struct Notice {
     Time visible_at;
-    Change change;
+    Tier tier;
+    LakeKey key;
+    RandomKey seed;          // The write's.
     Ref<Resource> resource;  // Keeps the key from being reused.
   };
 
@@ -45,7 +47,7 @@ class Invalidator final : public LakeListener, Service::Caller {
     bool polling = false;
   };
 
-  void invalidate(Node& node, const Change& change);
+  void invalidate(Node& node, Tier tier, LakeKey key);
   void poll(std::uint64_t node);
   void on_start(std::uint64_t node) override;
   void on_end(std::uint64_t node) override;

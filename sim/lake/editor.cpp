@@ -34,7 +34,7 @@ Schema& LakeEditor::alter_schema(Table& table, const Author& author) {
   old->superseded_at = kernel_->now();
   table.schema->location = old->location;
   table.schema->snapshot = old->snapshot;
-  listener_->on_change({Tier::schema, table.key, author});
+  listener_->on_change(Tier::schema, table.key, author);
   return *table.schema;
 }
 
@@ -51,7 +51,7 @@ Names& LakeEditor::alter_names(Table& table, const Author& author) {
     table.names->next_ordinal = old->next_ordinal;
     lake_->dropped_partitions().add_outdated_names(table.key, std::move(old));
   }
-  listener_->on_change({Tier::partition_names, table.all_names->key, author});
+  listener_->on_change(Tier::partition_names, table.all_names->key, author);
   return *table.names;
 }
 
@@ -89,7 +89,7 @@ std::vector<Ref<Directory>> LakeEditor::create_table(Table& table, bool with_par
     lake_->partition_keys(table, names.ordinals, partitions);
     for (const LakeKey partition : partitions) {
       lake_->mark_returned(partition, kernel_->now());
-      listener_->on_change({Tier::partitions, partition, author});
+      listener_->on_change(Tier::partitions, partition, author);
       if (const Ref<Directory>& location = lake_->partition(partition).location) {
         emptied.push_back(location);
       }
@@ -111,7 +111,7 @@ LakeKey LakeEditor::add_partition(Table& table, std::optional<PartitionLabel> la
   const LakeKey key = lake_->enrol(table, ordinal, label);
   if (lake_->partition(key).dropped) {
     lake_->mark_returned(key, kernel_->now());
-    listener_->on_change({Tier::partitions, key, author});
+    listener_->on_change(Tier::partitions, key, author);
   }
   return key;
 }
@@ -133,7 +133,7 @@ void LakeEditor::drop_partition(LakeKey key, const Author& author) {
 void LakeEditor::remove_partition(LakeKey key, bool may_return, const Author& author) {
   const Ref<Directory> location = lake_->location_of(key);
   lake_->mark_dropped(key, may_return, kernel_->now());
-  listener_->on_change({Tier::partitions, key, author});
+  listener_->on_change(Tier::partitions, key, author);
   delete_files(*location, author);
 }
 
@@ -146,7 +146,7 @@ void LakeEditor::relocate(Table& table, std::optional<LakeKey> partition, Ref<Di
   table.last_append = {};
   lake_->location_of(*partition)->superseded_at = kernel_->now();
   lake_->partition(*partition).location = std::move(location);
-  listener_->on_change({Tier::partitions, *partition, author});
+  listener_->on_change(Tier::partitions, *partition, author);
 }
 
 void LakeEditor::commit(Table& table, const TableCommit& change, const Author& author) {
@@ -159,7 +159,7 @@ void LakeEditor::move_pointer(Table& table, const Author& author) {
   if (tier == Tier::schema) {
     alter_schema(table, author).snapshot = &table.history->current();
   } else {
-    listener_->on_change({tier, key, author});
+    listener_->on_change(tier, key, author);
   }
 }
 
@@ -198,7 +198,7 @@ void LakeEditor::extend_listing(Directory& directory, const Author& author, AddF
   if (old.use_count() == 1 && old.rewrites == 0) {
     old.born = kernel_->now();
     add(old);
-    listener_->on_change({Tier::files, directory.key, author});
+    listener_->on_change(Tier::files, directory.key, author);
     return;
   }
   const Ref<Listing> next = new Listing(kernel_->now());
@@ -263,7 +263,7 @@ void LakeEditor::replace_listing(Directory& directory, Ref<Listing> next, bool s
                }));
     past.push_back(std::move(old));
   }
-  listener_->on_change({Tier::files, directory.key, author});
+  listener_->on_change(Tier::files, directory.key, author);
 }
 
 }  // namespace lakesim

@@ -23,16 +23,10 @@ struct Author {
   bool is_engine = false;        // Whether the simulated engine makes the write itself.
 };
 
-// A key whose value has been superseded.
-struct Change {
-  Tier tier;
-  LakeKey key;
-  Author author;
-};
-
 class LakeListener {
  public:
-  virtual void on_change(const Change& change) = 0;
+  // The key's value has been superseded.
+  virtual void on_change(Tier tier, LakeKey key, const Author& author) = 0;
 
   // The engine has itself written to a partition or, with none, to the table. This comes once the
   // write's changes have been reported.
