@@ -5,6 +5,7 @@
 #include <boost/program_options/parsers.hpp>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/text.h"
@@ -45,6 +46,20 @@ void check_operands(const Command& command, const std::vector<std::string>& oper
   }
 }
 
+// The parser takes any word that follows a flag as its value, even `--json` in `--fit --json`.
+void refuse_flag_as_value(const po::option& option, const Command& command) {
+  if (option.original_tokens.size() < 2) {
+    return;
+  }
+  const std::string& word = option.original_tokens.back();
+  const std::string name = word.substr(0, word.find('='));
+  const auto is_named = [&](const Flag& flag) { return name == "--" + long_name(flag); };
+  if (name == "--help" || std::ranges::any_of(command.flags, is_named)) {
+    throw InputError(fmt::format("--{} needs a value, but is followed by the flag {}",
+                                 option.string_key, quote(word)));
+  }
+}
+
 }  // namespace
 
 Arguments parse_command_line(const Command& command, const std::vector<std::string>& words) {
@@ -55,6 +70,7 @@ Arguments parse_command_line(const Command& command, const std::vector<std::stri
     const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
     for (const po::option& option :
          po::command_line_parser(words).options(options).style(style).run().options) {
+      refuse_flag_as_value(option, command);
       std::vector<std::string>& values =
           option.string_key.empty() ? arguments.operands : arguments.flags[option.string_key];
       values.insert(values.end(), option.value.begin(), option.value.end());

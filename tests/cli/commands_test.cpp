@@ -184,6 +184,8 @@ TEST_CASE("bad input gives status 2 and one message, and earlier results stay wh
            {"lakesim run tiny.yaml --set tables.t.partitions=1e30", "too large"},
            {"lakesim run tiny.yaml --jobs 0", "--jobs: must be at least 1"},
            {"lakesim run tiny.yaml --no-plot", "did you mean '--no-plots'?"},
+           {"lakesim inspect bad.csv --fit --no-plots", "--fit needs a value"},
+           {"lakesim run tiny.yaml --query-log --jobs=1", "followed by the flag '--jobs=1'"},
            {"lakesim run missing.yaml", "missing.yaml: no such file"},
            {"lakesim rnu tiny.yaml", "did you mean 'run'?"},
            {"lakesim replay empty.csv", "empty.csv"},
@@ -203,6 +205,13 @@ TEST_CASE("bad input gives status 2 and one message, and earlier results stay wh
     CHECK(std::ranges::count(run.errors, '\n') == 1);
     CHECK(scratch.read("out/summary.csv") == before);
   }
+}
+
+TEST_CASE("short flags can be joined, and a value after = may look like a flag") {
+  const Scratch scratch;
+  scratch.write("tiny.yaml", kTinyScenario);
+  CHECK(shell_in(scratch, "lakesim run tiny.yaml -qj 1 --no-plots --output=--json").status == 0);
+  CHECK_THAT(scratch.read("--json/summary.csv"), has("hit_rate"));
 }
 
 #ifndef __SANITIZE_ADDRESS__  // It needs more address space than the limit leaves.
